@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <mixtide/mix.hpp>
+#include <mixtide/voice.hpp>
+
+namespace mixtide {
+
+/// A bus's levels over the last 100 ms or so, taken after its fader, and for the master after the limiter.
+struct BusMeter {
+  float peak = 0;          ///< Amplitude.
+  float rms = 0;           ///< Amplitude, over both channels.
+  float duck_gain = 1;     ///< 1 when not ducked.
+  float reduction_db = 0;  ///< How far its compressors are turning it down; 0 or more.
+};
+
+/// A small copyable handle onto one bus: input, inserts, duck, volume and mute, then its parent and sends.
+/// Buses live as long as their mixer. An edit that fails changes nothing, and is also reported to the log.
+class MIXTIDE_API Bus {
+ public:
+  /// A handle onto nothing, on which every edit fails.
+  Bus() = default;
+
+  /// False for an empty handle, which is what an unknown name gives.
+  explicit operator bool() const noexcept { return index_ >= 0; }
+  /// The bus's name.
+  std::string name() const;
+  /// Everything that is set on the bus.
+  BusSettings settings() const;
+  /// The volume last set.
+  float volume() const;
+  /// Whether it is muted.
+  bool muted() const;
+  /// Whether pause() holds this bus itself.
+  bool paused() const;
+  /// The present levels.
+  BusMeter meter() const;
+
+  /// 0..1. Allocates nothing.
+  Result<> set_volume(float volume, Over over = {}) const;
+  /// A stage of its own: the volume stays as set.
+  Result<> set_muted(bool muted, Over over = {}) const;
+  /// Replaces the chain. The n-th effect of a kind keeps its state and ramps; other changes crossfade.
+  Result<> set_effects(std::vector<Effect> effects, Over over = {}) const;
+  /// Replaces the duck rules with this one.
+  Result<> set_ducking(const DuckRule& rule) const;
+  /// Replaces the duck rules; the lowest gain among them wins.
+  Result<> set_duck_rules(std::vector<DuckRule> rules) const;
+  /// Replaces the sends.
+  Result<> set_sends(std::vector<Send> sends, Over over = {}) const;
+  /// Crossfades to another parent.
+  Result<> set_parent(std::string parent, Over over = {}) const;
+
+  /// Stops the voices of this bus and of those under it. Tails ring on.
+  void stop(Over over = {}) const;
+  /// Holds those voices, and any played there later, apart from their own pause.
+  void pause(Over over = {}) const;
+  /// Undoes pause().
+  void resume(Over over = {}) const;
+  /// Like stop(), and silences the built-in effects' tails within 20 ms too. The chains stay.
+  void clear() const;
+
+  bool operator==(const Bus&) const = default;
+
+ private:
+  friend struct detail::Access;
+  detail::Control* control_ = nullptr;
+  int index_ = -1;
+};
+
+}  // namespace mixtide

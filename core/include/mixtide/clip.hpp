@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <mixtide/audio_format.hpp>
+
+namespace mixtide {
+namespace detail {
+struct Access;
+struct ClipData;
+}  // namespace detail
+
+/// How far a clip has come.
+enum class LoadState { loading, ready, failed };
+
+/// Decoded samples that any number of voices share. Copies are cheap, may be read on any thread, and keep the
+/// samples alive and in the cache. A clip can be played while it is still loading.
+class MIXTIDE_API Clip {
+ public:
+  /// No clip. It reads as failed.
+  Clip() = default;
+
+  /// Copies interleaved samples. Surround is folded to stereo, and NaN and infinity become silence.
+  [[nodiscard]] static Result<Clip> from_samples(std::span<const float> samples,
+                                                 const AudioFormat& format = {});
+
+  /// False for a default-constructed clip.
+  explicit operator bool() const noexcept { return data_ != nullptr; }
+  /// Loading, ready or failed.
+  LoadState state() const noexcept;
+  /// Why a failed clip failed.
+  std::optional<Error> error() const;
+
+  /// Rate, channels (1 or 2) and loop points of a ready clip.
+  AudioFormat format() const noexcept;
+  /// Length of a ready clip; otherwise 0.
+  Frames frames() const noexcept;
+  Seconds duration() const noexcept;
+  /// Memory that a ready clip's samples take; otherwise 0.
+  std::size_t bytes() const noexcept;
+  /// One channel of a ready clip; otherwise empty.
+  std::span<const float> samples(int channel) const noexcept;
+  /// True if a voice, a builder or another copy also holds the clip.
+  bool shared() const noexcept { return data_.use_count() > 1; }
+
+  bool operator==(const Clip&) const = default;
+
+ private:
+  friend struct detail::Access;
+  std::shared_ptr<detail::ClipData> data_;
+};
+
+/// Fills a clip piece by piece, on any one thread, while voices may already wait for it.
+class MIXTIDE_API ClipBuilder {
+ public:
+  /// Starts a clip in the loading state.
+  ClipBuilder();
+  ClipBuilder(ClipBuilder&&) noexcept = default;
+  ClipBuilder& operator=(ClipBuilder&&) = delete;
+  /// Fails the clip if it was not finished.
+  ~ClipBuilder();
+
+  /// The clip being built. Empty once finished or failed.
+  const Clip& clip() const noexcept { return clip_; }
+  /// Sets the format, before any samples. `expected_frames` is a hint that saves reallocation.
+  Result<> begin(const AudioFormat& format, Frames expected_frames = 0);
+  /// Adds whole interleaved frames. Fails past limits::clip_bytes.
+  Result<> append(std::span<const float> samples);
+  /// Makes the clip ready, which starts the voices that wait for it. Fails if it has no frames.
+  Result<> finish();
+  /// Makes the clip failed, which ends those voices.
+  void fail(Error error);
+
+ private:
+  Clip clip_;
+  int source_channels_ = 0;
+};
+
+}  // namespace mixtide

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <variant>
+
+#include <mixtide/export.h>
+#include <mixtide/units.hpp>
+
+namespace mixtide {
+
+/// The responses of Web Audio's BiquadFilterNode.
+enum class FilterType { lowpass, highpass, bandpass, notch, allpass, peaking, lowshelf, highshelf };
+
+/// A second-order filter that stays stable under fast sweeps.
+struct Filter {
+  FilterType type = FilterType::lowpass;
+  float frequency = 350;  ///< Hz, clamped to 10 Hz..just under Nyquist.
+  float q = 1;            ///< In dB for lowpass and highpass. Shelves ignore it.
+  float gain_db = 0;      ///< For peaking and shelves.
+  bool operator==(const Filter&) const = default;
+};
+
+/// A stereo feedback delay network.
+struct Reverb {
+  Seconds seconds{1.5};  ///< Length of the tail.
+  float wet = 0.35f;     ///< The output is (1 - wet) dry + wet tail.
+  float damping = 0.3f;  ///< 0..1: how much sooner high frequencies die.
+  Seconds pre_delay{0};  ///< Silence before the tail.
+  float decay = 3;       ///< Mid frequencies fall 60 dB in seconds (1 - 10^(-3/decay)) / 0.9.
+  bool operator==(const Reverb&) const = default;
+};
+
+/// A peak-detecting, stereo-linked compressor with Web Audio's curve and no look-ahead.
+struct Compressor {
+  float threshold_db = -24;
+  float ratio = 12;
+  float knee_db = 30;
+  Seconds attack{0.003};
+  Seconds release{0.25};
+  std::optional<float> makeup_db{};  ///< Left empty, it follows from the curve as in Web Audio.
+  bool operator==(const Compressor&) const = default;
+};
+
+/// A plain gain.
+struct Gain {
+  float gain_db = 0;  ///< Up to +24.
+  bool operator==(const Gain&) const = default;
+};
+
+/// One quantum of planar audio.
+struct AudioBlock {
+  std::span<float* const> channels;  ///< Left, then right.
+  int frames = 0;                    ///< In each channel.
+};
+
+/// A game's own insert. One object serves one place in one chain, and is released off the audio thread.
+class MIXTIDE_API CustomEffect {
+ public:
+  virtual ~CustomEffect() = default;
+  /// Called by the call that puts the effect in a chain, before the audio thread sees it. May allocate.
+  virtual void prepare(int /*rate*/, int /*max_frames*/) {}
+  /// Audio thread: works in place. Must not lock, allocate or block.
+  virtual void process(AudioBlock block) noexcept = 0;
+  /// Audio thread: forget all sound. Called when the bus has met NaN.
+  virtual void reset() noexcept {}
+  /// How long output may follow the last input; process() is fed silence for that long. Read after prepare().
+  virtual Seconds tail() const noexcept { return Seconds{0}; }
+};
+
+/// One entry of a bus's insert chain.
+using Effect = std::variant<Filter, Reverb, Compressor, Gain, std::shared_ptr<CustomEffect>>;
+
+}  // namespace mixtide

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+/// What Mixtide refuses to go past. The error names the limit.
+namespace mixtide::limits {
+
+inline constexpr int voices = 65536;                     ///< Alive at once.
+inline constexpr int buses = 256;                        ///< The five built-in ones included.
+inline constexpr int effects_per_bus = 16;               ///< In one insert chain.
+inline constexpr int channels = 8;                       ///< In a file or in raw samples.
+inline constexpr int min_rate = 8000;                    ///< Hz, for the engine and for any source.
+inline constexpr int max_rate = 384000;                  ///< Hz, likewise.
+inline constexpr std::size_t clip_bytes = 512U << 20U;   ///< One decoded clip; stream anything longer.
+inline constexpr std::size_t scene_bytes = 256U << 20U;  ///< One scene or mix file.
+inline constexpr int scene_depth = 32;                   ///< Levels of nesting in one.
+inline constexpr std::size_t spectrum_bins = 16384;      ///< Bytes that one spectrum fills.
+
+}  // namespace mixtide::limits

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <mixtide/bus.hpp>
+#include <mixtide/custom_source.hpp>
+#include <mixtide/emitter.hpp>
+#include <mixtide/limits.hpp>
+#include <mixtide/mixer_options.hpp>
+#include <mixtide/renderer.hpp>
+#include <mixtide/sound_library.hpp>
+#include <mixtide/version.hpp>
+
+namespace mixtide {
+namespace detail {
+struct MixerParts;
+}
+
+/// Counts that can be read at any time.
+struct MixerStats {
+  int voices = 0;            ///< Plays that have not ended, loading, paused and stopping ones included.
+  int mixed_voices = 0;      ///< Mixed in the latest quantum.
+  int virtual_voices = 0;    ///< Kept in time without being mixed, in the latest quantum.
+  bool ringing = false;      ///< Whether an effect or the limiter still holds a tail.
+  std::uint64_t played = 0;  ///< Totals since the mixer was made.
+  std::uint64_t stolen = 0;
+  std::uint64_t rejected = 0;
+  std::uint64_t underruns = 0;
+};
+
+/// Keeps an Observer registered. It may outlive its mixer.
+using Subscription = std::shared_ptr<const Observer>;
+
+/// The game side of the mixer. Its calls, and those of its handles, belong to one thread at a time unless
+/// MixerOptions::thread_safe is set. None of them waits for the audio thread. Handles survive a move.
+class MIXTIDE_API Mixer {
+ public:
+  /// A mixer with the default buses. Without a `library`, only clips, streams and sources can be played.
+  [[nodiscard]] static Result<Mixer> create(MixerOptions options = {},
+                                            std::unique_ptr<SoundLibrary> library = {});
+  Mixer(Mixer&& other) noexcept;
+  Mixer& operator=(Mixer&& other) noexcept;
+  /// render() must have returned for the last time. Events not yet delivered are dropped.
+  ~Mixer();
+
+  /// The audio side, for the host's callback.
+  Renderer& renderer() noexcept;
+  /// Delivers events and end callbacks on this thread, and frees what the renderer is done with. Call it
+  /// every frame of the game.
+  void update();
+  /// Registers callbacks for as long as the result is kept.
+  [[nodiscard]] Subscription observe(Observer observer);
+
+  /// Plays a sound definition or, failing that, a name from the library. Always gives a handle at once; a
+  /// play that is rejected or fails says so in its end event. With the clip loaded it neither locks nor
+  /// allocates.
+  Voice play(std::string_view sound, const PlayOptions& options = {});
+  /// Plays a clip, loaded or still loading.
+  Voice play(const Clip& clip, const PlayOptions& options = {});
+  /// Plays a stream that has not been played before.
+  Voice play(const Stream& stream, const PlayOptions& options = {});
+  /// Plays the game's own source.
+  Voice play(std::shared_ptr<CustomSource> source, const PlayOptions& options = {});
+  /// The handle with this id.
+  Voice voice(VoiceId id) const noexcept;
+  /// Every voice that has not ended, in order of play.
+  std::vector<VoiceInfo> voices() const;
+
+  /// Act on all voices played under one name, or picked as that file by a definition.
+  void stop_sound(std::string_view sound, Over over = {});
+  void pause_sound(std::string_view sound, Over over = {});
+  void resume_sound(std::string_view sound, Over over = {});
+  void set_sound_volume(std::string_view sound, float volume, Over over = {});
+  /// Those voices, oldest first.
+  std::vector<Voice> voices_of(std::string_view sound) const;
+  /// Stops every voice, music included.
+  void stop_all(Over over = {});
+  /// Pauses every voice alive now. Later plays, such as a pause menu's, are heard.
+  void pause_all(Over over = {});
+  /// Clears every voice's pause and every bus's.
+  void resume_all(Over over = {});
+
+  /// Streams a track on the "music" bus in place of the current one. Music is never stolen or virtual.
+  Voice play_music(std::string_view sound, const MusicOptions& options = {});
+  /// The same from a clip.
+  Voice play_music(const Clip& clip, const MusicOptions& options = {});
+  /// The current track, to pause, resume, seek or query; an empty handle if there is none.
+  Voice music() const;
+  /// Stops the current track, and any that it was replacing.
+  void stop_music(Over over = {});
+
+  /// The bus of that name, or an empty handle.
+  Bus bus(std::string_view name) const;
+  /// Makes a bus. If it exists already, it is returned as it is.
+  Result<Bus> create_bus(std::string_view name, std::string_view parent = "master");
+  /// Every bus, in order of creation.
+  std::vector<Bus> buses() const;
+  /// Adds a sound definition, or replaces the one of that name. Voices already playing go on.
+  Result<> define_sound(std::string_view name, SoundDefinition definition);
+  /// Removes one.
+  void undefine_sound(std::string_view name);
+  /// Creates and edits buses and defines sounds, all or nothing. What `mix` leaves out stays.
+  Result<> apply(const Mix& mix, Over over = {});
+  /// The buses and sound definitions as they stand.
+  Mix mix() const;
+
+  /// Moves the listener. False if a value is NaN or infinite.
+  bool set_listener(const Listener& listener, Over over = {});
+  /// As last set.
+  Listener listener() const;
+
+  /// The clock: how many frames have been rendered. Always a multiple of the quantum.
+  Frames now() const noexcept;
+  /// Makes the calls that follow count as made on `frame`, for sequencers: a play starts exactly there, and
+  /// anything else takes effect on the first quantum boundary at or after it. Commands keep their order, so
+  /// all later calls wait for that frame too; schedule only a little way ahead.
+  void schedule_at(Frames frame);
+  /// The delay that the limiter's look-ahead adds to the output.
+  Frames latency() const noexcept;
+  /// What the mixer was made with.
+  const MixerOptions& options() const noexcept;
+  /// Voice counts and totals.
+  MixerStats stats() const;
+  /// Fills `bins` with the master's spectrum from 0 Hz to Nyquist, scaled as Web Audio's getByteFrequencyData
+  /// without smoothing. The FFT runs on the caller's thread.
+  Result<> spectrum(std::span<std::uint8_t> bins) const;
+
+ protected:
+  /// Holds the thread_safe mutex, if there is one, for a derived class's own state.
+  std::unique_lock<std::recursive_mutex> lock() const;
+  /// Stops a clip's voices with the reason `unloaded`.
+  void stop_unloaded(const Clip& clip);
+  /// Stops a name's voices likewise, which reaches streams too.
+  void stop_unloaded(std::string_view sound);
+  /// A function that queues an event for update(), and stays valid across moves. Call it under lock().
+  std::function<void(Event)> event_sink();
+
+ private:
+  friend struct detail::Access;
+  explicit Mixer(std::unique_ptr<detail::MixerParts> parts);
+  std::unique_ptr<detail::MixerParts> parts_;
+  detail::Control* control_ = nullptr;
+};
+
+}  // namespace mixtide

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include <mixtide/bus_name.hpp>
+#include <mixtide/spatial.hpp>
+#include <mixtide/units.hpp>
+
+namespace mixtide {
+
+/// How to play a sound. An empty field takes the sound definition's value, or else the default given here.
+/// A value out of range is clamped; NaN or infinity makes the play fail.
+struct PlayOptions {
+  BusName bus{};                             ///< "sfx".
+  std::optional<float> volume{};             ///< 0..1; 1.
+  std::optional<float> pan{};                ///< -1..1; 0. On a spatial voice it adds to the spatial pan.
+  std::optional<float> pitch{};              ///< 1/64..8, speed and pitch together; 1.
+  std::optional<bool> loop{};                ///< False.
+  std::optional<Seconds> loop_start{};       ///< The file's own loop point, or else its start.
+  std::optional<Seconds> loop_end{};         ///< Exclusive. The file's own loop point, or else its end.
+  std::optional<int> priority{};             ///< Higher wins; 0.
+  std::optional<Seconds> offset{};           ///< Where in the sound to begin; 0.
+  std::optional<Seconds> fade_in{};          ///< None, or 5 ms from an offset.
+  std::optional<bool> stream{};              ///< Decode while playing instead of loading; false.
+  std::optional<float> lowpass{};            ///< Hz, 12 dB/octave; none.
+  std::optional<Position> position{};        ///< Makes the voice spatial.
+  std::optional<float> min_distance{};       ///< 100.
+  std::optional<float> max_distance{};       ///< 1000.
+  std::optional<Attenuation> attenuation{};  ///< Inverse.
+  std::optional<float> rolloff{};            ///< 1.
+  std::optional<Frames> start{};             ///< The exact frame of Mixer::now() to begin on; at once.
+  std::function<void()> on_end{};            ///< Called by update() if the voice ends as `finished`.
+};
+
+/// How to play a music track.
+struct MusicOptions {
+  std::optional<float> volume{};        ///< 0..1; 1.
+  std::optional<bool> loop{};           ///< True.
+  std::optional<Seconds> fade_in{};     ///< The new track's fade; `cross_fade`.
+  std::optional<Seconds> cross_fade{};  ///< The old track's fade, from when the new one sounds; 5 ms.
+  std::optional<Frames> start{};        ///< The exact frame of Mixer::now() to begin on; at once.
+  std::function<void()> on_end{};       ///< Called by update() if the track ends as `finished`.
+};
+
+}  // namespace mixtide

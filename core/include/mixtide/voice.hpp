@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <mixtide/bus_name.hpp>
+#include <mixtide/spatial.hpp>
+#include <mixtide/units.hpp>
+
+namespace mixtide {
+namespace detail {
+struct Access;
+struct Control;
+}  // namespace detail
+
+/// Names one play for the life of its mixer. Never reused, rising with each play, and never 0.
+using VoiceId = std::uint64_t;
+
+/// Where a voice is in its life.
+enum class VoiceState {
+  loading,   ///< Waiting for its clip or stream.
+  playing,   ///< Mixed or virtual, or about to be on its start frame.
+  paused,    ///< By itself or by a bus.
+  stopping,  ///< Fading out for good.
+  ended,     ///< Also the state of a rejected play, and of an empty handle.
+};
+
+/// One playing of a sound: a small copyable handle. Once the voice has ended it does nothing. Dropping it
+/// never stops the voice; using it needs its mixer alive.
+///
+/// Setters neither lock nor allocate. They clamp, ramp over 15 ms unless told otherwise, and give false if
+/// the voice has ended or the value is NaN or infinite.
+class MIXTIDE_API Voice {
+ public:
+  /// A handle onto nothing.
+  Voice() = default;
+
+  /// The id that this voice's events carry; 0 for an empty handle.
+  VoiceId id() const noexcept { return id_; }
+
+  /// Ends the voice as `stopped`, after a fade of at least 5 ms.
+  bool stop(Over over = {}) const;
+  /// Holds the voice in place, after a fade of at least 5 ms.
+  bool pause(Over over = {}) const;
+  /// Undoes pause(). A paused bus still holds the voice.
+  bool resume(Over over = {}) const;
+  /// Moves to an exact place in the sound, with a 5 ms crossfade.
+  bool seek(Seconds to) const;
+
+  /// 0..1.
+  bool set_volume(float volume, Over over = {}) const;
+  /// -1..1.
+  bool set_pan(float pan, Over over = {}) const;
+  /// 1/64..8.
+  bool set_pitch(float pitch, Over over = {}) const;
+  /// Moves the fade stage, which multiplies the volume, to 0..1. The voice lives on at 0.
+  bool fade_to(float gain, Over over = {}) const;
+  /// Switching looping off plays on to the end.
+  bool set_loop(bool loop) const;
+  /// Sets the cutoff in Hz, or with std::nullopt takes the filter out.
+  bool set_lowpass(std::optional<float> frequency, Over over = {}) const;
+  /// Moves the voice, and makes it spatial if it was not.
+  bool set_position(Position position, Over over = {}) const;
+  /// Changes the distance curve.
+  bool set_falloff(const Falloff& falloff, Over over = {}) const;
+  /// Changes the rank for stealing and for being mixed.
+  bool set_priority(int priority) const;
+  /// Crossfades to another bus. False if there is none of that name.
+  bool set_bus(std::string_view bus, Over over = {}) const;
+
+  /// Where the voice is in its life.
+  VoiceState state() const;
+  /// True while loading or playing.
+  bool playing() const;
+  /// True while the voice keeps time without being mixed.
+  bool is_virtual() const;
+  /// How far into the sound the voice is.
+  Seconds position() const;
+  /// The sound's length; 0 while unknown.
+  Seconds duration() const;
+  /// The values last set, whatever their ramps have reached. 0 once the voice has ended.
+  float volume() const;
+  float pan() const;
+  float pitch() const;
+  bool looping() const;
+
+  bool operator==(const Voice&) const = default;
+
+ private:
+  friend struct detail::Access;
+  detail::Control* control_ = nullptr;
+  VoiceId id_ = 0;
+};
+
+/// A voice as it stood when Mixer::voices() was called.
+struct VoiceInfo {
+  Voice voice{};
+  std::string sound{};  ///< The name played; empty for a bare clip, stream or source.
+  std::string bus{};
+  VoiceState state = VoiceState::ended;
+  bool begun = false;       ///< Its first frame has been rendered.
+  bool is_virtual = false;  ///< It keeps time without being mixed.
+  bool music = false;
+  bool loop = false;
+  int priority = 0;
+  Seconds position{0};
+  Seconds duration{0};
+  float volume = 0;                 ///< As last set.
+  float fade = 0;                   ///< Where the fade stage stands, a stop's fade included.
+  float distance_gain = 1;          ///< 1 for a voice that is not spatial.
+  std::optional<float> distance{};  ///< From the listener, for a spatial voice.
+  float pan = 0;                    ///< With the spatial pan added.
+  float pitch = 1;
+};
+
+}  // namespace mixtide

@@ -1,0 +1,15 @@
+#include <mixtide/version.hpp>
+
+#include "dsp/simd.hpp"
+
+namespace mixtide {
+
+const char* version() noexcept {
+  return MIXTIDE_VERSION;
+}
+
+const char* simd_target() noexcept {
+  return dsp::choose_simd_target();
+}
+
+}  // namespace mixtide

@@ -1,0 +1,8 @@
+find_package(hwy REQUIRED)
+pkg_check_modules(MIXTIDE_KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
+
+mixtide_objects(mixtide_dsp_objects .)
+target_link_libraries(mixtide_dsp_objects PUBLIC hwy::hwy PkgConfig::MIXTIDE_KISSFFT)
+# SSSE3 would be one more copy of every kernel, for processors that the baseline code already serves.
+target_compile_definitions(mixtide_dsp_objects PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
+target_compile_options(mixtide_dsp_objects PRIVATE -fno-math-errno)

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <mixtide/device.hpp>
+#include <mixtide/engine_options.hpp>
+#include <mixtide/mixer.hpp>
+#include <mixtide/preload.hpp>
+
+namespace mixtide {
+namespace detail {
+class EngineServices;
+}
+
+/// The clip cache as it stands.
+struct CacheStats {
+  std::size_t count = 0;      ///< Loaded clips.
+  std::size_t bytes = 0;      ///< Their memory, which clips in use can push past the budget.
+  std::size_t budget = 0;     ///< In bytes.
+  std::size_t evictable = 0;  ///< The bytes of clips that nothing holds or plays.
+};
+
+/// The front door: a Mixer whose sound names are UTF-8 paths, with a clip cache, streaming and an output.
+class MIXTIDE_API Engine : public Mixer {
+ public:
+  /// Opens an engine. Finding no device is not a failure, unless one was named: it then runs silently, says
+  /// so with a `device_lost` event, and keeps looking.
+  [[nodiscard]] static Result<Engine> open(EngineOptions options = {});
+
+  /// With host or offline output, fills `samples` with interleaved frames, any number of them. With host
+  /// output this is Renderer::render() and as safe. With a device it writes silence.
+  void render(std::span<float> samples) noexcept;
+
+  using Mixer::play;
+  using Mixer::play_music;
+  /// The same for a path.
+  template <std::same_as<std::filesystem::path> Path>
+  Voice play(const Path& file, const PlayOptions& options = {}) {
+    return play(std::string_view(file.native()), options);
+  }
+  template <std::same_as<std::filesystem::path> Path>
+  Voice play_music(const Path& file, const MusicOptions& options = {}) {
+    return play_music(std::string_view(file.native()), options);
+  }
+
+  /// Loads a file into the cache and waits for it.
+  Result<Clip> load(const std::filesystem::path& file);
+  /// Starts loading a file, or all the files of a sound definition, in the background.
+  Preload preload(const std::string& sound);
+  /// The same for many.
+  Preload preload_many(const std::vector<std::string>& sounds);
+  /// Decodes a file that is already in memory, and adds it as add_clip() does. The bytes are not kept.
+  Result<Clip> load_from_memory(const std::string& name, std::span<const std::byte> bytes);
+  /// Makes a clip playable by name. It counts toward the budget, but stays until it is unloaded.
+  void add_clip(const std::string& name, Clip clip);
+  /// Stops the voices of a file, or of a definition's files, and frees the clips once those have retired.
+  void unload(const std::string& sound);
+  /// The same for every clip in the cache.
+  void unload_all();
+
+  /// The cached clip of that name, loaded or loading, or an empty one. Starts no load.
+  Clip find_clip(const std::string& name) const;
+  /// Count, bytes and budget.
+  CacheStats cache_stats() const;
+  /// Evicts unused clips, least recently used first, until the cache is within `bytes`.
+  void trim_cache(std::size_t bytes = 0);
+  /// Sets the budget, and trims to it. 0 keeps nothing unused.
+  void set_cache_budget(std::size_t bytes);
+
+  /// Applies the buses and sounds of a mix file, all or nothing.
+  Result<> load_mix(const std::filesystem::path& file, Over over = {});
+  /// Writes mix() to a file, atomically. In an existing file only the mix's own keys change.
+  Result<> save_mix(const std::filesystem::path& file) const;
+  /// The file given as EngineOptions::mix or last loaded; empty if none.
+  std::filesystem::path mix_file() const;
+
+  /// The output, its xruns and the render load.
+  DeviceStatus device_status() const;
+  /// Moves to another device, named as in EngineOptions. On failure the engine stays on the one it had.
+  Result<> switch_device(const std::string& device);
+  /// Fades out, lets go of the device and stops the clock, as for an app in the background.
+  void suspend_device();
+  /// Undoes suspend_device(); the mix goes on from where it stood.
+  void resume_device();
+
+ private:
+  Engine(Mixer mixer, detail::EngineServices& services);
+  detail::EngineServices* services_;  // Owned by the mixer, as its SoundLibrary.
+};
+
+}  // namespace mixtide

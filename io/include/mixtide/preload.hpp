@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include <mixtide/clip.hpp>
+
+namespace mixtide {
+
+/// Loads under way, for a loading screen. It holds its clips in the cache for as long as it is kept.
+class MIXTIDE_API Preload {
+ public:
+  /// Nothing to load.
+  Preload() = default;
+  /// Follows these clips.
+  explicit Preload(std::vector<Clip> clips) : clips_(std::move(clips)) {}
+
+  /// The share of the files that have loaded or failed, 0..1.
+  float progress() const noexcept;
+  /// True once all have.
+  bool done() const noexcept;
+  /// Blocks until done(), and fails with the first error if there is one.
+  Result<> wait() const;
+  /// The failures so far.
+  std::vector<Error> errors() const;
+  /// One clip for each file, in the order asked for.
+  const std::vector<Clip>& clips() const noexcept { return clips_; }
+
+ private:
+  std::vector<Clip> clips_;
+};
+
+}  // namespace mixtide

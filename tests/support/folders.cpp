@@ -1,0 +1,41 @@
+#include "tests/support/folders.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace mixtide::test {
+
+std::filesystem::path source_dir() {
+  return MIXTIDE_SOURCE_DIR;
+}
+
+std::filesystem::path sounds_dir() {
+  return std::filesystem::path(MIXTIDE_SOUNDS_DIR).lexically_normal();
+}
+
+TempDir::TempDir() {
+  std::string pattern = std::filesystem::temp_directory_path() / "mixtide-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
+  path_ = pattern;
+}
+
+TempDir::~TempDir() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path TempDir::write(const std::filesystem::path& name, std::string_view bytes) const {
+  std::filesystem::path file = path_ / name;
+  std::filesystem::create_directories(file.parent_path());
+  std::ofstream(file, std::ios::binary) << bytes;
+  return file;
+}
+
+std::string read_bytes(const std::filesystem::path& file) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(file, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+}  // namespace mixtide::test
