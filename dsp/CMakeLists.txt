@@ -1,5 +1,5 @@
-find_package(hwy REQUIRED)
-pkg_check_modules(MIXTIDE_KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
+find_package(hwy REQUIRED GLOBAL)
+pkg_check_modules(MIXTIDE_KISSFFT REQUIRED IMPORTED_TARGET GLOBAL kissfft-float)
 
 mixtide_objects(mixtide_dsp_objects .)
 target_link_libraries(mixtide_dsp_objects PUBLIC hwy::hwy PkgConfig::MIXTIDE_KISSFFT)
