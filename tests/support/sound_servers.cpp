@@ -1,0 +1,222 @@
+#include "tests/support/sound_servers.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <sstream>
+#include <thread>
+
+namespace mixtide::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+template <class T>
+std::vector<T> unpack(std::string_view bytes) {
+  std::vector<T> values(bytes.size() / sizeof(T));
+  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+  return values;
+}
+
+}  // namespace
+
+bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() >= deadline) return false;
+    std::this_thread::sleep_for(10ms);
+  }
+  return true;
+}
+
+NoDevice::NoDevice() : name_(folder_.path().filename()) {
+  environment_ = {
+      {"ALSA_CONFIG_PATH", folder_.write("alsa.conf", "pcm.nocard { type hw; card 31 }\n")},
+      {"JACK_DEFAULT_SERVER", name_},
+      {"JACK_NO_START_SERVER", "1"},
+      {"JACK_NO_AUDIO_RESERVATION", "1"},
+      {"PULSE_SERVER", "unix:" + (folder_ / "socket").string()},
+      {"PULSE_COOKIE", folder_ / "cookie"},
+      {"PULSE_RUNTIME_PATH", folder_ / "run"},
+      {"PULSE_STATE_PATH", folder_ / "state"},
+      {"PULSE_CLIENTCONFIG", folder_.write("client.conf", "autospawn = no\nenable-shm = no\n")},
+  };
+}
+
+NoDevice::~NoDevice() {
+  for (const auto& [name, value] : replaced_) {
+    if (value) {
+      setenv(name.c_str(), value->c_str(), 1);
+    } else {
+      unsetenv(name.c_str());
+    }
+  }
+}
+
+void NoDevice::use() {
+  for (const auto& [name, value] : environment_) {
+    const char* old = std::getenv(name.c_str());
+    replaced_.emplace(name, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
+    setenv(name.c_str(), value.c_str(), 1);
+  }
+}
+
+void SoundServer::start(const ServerOptions& options) {
+  options_ = options;
+  start();
+}
+
+void SoundServer::start() {
+  kill();
+  std::vector<std::string> words = command();
+  words.insert(words.begin(), {"setpriv", "--pdeathsig", "TERM"});
+  process_ = std::make_unique<Process>(words, ProcessOptions{.environment = environment_});
+  if (!eventually([this] { return answers(); }))
+    throw std::runtime_error(command().front() + " did not start: " + process_->err());
+}
+
+void SoundServer::kill() {
+  if (process_) crashed_ = true;
+  process_.reset();
+}
+
+void SoundServer::stop() {
+  if (!process_) return;
+  thaw();
+  process_->signal(SIGTERM);
+  crashed_ = process_->wait(10s).status != 0;
+  process_.reset();
+}
+
+void SoundServer::freeze() const {
+  if (process_) process_->signal(SIGSTOP);
+}
+
+void SoundServer::thaw() const {
+  if (process_) process_->signal(SIGCONT);
+}
+
+JackServer::JackServer(const ServerOptions& options) : SoundServer(options) {
+  if (options.started) start();
+}
+
+JackServer::~JackServer() {
+  try {
+    stop();
+    // A crashed server keeps its memory, and one of the machine's eight places, until its name is used again.
+    if (crashed()) {
+      start();
+      stop();
+    }
+    for (const auto& entry : std::filesystem::directory_iterator("/dev/shm"))
+      if (entry.path().string().find(name_) != std::string::npos) std::filesystem::remove(entry);
+  } catch (const std::exception& failure) {
+    ADD_FAILURE() << failure.what();
+  }
+}
+
+std::vector<std::string> JackServer::command() const {
+  // Synchronous, with a long timeout: the server waits for a late client instead of skipping it.
+  return {"jackd",
+          "--no-realtime",
+          "--sync",
+          "--timeout=2000",
+          "--name=" + name_,
+          "-ddummy",
+          "--capture=0",
+          "--monitor",
+          fmt::format("--rate={}", options().rate),
+          fmt::format("--period={}", options().period),
+          fmt::format("--playback={}", options().channels)};
+}
+
+bool JackServer::answers() const {
+  return run({"jack_lsp"}, {.environment = environment_}).out.find("system:monitor_1") != std::string::npos;
+}
+
+Recording JackServer::record(std::chrono::seconds length) const {
+  const auto folder = std::make_shared<TempDir>();
+  const std::string file = *folder / "recording.wav";
+  std::vector<std::string> words{
+      "jack_rec", "-f", file, "-b", "32", "-B", "262144", "-d", std::to_string(length.count())};
+  for (int i = 1; i <= options().channels; ++i) words.push_back(fmt::format("system:monitor_{}", i));
+  const auto recorder = std::make_shared<Process>(words, ProcessOptions{.environment = environment_});
+  // Samples reach the file only once every port is connected.
+  const auto begun = [&] {
+    std::error_code missing;
+    const auto size = std::filesystem::file_size(file, missing);
+    return !missing && size > 256;
+  };
+  if (!eventually(begun)) throw std::runtime_error("jack_rec did not start: " + recorder->err());
+
+  return [folder, file, recorder] {
+    const Finished finished = recorder->wait();
+    if (finished.status != 0) throw std::runtime_error("jack_rec failed: " + finished.err);
+    const std::string wav = read_bytes(file);
+    Samples samples;
+    for (const std::int32_t value : unpack<std::int32_t>(std::string_view(wav).substr(wav.find("data") + 8)))
+      samples.push_back(static_cast<float>(value) * 0x1p-31f);
+    return samples;
+  };
+}
+
+PulseServer::PulseServer(const ServerOptions& options) : SoundServer(options) {
+  folder_.write("alsa.conf",
+                std::string("pcm.!default { type pulse; device speakers }\n") +
+                    (options.headphones ? "pcm.headphones { type pulse; device headphones }" : ""));
+  environment_["PULSE_CONFIG"] = folder_.write("daemon.conf", "remixing-use-all-sink-channels = no\n");
+  if (options.started) start();
+}
+
+std::vector<std::string> PulseServer::command() const {
+  const auto sink = [this](const char* name) {
+    return fmt::format(
+        "--load=module-null-sink sink_name={} format=float32le rate={} channels={} norewinds=1", name,
+        options().rate, options().channels);
+  };
+  // The socket comes last, so that a client finds the sinks or nothing.
+  return {"pulseaudio",
+          "-n",
+          "--daemonize=no",
+          "--exit-idle-time=-1",
+          "--use-pid-file=no",
+          "--disable-shm=yes",
+          "--realtime=no",
+          sink("speakers"),
+          sink("headphones"),
+          "--load=module-native-protocol-unix auth-anonymous=1 socket=" + (folder_ / "socket").string()};
+}
+
+bool PulseServer::answers() const {
+  return run({"pactl", "info"}, {.environment = environment_}).status == 0;
+}
+
+int PulseServer::streams(int sink) const {
+  std::istringstream lines(run({"pactl", "list", "short", "sink-inputs"}, {.environment = environment_}).out);
+  int count = 0;
+  std::string rest;
+  for (int stream = 0, its_sink = 0; lines >> stream >> its_sink && std::getline(lines, rest);)
+    count += its_sink == sink ? 1 : 0;
+  return count;
+}
+
+Recording PulseServer::record(std::chrono::seconds length) const {
+  const auto recorder = std::make_shared<Process>(
+      std::vector<std::string>{"parec", "--device=speakers.monitor", "--format=float32le", "--no-remap",
+                               "--latency-msec=20", fmt::format("--rate={}", options().rate),
+                               fmt::format("--channels={}", options().channels)},
+      ProcessOptions{.environment = environment_});
+  if (!eventually([&] { return !recorder->out().empty(); }))
+    throw std::runtime_error("parec did not start: " + recorder->err());
+
+  const std::size_t bytes = length.count() * options().rate * options().channels * sizeof(float);
+  return [recorder, bytes, length] {
+    if (!eventually([&] { return recorder->out().size() >= bytes; }, length + 30s))
+      throw std::runtime_error("parec fell short: " + recorder->err());
+    return unpack<float>(recorder->wait(0ms).out.substr(0, bytes));
+  };
+}
+
+}  // namespace mixtide::test
