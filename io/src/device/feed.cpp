@@ -1,0 +1,63 @@
+#include "io/src/device/feed.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace mixtide::detail {
+
+void Feed::set_format(const OutputFormat& format) {
+  format_ = format;
+  fade_frames_ = std::max(1, format.rate / 200);  // 5 ms
+  meter_.emplace(format.rate);
+}
+
+void Feed::fill(float* samples, Frames frames, bool late) noexcept MIXTIDE_NONBLOCKING {
+  Frames filled = 0;
+  Gate expected = Gate::open;
+  if (gate_.compare_exchange_strong(expected, Gate::rendering, std::memory_order_acquire)) {
+    if (late) xruns_.fetch_add(1, std::memory_order_relaxed);
+    filled = render(samples, frames);
+    gate_.store(Gate::open, std::memory_order_release);
+  }
+  std::fill(samples + filled * format_.channels, samples + frames * format_.channels, 0.0f);
+  buffer_.store(static_cast<int>(frames), std::memory_order_relaxed);
+  callbacks_.fetch_add(1, std::memory_order_relaxed);
+}
+
+Frames Feed::render(float* samples, Frames frames) noexcept {
+  const bool leaving = leaving_.load(std::memory_order_relaxed);
+  // Rendering stops with the fade, so that the mix can go on from the first frame that was not heard.
+  if (leaving) frames = std::min(frames, level_);
+  const int channels = format_.channels;
+  meter_->time(frames, [&] { renderer_->render({samples, static_cast<std::size_t>(frames * channels)}); });
+
+  const Frames fading = leaving ? frames : std::min(frames, fade_frames_ - level_);
+  for (Frames frame = 0; frame < fading; ++frame) {
+    level_ += leaving ? -1 : 1;
+    const float gain = static_cast<float>(level_) / static_cast<float>(fade_frames_);
+    for (int channel = 0; channel < channels; ++channel) samples[frame * channels + channel] *= gain;
+  }
+  if (leaving && level_ == 0) faded_out_.store(true, std::memory_order_relaxed);
+  return frames;
+}
+
+void Feed::lend(Renderer& renderer, bool fade_in) noexcept {
+  renderer_ = &renderer;
+  level_ = fade_in ? 0 : fade_frames_;
+  gate_.store(Gate::open, std::memory_order_release);
+}
+
+void Feed::take_back() noexcept {
+  // An overloaded callback is nearly always rendering. This makes it stop, so that the gate can be caught
+  // open.
+  fade_out();
+  for (;;) {
+    Gate seen = Gate::open;
+    if (gate_.compare_exchange_strong(seen, Gate::shut, std::memory_order_acquire) || seen == Gate::shut)
+      return;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+}  // namespace mixtide::detail
+asm(".weak _ZN7mixtide8Renderer6renderESt4spanIfLm18446744073709551615EE");  // Links without the core.

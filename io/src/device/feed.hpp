@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include <mixtide/renderer.hpp>
+
+#include "io/src/device/load_meter.hpp"
+
+namespace mixtide::detail {
+
+/// All that a stream's callback touches. Its owner lends it the renderer and takes that back; before and
+/// after, it plays silence. So a stream that cannot be stopped is harmless for as long as its feed is kept.
+class Feed {
+ public:
+  /// Before the stream starts.
+  void set_format(const OutputFormat& format);
+  const OutputFormat& format() const { return format_; }
+
+  /// Audio thread: one callback. `late` says that the driver ran dry before it.
+  void fill(float* samples, Frames frames, bool late) noexcept MIXTIDE_NONBLOCKING;
+  /// The driver's thread: no more callbacks will come.
+  void end() noexcept { ended_.store(true, std::memory_order_relaxed); }
+
+  /// Owner, once: hands over the renderer, whose output must be format().
+  void lend(Renderer& renderer, bool fade_in) noexcept;
+  /// Owner: asks for a fade to silence, after which nothing more is rendered.
+  void fade_out() noexcept { leaving_.store(true, std::memory_order_relaxed); }
+  bool faded_out() const noexcept { return faded_out_.load(std::memory_order_relaxed); }
+  /// Owner: takes the renderer back for good. Waits only for a render that is under way.
+  void take_back() noexcept;
+
+  /// Any thread. The count of callbacks is the stream's heartbeat.
+  std::uint64_t callbacks() const noexcept { return callbacks_.load(std::memory_order_relaxed); }
+  std::uint64_t xruns() const noexcept { return xruns_.load(std::memory_order_relaxed); }
+  int buffer() const noexcept { return buffer_.load(std::memory_order_relaxed); }
+  bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
+  float load() const { return meter_->load(); }
+
+ private:
+  enum class Gate { shut, open, rendering };
+
+  /// Gives how many of the frames it filled.
+  Frames render(float* samples, Frames frames) noexcept;
+
+  OutputFormat format_;
+  Frames fade_frames_ = 0;
+  std::optional<LoadMeter> meter_;
+
+  std::atomic<Gate> gate_{Gate::shut};  // Passes the next two, and the renderer's state, between threads.
+  Renderer* renderer_ = nullptr;
+  Frames level_ = 0;  // The gain, in steps of 1 / fade_frames_.
+
+  std::atomic<bool> leaving_{false};
+  std::atomic<bool> faded_out_{false};
+  std::atomic<bool> ended_{false};
+  std::atomic<std::uint64_t> callbacks_{0};
+  std::atomic<std::uint64_t> xruns_{0};
+  std::atomic<int> buffer_{0};
+};
+
+}  // namespace mixtide::detail
