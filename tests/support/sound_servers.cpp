@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 template <class T>
 std::vector<T> unpack(std::string_view bytes) {
   std::vector<T> values(bytes.size() / sizeof(T));
-  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+  if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
   return values;
 }
 
@@ -136,30 +136,51 @@ bool JackServer::answers() const {
   return run({"jack_lsp"}, {.environment = environment_}).out.find("system:monitor_1") != std::string::npos;
 }
 
-Recording JackServer::record(std::chrono::seconds length) const {
-  const auto folder = std::make_shared<TempDir>();
-  const std::string file = *folder / "recording.wav";
-  std::vector<std::string> words{
-      "jack_rec", "-f", file, "-b", "32", "-B", "262144", "-d", std::to_string(length.count())};
-  for (int i = 1; i <= options().channels; ++i) words.push_back(fmt::format("system:monitor_{}", i));
-  const auto recorder = std::make_shared<Process>(words, ProcessOptions{.environment = environment_});
-  // Samples reach the file only once every port is connected.
-  const auto begun = [&] {
-    std::error_code missing;
-    const auto size = std::filesystem::file_size(file, missing);
-    return !missing && size > 256;
-  };
-  if (!eventually(begun)) throw std::runtime_error("jack_rec did not start: " + recorder->err());
+struct JackServer::Recorder {
+  TempDir folder;
+  std::string file = folder / "recording.wav";
+  std::optional<Process> process;
+  std::size_t channels;
 
-  return [folder, file, recorder] {
-    const Finished finished = recorder->wait();
-    if (finished.status != 0) throw std::runtime_error("jack_rec failed: " + finished.err);
+  Recorder(const JackServer& server, std::chrono::seconds length) : channels(server.options().channels) {
+    std::vector<std::string> words{
+        "jack_rec", "-f", file, "-b", "32", "-B", "262144", "-d", std::to_string(length.count())};
+    for (std::size_t i = 1; i <= channels; ++i) words.push_back(fmt::format("system:monitor_{}", i));
+    process.emplace(words, ProcessOptions{.environment = server.environment()});
+    // Samples reach the file only once every port is connected.
+    if (!eventually([this] { return !heard().empty(); }))
+      throw std::runtime_error("jack_rec did not start: " + process->err());
+  }
+
+  // The server would stall on a client that vanished without a word.
+  ~Recorder() {
+    if (process->id() <= 0) return;
+    process->signal(SIGTERM);
+    process->wait(5s);
+  }
+
+  Samples heard() const {
     const std::string wav = read_bytes(file);
+    const std::size_t chunk = wav.find("data");
+    if (chunk == std::string::npos || chunk + 8 >= wav.size()) return {};
     Samples samples;
-    for (const std::int32_t value : unpack<std::int32_t>(std::string_view(wav).substr(wav.find("data") + 8)))
+    for (const std::int32_t value : unpack<std::int32_t>(std::string_view(wav).substr(chunk + 8)))
       samples.push_back(static_cast<float>(value) * 0x1p-31f);
+    samples.resize(samples.size() - samples.size() % channels);
     return samples;
+  }
+};
+
+Recording JackServer::record(std::chrono::seconds length) const {
+  return [recorder = std::make_shared<Recorder>(*this, length)] {
+    const Finished finished = recorder->process->wait();
+    if (finished.status != 0) throw std::runtime_error("jack_rec failed: " + finished.err);
+    return recorder->heard();
   };
+}
+
+std::function<Samples()> JackServer::listen() const {
+  return [recorder = std::make_shared<Recorder>(*this, 10min)] { return recorder->heard(); };
 }
 
 PulseServer::PulseServer(const ServerOptions& options) : SoundServer(options) {

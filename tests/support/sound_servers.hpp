@@ -64,7 +64,7 @@ class SoundServer : public NoDevice {
   /// Halts it with its connections open, and lets it go on.
   void freeze() const;
   void thaw() const;
-  /// Returns once the device's output is being recorded.
+  /// Returns once the device's output is being recorded. The first 20 ms or so may be silent.
   virtual Recording record(std::chrono::seconds length) const = 0;
 
  protected:
@@ -87,8 +87,11 @@ class JackServer final : public SoundServer {
   explicit JackServer(const ServerOptions& options = {});
   ~JackServer() override;
   Recording record(std::chrono::seconds length) const override;
+  /// Records for as long as the result is kept. Each call of it gives all that has been heard so far.
+  std::function<Samples()> listen() const;
 
  private:
+  struct Recorder;
   std::vector<std::string> command() const override;
   bool answers() const override;
 };

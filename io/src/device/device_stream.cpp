@@ -110,7 +110,9 @@ Result<> DeviceStream::start(const StreamRequest& request) {
     return Error(ErrorCode::device, fmt::format("its rate of {} Hz is outside {} to {}", rate,
                                                 limits::min_rate, limits::max_rate));
   feed_->set_format({rate, channels});
-  latency_ = Seconds{std::max(0.0, info.outputLatency)};
+  latency_ = Seconds{info.outputLatency};
+  // For JACK, PortAudio leaves out the cycle that is being filled.
+  if (driver_->api == paJACK) latency_ = std::max(latency_, device_.latency);
   MIXTIDE_PA(audio, Pa_SetStreamFinishedCallback)(stream, &on_finished);
   if (driver_->api == paALSA) MIXTIDE_PA(audio, PaAlsa_EnableRealtimeScheduling)(stream, 1);
   error = MIXTIDE_PA(audio, Pa_StartStream)(stream);
