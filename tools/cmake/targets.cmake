@@ -31,6 +31,25 @@ function(mixtide_library target name)
   mixtide_configure(${target})
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  set_target_properties(${target} PROPERTIES
-    EXPORT_NAME ${name} LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  # With no DEFINE_SYMBOL, a source compiles to the same object for a static and a shared build.
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} LINKER_LANGUAGE CXX DEFINE_SYMBOL ""
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  if(BUILD_SHARED_LIBS)
+    set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
+  else()
+    # A project that enables only C links with the C compiler, which leaves out the C++ runtime.
+    mixtide_cxx_runtime(runtime)
+    foreach(library ${runtime})
+      target_link_libraries(${target} INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+    endforeach()
+  endif()
+endfunction()
+
+# Sets `out` to the libraries that the C++ compiler links and the C compiler does not.
+function(mixtide_cxx_runtime out)
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  set(${out} ${runtime} PARENT_SCOPE)
 endfunction()
