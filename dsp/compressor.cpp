@@ -65,6 +65,7 @@ void Compressor::tune(int ramp_frames) noexcept {
   values[CompressorState::squeeze] = static_cast<float>(1 - curve.slope);
   values[CompressorState::log_makeup] = static_cast<float>(makeup);
   state_.curve.move_to(values, ramp_frames);
+  state_.known_level = -1;
   state_.attack = decay_per_frame(std::min(params_.attack, 10.0f), rate_);
   state_.release = decay_per_frame(std::clamp(params_.release, 0.001f, 10.0f), rate_);
 }

@@ -30,7 +30,7 @@ HWY_INLINE float detect(Block run, float held, float* levels) {
 HWY_NOINLINE void apply_curve(const State::Ramps& curve, float* levels, int frames) {
   const Tag tag;
   for (int i = 0; i < frames; i += lanes()) {
-    const auto value = [&](int index) HWY_ATTR { return ahead<true>(curve, index, i); };
+    const auto value = [&](int index) HWY_ATTR { return ahead(curve, index, i); };
     const Floats log_level = hn::Log(tag, hn::Max(load(levels + i), all(1e-10f)));
     const Floats over = hn::Max(hn::Add(log_level, value(State::log_sensitivity)), all(0));
     const Floats log_end = value(State::log_knee_end), in_knee = hn::Min(over, log_end);
@@ -65,12 +65,19 @@ void compress_block(State& state, Block block) {
     const float held = state.peaks.value(), peak = detect(run, held, work);
     state.peaks.add(peak);
     // Most of the time the held peak covers the run, which then has one place on the curve.
-    const bool flat = peak <= held && !state.curve.moving();
-    apply_curve(state.curve, work, flat ? 1 : min_quantum);
-    if (flat) std::fill_n(work + 1, min_quantum - 1, work[0]);
+    if (peak <= held && !state.curve.moving()) {
+      if (held != state.known_level) {
+        apply_curve(state.curve, work, 1);
+        state.known_level = held;
+        state.known_reduction = work[0];
+      }
+      std::fill_n(work, min_quantum, state.known_reduction);
+    } else {
+      apply_curve(state.curve, work, min_quantum);
+    }
     follow(state, work);
     for (int i = 0; i < min_quantum; i += lanes()) {
-      const Floats makeup = ahead<true>(state.curve, State::log_makeup, i);
+      const Floats makeup = ahead(state.curve, State::log_makeup, i);
       const Floats gain = hn::Exp(Tag(), hn::Sub(makeup, load(work + i)));
       store(hn::Mul(load(run.left + i), gain), run.left + i);
       store(hn::Mul(load(run.right + i), gain), run.right + i);

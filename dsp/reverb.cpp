@@ -3,6 +3,7 @@
 #include <cmath>
 #include <memory>
 
+#include "dsp/bus_kernels.hpp"
 #include "dsp/reverb_tuning.hpp"
 
 namespace mixtide::dsp {
@@ -71,17 +72,27 @@ void Reverb::fade_to_wanted_pre_delay() noexcept {
 
 void Reverb::process(Block block) noexcept {
   for (int first = 0; first < block.frames; first += DelayLine::run) {
-    const float energy = reverberate(network_, {block.left + first, block.right + first, DelayLine::run});
+    const Block run{block.left + first, block.right + first, DelayLine::run};
+    if (ringing_ || measure(run).peak != 0) watch_tail(reverberate(network_, run));
+    network_.advance_ramps(run.frames);
     fade_to_wanted_pre_delay();
-    if (!(energy < silent_energy)) {
-      ringing_ = true;
-      quiet_frames_ = 0;
-      continue;
-    }
-    quiet_frames_ += DelayLine::run;
-    const int pre_delay = std::max({network_.pre_delay, network_.old_pre_delay, wanted_pre_delay_});
-    if (!ringing_ || quiet_frames_ > pre_delay + crossing_frames_) clear_lines();
   }
+}
+
+void Reverb::watch_tail(float energy) noexcept {
+  if (!(energy < silent_energy)) {
+    ringing_ = true;
+    quiet_frames_ = 0;
+    return;
+  }
+  quiet_frames_ += DelayLine::run;
+  const int pre_delay = std::max({network_.pre_delay, network_.old_pre_delay, wanted_pre_delay_});
+  if (!ringing_ || quiet_frames_ > pre_delay + crossing_frames_) clear_lines();
+}
+
+void Reverb::ease_in(int frames) noexcept {
+  network_.intake.jump_to(0);
+  network_.intake.move_to(1, frames);
 }
 
 void Reverb::clear_lines() noexcept {
@@ -95,13 +106,14 @@ void Reverb::clear_lines() noexcept {
 void Reverb::reset() noexcept {
   clear_lines();
   network_.gains.finish();
+  network_.intake.jump_to(1);
   network_.old_share.jump_to(0);
   network_.pre_delay = network_.old_pre_delay = wanted_pre_delay_;
 }
 
 Activity Reverb::activity() const noexcept {
   if (ringing_) return Activity::ringing;
-  return network_.gains.moving() || network_.old_share.moving() ? Activity::settling : Activity::idle;
+  return network_.moving() ? Activity::settling : Activity::idle;
 }
 
 }  // namespace mixtide::dsp

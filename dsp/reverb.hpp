@@ -23,6 +23,7 @@ class Reverb final : public Effect {
   void set(const ReverbParams& params, int ramp_frames) noexcept;
 
   void process(Block block) noexcept override;
+  void ease_in(int frames) noexcept override;
   void reset() noexcept override;
   Activity activity() const noexcept override;
 
@@ -30,6 +31,7 @@ class Reverb final : public Effect {
   void allocate_lines();
   void tune(int ramp_frames) noexcept;
   void fade_to_wanted_pre_delay() noexcept;
+  void watch_tail(float energy) noexcept;
   void clear_lines() noexcept;
 
   int rate_;

@@ -20,10 +20,16 @@ class Pass {
   HWY_INLINE explicit Pass(Network& network) : network_(network) {}
 
   HWY_INLINE float process(Block run) {
-    pre_delay(0, run.left);
-    pre_delay(1, run.right);
-    for (int index = 0; index < Network::diffuser_count; ++index) diffuse(index);
+    take_in(0, run.left);
+    take_in(1, run.right);
+    // The lines come in between, since reading across stores that are still in flight stalls.
     for (int group = 0; group < 4; ++group) read_lines(group);
+    pre_delay(0);
+    pre_delay(1);
+    for (int stage = 0; stage < Network::diffusers_per_channel; ++stage) {
+      diffuse(stage, feed_[0]);
+      diffuse(Network::diffusers_per_channel + stage, feed_[1]);
+    }
     for (int column = 0; column < 4; ++column) write_lines(column);
     for (Network::Delay& delay : network_.lines) delay.line.advance();
     // Each side takes a different sum from each group. Such a pattern of signs is equally unlike every row of
@@ -33,7 +39,15 @@ class Pass {
   }
 
  private:
-  HWY_INLINE Floats gain(int index, int frame) const { return ahead<Moving>(network_.gains, index, frame); }
+  /// A copy of one coefficient, which can stay in a register while lines are written.
+  struct Gain {
+    float target, slope;
+    int frames_left;
+    HWY_INLINE Floats at(int frame) const { return Moving ? ramp_values(target, slope, frames_left - frame) : all(target); }
+  };
+  HWY_INLINE Gain gain(int index) const {
+    return {network_.gains.target()[index], network_.gains.slope(index), network_.gains.frames_left()};
+  }
 
   HWY_INLINE Floats filter(const float* x, Floats direct, Floats smeared) const {
     Floats sum = load(x - 1);
@@ -41,13 +55,19 @@ class Pass {
     return hn::MulAdd(load(x), direct, hn::Mul(sum, smeared));
   }
 
-  HWY_INLINE void pre_delay(int channel, const float* input) {
+  HWY_INLINE void take_in(int channel, const float* input) {
+    float* head = network_.inputs[channel].head();
+    for (int i = 0; i < DelayLine::run; i += lanes()) {
+ store(Moving ? hn::Mul(load(input + i), ahead(network_.intake, i)) : load(input + i), head + i);
+}
+  }
+
+  HWY_INLINE void pre_delay(int channel) {
     DelayLine& line = network_.inputs[channel];
-    float* head = line.head();
-    for (int i = 0; i < DelayLine::run; i += lanes()) store(load(input + i), head + i);
+    const Gain direct_gain = gain(Network::input_direct), smeared_gain = gain(Network::input_smeared);
     const float *tap = line.tap(network_.pre_delay), *old_tap = line.tap(network_.old_pre_delay);
     for (int i = 0; i < DelayLine::run; i += lanes()) {
-      const Floats direct = gain(Network::input_direct, i), smeared = gain(Network::input_smeared, i);
+      const Floats direct = direct_gain.at(i), smeared = smeared_gain.at(i);
       Floats x = filter(tap + i, direct, smeared);
       if constexpr (Moving) {
         x = hn::MulAdd(hn::Sub(filter(old_tap + i, direct, smeared), x), ahead(network_.old_share, i), x);
@@ -57,12 +77,13 @@ class Pass {
     line.advance();
   }
 
-  HWY_INLINE void diffuse(int index) {
+  HWY_INLINE void diffuse(int index, float* x) {
     Network::Delay& delay = network_.diffusers[index];
     const float* tap = delay.output();
-    float *head = delay.line.head(), *x = feed_[index / Network::diffusers_per_channel];
+    float* head = delay.line.head();
+    const Gain loss = gain(Network::diffuser_loss + index);
     for (int i = 0; i < DelayLine::run; i += lanes()) {
-      const Floats delayed = hn::Mul(load(tap + i), gain(Network::diffuser_loss + index, i));
+      const Floats delayed = hn::Mul(load(tap + i), loss.at(i));
       const Floats kept = hn::MulAdd(delayed, all(Network::diffusion), load(x + i));
       store(kept, head + i);
       store(hn::NegMulAdd(kept, all(Network::diffusion), delayed), x + i);
@@ -81,13 +102,15 @@ class Pass {
 
   HWY_INLINE void read_lines(int group) {
     const float* taps[4];
-    for (int k = 0; k < 4; ++k) taps[k] = network_.lines[4 * group + k].output();
+    Gain direct[4], smeared[4];
+    for (int k = 0; k < 4; ++k) {
+      const int line = 4 * group + k;
+      taps[k] = network_.lines[line].output();
+      direct[k] = gain(Network::line_direct + line);
+      smeared[k] = gain(Network::line_smeared + line);
+    }
     for (int i = 0; i < DelayLine::run; i += lanes()) {
-      const auto read = [&](int k) HWY_ATTR {
-        const int line = 4 * group + k;
-        return filter(taps[k] + i, gain(Network::line_direct + line, i),
-                      gain(Network::line_smeared + line, i));
-      };
+      const auto read = [&](int k) HWY_ATTR { return filter(taps[k] + i, direct[k].at(i), smeared[k].at(i)); };
       Floats a = read(0), b = read(1), c = read(2), d = read(3);
       hadamard(a, b, c, d);
       store(a, sums_[group][0] + i);
@@ -116,11 +139,12 @@ class Pass {
 
   /// Blends one side's tail into its dry signal, and returns the energy of both.
   HWY_INLINE Floats mix(float* samples, std::array<int, 4> pick) const {
+    const Gain wet_gain = gain(Network::wet);
     Floats energy = all(0);
     for (int i = 0; i < DelayLine::run; i += lanes()) {
       const Floats tail = hn::Sub(hn::Add(load(sums_[0][pick[0]] + i), load(sums_[1][pick[1]] + i)),
                                   hn::Sub(load(sums_[2][pick[2]] + i), load(sums_[3][pick[3]] + i)));
-      const Floats dry = load(samples + i), wet = gain(Network::wet, i);
+      const Floats dry = load(samples + i), wet = wet_gain.at(i);
       energy = hn::Add(energy, hn::MulAdd(dry, dry, hn::Mul(tail, tail)));
       store(hn::MulAdd(tail, wet, hn::Mul(dry, hn::Sub(all(1), wet))), samples + i);
     }
@@ -133,7 +157,7 @@ class Pass {
 };
 
 float reverberate_run(Network& network, Block run) {
-  if (network.gains.moving() || network.old_share.moving()) return Pass<true, 0>(network).process(run);
+  if (network.moving()) return Pass<true, 0>(network).process(run);
   // The smear at 44.1 and 48 kHz.
   if (network.smear == 2) return Pass<false, 2>(network).process(run);
   return Pass<false, 0>(network).process(run);
@@ -148,10 +172,7 @@ namespace mixtide::dsp {
 HWY_EXPORT(reverberate_run);
 
 float reverberate(ReverbNetwork& network, Block run) noexcept {
-  const float energy = HWY_DYNAMIC_DISPATCH(reverberate_run)(network, run);
-  network.gains.advance(run.frames);
-  network.old_share.advance(run.frames);
-  return energy;
+  return HWY_DYNAMIC_DISPATCH(reverberate_run)(network, run);
 }
 
 }  // namespace mixtide::dsp

@@ -43,14 +43,22 @@ struct ReverbNetwork {
   std::array<Delay, line_count> lines;
   int smear = 1;
   Ramps gains;
+  Ramp intake{1};  ///< The gain into the pre-delay.
 
   /// A new pre-delay is a crossfade between two taps, since sliding one would bend the pitch.
   int pre_delay = 0;
   int old_pre_delay = 0;
   Ramp old_share;
+
+  bool moving() const noexcept { return gains.moving() || intake.moving() || old_share.moving(); }
+  void advance_ramps(int frames) noexcept {
+    gains.advance(frames);
+    intake.advance(frames);
+    old_share.advance(frames);
+  }
 };
 
-/// Works in place on one run of DelayLine::run frames. Returns the energy of its input and its tail together.
+/// Works in place on one run of DelayLine::run frames, and leaves the ramps where they are. Returns the energy of its input and its tail together.
 float reverberate(ReverbNetwork& network, Block run) noexcept;
 
 }  // namespace mixtide::dsp

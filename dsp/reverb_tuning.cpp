@@ -14,6 +14,9 @@ using Network = ReverbNetwork;
 // are straight too. Their sum, 0.7 s, is the number of resonances a hertz: too few would ring like metal.
 constexpr double shortest_line = 0.010;
 constexpr double longest_line = 0.110;
+/// Where each length sits in the matrix. The short lines carry most of a short tail, and of the orders tried,
+/// this one left the two sides least correlated and the octaves most even.
+constexpr std::array<int, Network::line_count> lines_by_length{1, 9, 15, 0, 13, 2, 3, 7, 12, 4, 6, 14, 8, 11, 10, 5};
 constexpr std::array<double, Network::diffusers_per_channel> diffuser_seconds{0.0013, 0.0029, 0.0047, 0.0079};
 /// The right channel's diffusers against the left's.
 constexpr double right_stretch = 1.13;
@@ -67,8 +70,7 @@ void choose_reverb_delays(Network& network, int rate) noexcept {
   for (int i = 0; i < Network::line_count; ++i) {
     const double seconds =
         shortest_line * std::pow(longest_line / shortest_line, i / (Network::line_count - 1.0));
-    // Dealt out, so that each channel and each group of the matrix has short lines and long ones.
-    network.lines[5 * i % Network::line_count].frames = longer_prime(seconds);
+    network.lines[lines_by_length[i]].frames = longer_prime(seconds);
   }
   // Keeps the damping's corner near 5 kHz.
   network.smear = std::clamp(static_cast<int>(std::lround(rate / 22000.0)), 1, DelayLine::history);
@@ -79,7 +81,7 @@ Network::Ramps::Values reverb_gains(const Network& network, const ReverbParams& 
   const double decay_time = seconds * (1 - db_to_gain(-60 / std::clamp(params.decay, 0.1f, 20.0f))) / 0.9;
   const double loss = 60 * nepers_per_db / (decay_time * rate);  // In nepers a frame.
   const double smear = network.smear, mid = mid_share(network.smear, rate);
-  const double damping = std::clamp(params.damping, 0.0f, 1.0f) * std::min(treble_loss, most_mid_loss / mid);
+  const double damping = std::pow(std::clamp(params.damping, 0.0f, 1.0f), 2) * std::min(treble_loss, most_mid_loss / mid);
 
   Network::Ramps::Values gains{};
   const auto put = [&](int index, double value) { gains[index] = static_cast<float>(value); };
@@ -110,7 +112,7 @@ Network::Ramps::Values reverb_gains(const Network& network, const ReverbParams& 
   const double level = std::sqrt(energy_per_second * seconds / energy);
   // Treble that dies sooner carries less energy. Lifting it at the input by most of the shortfall keeps the
   // tail's level, whatever the damping.
-  const double lift = std::pow(recirculated(kept_mid) / recirculated(kept_treble), 0.4) - 1;
+  const double lift = std::pow(recirculated(kept_mid) / recirculated(kept_treble), 0.45) - 1;
   put(Network::input_direct, level * (1 + lift));
   put(Network::input_smeared, -level * lift / smear);
   return gains;

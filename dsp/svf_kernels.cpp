@@ -45,58 +45,145 @@ void step_channels(const SvfStep& step, SvfState* states, Block block) {
   if (block.right) step_channel(step, states[1], block.right, block.frames);
 }
 
-/// The state-space coefficients of each frame of a stretch of a sweep.
-struct SweepRows {
-  static constexpr int frames = 32;
-  using Row = float[frames];
-  Row band_keeps, low_keeps, exchange, input_to_low;
-  Row input_to_output, band_to_output, low_to_output;
-};
+/// The longest stretch of a sweep that is worked on at once.
+constexpr int sweep_frames = 128;
 
-HWY_INLINE void fill_rows(const Svf::Ramps& ramps, int first, int frames, SweepRows& rows) {
-  for (int i = 0; i < frames; i += lanes()) {
-    const auto value = [&](int index) HWY_ATTR { return ahead<true>(ramps, index, first + i); };
+/// A stretch of a sweep. Each frame maps the state before it to the state after it, by a matrix and an offset
+/// for each channel. Joining neighbouring maps until each spans a vector's frames lets a whole vector of states
+/// follow from the vector before, so nothing is left to do a frame at a time.
+template <int Channels>
+class Sweep {
+ public:
+  /// Filters `block`, which starts `first` frames into the ramps.
+  HWY_INLINE void process(const Svf::Ramps& ramps, int first, SvfState* states, Block block) {
+    frames_ = block.frames;
+    float* const samples[2] = {block.left, block.right};
+    for (int channel = 0; channel < Channels; ++channel) {
+      store(all(0), input_[channel].at(last_vector()));
+      std::copy_n(samples[channel], frames_, input_[channel].at(0));
+      band_[channel].start_with(0);
+      low_[channel].start_with(0);
+    }
+    // Before the stretch, the state stands still.
+    band_to_band_.start_with(1);
+    low_to_low_.start_with(1);
+    band_to_low_.start_with(0);
+    low_to_band_.start_with(0);
+    const Floats growth = hn::Exp(Tag(), all(ramps.slope(Svf::log_angle) * static_cast<float>(lanes())));
+    Floats angle = all(0);
+    for (int i = 0; i < frames_; i += lanes()) {
+      const bool mid_ramp = i > 0 && first + i + lanes() <= ramps.frames_left();
+      angle = mid_ramp ? hn::Mul(angle, growth) : hn::Exp(Tag(), ahead(ramps, Svf::log_angle, first + i));
+      map_frames(ramps, first, i, angle);
+    }
+    for (int span = 1; span < lanes(); span *= 2) join_maps(span);
+    for (int channel = 0; channel < Channels; ++channel) {
+      run_channel(channel, states[channel]);
+      std::copy_n(input_[channel].at(0), frames_, samples[channel]);
+    }
+  }
+
+ private:
+  /// One value a frame, from a vector before the stretch.
+  struct Row {
+    alignas(max_lanes * sizeof(float)) float values[max_lanes + sweep_frames];
+    HWY_INLINE float* at(int frame) { return values + max_lanes + frame; }
+    HWY_INLINE void start_with(float value) { store(all(value), at(-lanes())); }
+  };
+
+  HWY_INLINE int last_vector() const { return (frames_ - 1) / lanes() * lanes(); }
+
+  HWY_INLINE void map_frames(const Svf::Ramps& ramps, int first, int i, Floats angle) {
+    const auto value = [&](int index) HWY_ATTR { return ahead(ramps, index, first + i); };
     // The integrators' gain is tan(angle) * shift = rise / run, by the tangent's [5/4] Pade approximant.
-    const Floats angle = hn::Exp(Tag(), value(Svf::log_angle)), square = hn::Mul(angle, angle);
-    const Floats rise =
-        hn::Mul(hn::Mul(angle, value(Svf::shift)), hn::MulAdd(hn::Sub(square, all(105)), square, all(945)));
+    const Floats square = hn::Mul(angle, angle);
+    const Floats rise = hn::Mul(hn::Mul(angle, value(Svf::shift)),
+                                hn::MulAdd(hn::Sub(square, all(105)), square, all(945)));
     const Floats run = hn::MulAdd(hn::MulSub(square, all(15), all(420)), square, all(945));
     const Floats cross = hn::Mul(rise, run), rise2 = hn::Mul(rise, rise), run2 = hn::Mul(run, run);
     const Floats norm = hn::Div(all(1), hn::MulAdd(value(Svf::damping), cross, hn::Add(rise2, run2)));
     const Floats a1 = hn::Mul(run2, norm), a2 = hn::Mul(cross, norm), a3 = hn::Mul(rise2, norm);
-    store(hn::MulSub(a1, all(2), all(1)), rows.band_keeps + i);
-    store(hn::NegMulAdd(a3, all(2), all(1)), rows.low_keeps + i);
-    store(hn::Add(a2, a2), rows.exchange + i);
-    store(hn::Add(a3, a3), rows.input_to_low + i);
+    const Floats into_band = hn::Add(a2, a2), into_low = hn::Add(a3, a3);
+    store(hn::MulSub(a1, all(2), all(1)), band_to_band_.at(i));
+    store(hn::Neg(into_band), low_to_band_.at(i));
+    store(into_band, band_to_low_.at(i));
+    store(hn::Sub(all(1), into_low), low_to_low_.at(i));
 
     const Floats band_mix = value(Svf::band_mix), low_mix = value(Svf::low_mix);
     const Floats through = hn::MulAdd(band_mix, a2, hn::Mul(low_mix, a3));
-    store(hn::Add(value(Svf::input_mix), through), rows.input_to_output + i);
-    store(hn::MulAdd(band_mix, a1, hn::Mul(low_mix, a2)), rows.band_to_output + i);
-    store(hn::Sub(low_mix, through), rows.low_to_output + i);
-  }
-}
-
-HWY_INLINE float tick(const SweepRows& rows, int i, SvfState& state, float x) {
-  const auto [band, low] = state;
-  state.band = rows.band_keeps[i] * band + (rows.exchange[i] * x - rows.exchange[i] * low);
-  state.low = rows.low_keeps[i] * low + (rows.input_to_low[i] * x + rows.exchange[i] * band);
-  return rows.input_to_output[i] * x + rows.band_to_output[i] * band + rows.low_to_output[i] * low;
-}
-
-void sweep_channels(const Svf::Ramps& ramps, SvfState* states, Block block) {
-  SvfState left = states[0], right = states[1];
-  SweepRows rows;
-  for (int first = 0; first < block.frames; first += SweepRows::frames) {
-    const int frames = std::min(SweepRows::frames, block.frames - first);
-    fill_rows(ramps, first, frames, rows);
-    for (int i = 0; i < frames; ++i) {
-      block.left[first + i] = tick(rows, i, left, block.left[first + i]);
-      if (block.right) block.right[first + i] = tick(rows, i, right, block.right[first + i]);
+    const Floats direct = hn::Add(value(Svf::input_mix), through);
+    store(hn::MulAdd(band_mix, a1, hn::Mul(low_mix, a2)), band_to_output_.at(i));
+    store(hn::Sub(low_mix, through), low_to_output_.at(i));
+    for (int channel = 0; channel < Channels; ++channel) {
+      const Floats x = load(input_[channel].at(i));
+      store(hn::Mul(x, into_band), band_[channel].at(i));
+      store(hn::Mul(x, into_low), low_[channel].at(i));
+      store(hn::Mul(x, direct), input_[channel].at(i));
     }
   }
-  states[0] = left;
-  states[1] = right;
+
+  /// Puts the matrices of the frames from `i` to work on a pair of values, and adds the result to another pair.
+  HWY_INLINE void apply(int i, Floats band, Floats low, Floats& band_sum, Floats& low_sum) {
+    band_sum = hn::MulAdd(load(band_to_band_.at(i)), band, hn::MulAdd(load(low_to_band_.at(i)), low, band_sum));
+    low_sum = hn::MulAdd(load(low_to_low_.at(i)), low, hn::MulAdd(load(band_to_low_.at(i)), band, low_sum));
+  }
+
+  /// Doubles the frames that each map spans. It goes backwards, so as to work in place.
+  HWY_INLINE void join_maps(int span) {
+    for (int i = last_vector(); i >= 0; i -= lanes()) {
+      const int earlier = i - span;
+      for (int channel = 0; channel < Channels; ++channel) {
+        Floats band = load(band_[channel].at(i)), low = load(low_[channel].at(i));
+        apply(i, load(band_[channel].at(earlier)), load(low_[channel].at(earlier)), band, low);
+        store(band, band_[channel].at(i));
+        store(low, low_[channel].at(i));
+      }
+      Floats band_band = all(0), band_low = all(0), low_band = all(0), low_low = all(0);
+      apply(i, load(band_to_band_.at(earlier)), load(band_to_low_.at(earlier)), band_band, band_low);
+      apply(i, load(low_to_band_.at(earlier)), load(low_to_low_.at(earlier)), low_band, low_low);
+      store(band_band, band_to_band_.at(i));
+      store(band_low, band_to_low_.at(i));
+      store(low_band, low_to_band_.at(i));
+      store(low_low, low_to_low_.at(i));
+    }
+  }
+
+  /// Turns the channel's offsets into states, and its input into output.
+  HWY_INLINE void run_channel(int channel, SvfState& state) {
+    Row &bands = band_[channel], &lows = low_[channel];
+    bands.start_with(state.band);
+    lows.start_with(state.low);
+    Floats band = all(state.band), low = all(state.low);
+    for (int i = 0; i < frames_; i += lanes()) {
+      Floats next_band = load(bands.at(i)), next_low = load(lows.at(i));
+      apply(i, band, low, next_band, next_low);
+      store(band = next_band, bands.at(i));
+      store(low = next_low, lows.at(i));
+    }
+    state = {*bands.at(frames_ - 1), *lows.at(frames_ - 1)};
+    for (int i = 0; i < frames_; i += lanes()) {
+      const Floats y = hn::MulAdd(load(band_to_output_.at(i)), load(bands.at(i - 1)), load(input_[channel].at(i)));
+      store(hn::MulAdd(load(low_to_output_.at(i)), load(lows.at(i - 1)), y), input_[channel].at(i));
+    }
+  }
+
+  int frames_;
+  Row band_to_band_, low_to_band_, band_to_low_, low_to_low_;
+  Row band_to_output_, low_to_output_;
+  Row input_[Channels], band_[Channels], low_[Channels];
+};
+
+void sweep_channels(const Svf::Ramps& ramps, SvfState* states, Block block) {
+  for (int first = 0; first < block.frames; first += sweep_frames) {
+    const Block part = part_of(block, first, std::min(sweep_frames, block.frames - first));
+    if (block.right) {
+      Sweep<2> sweep;
+      sweep.process(ramps, first, states, part);
+    } else {
+      Sweep<1> sweep;
+      sweep.process(ramps, first, states, part);
+    }
+  }
 }
 
 }  // namespace mixtide::dsp::HWY_NAMESPACE

@@ -49,12 +49,10 @@ HWY_INLINE Floats ahead(const Ramp& ramp, int frame) {
   return ramp_values(ramp.target(), ramp.slope(), ramp.frames_left() - frame);
 }
 
-/// The same for one of a set. Kernels are compiled with `Moving` false too, to spare the arithmetic at rest.
-template <bool Moving, int Count>
+/// The same for one of a set.
+template <int Count>
 HWY_INLINE Floats ahead(const RampSet<Count>& ramps, int index, int frame) {
-  if constexpr (Moving)
-    return ramp_values(ramps.target()[index], ramps.slope(index), ramps.frames_left() - frame);
-  return all(ramps.target()[index]);
+  return ramp_values(ramps.target()[index], ramps.slope(index), ramps.frames_left() - frame);
 }
 
 }  // namespace mixtide::dsp::HWY_NAMESPACE::vec

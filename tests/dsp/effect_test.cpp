@@ -1,0 +1,154 @@
+// What all four effects promise alike.
+#include <cmath>
+
+#include "dsp/compressor.hpp"
+#include "dsp/filter.hpp"
+#include "dsp/gain.hpp"
+#include "dsp/reverb.hpp"
+#include "tests/dsp/simd_targets.hpp"
+#include "tests/dsp/stereo.hpp"
+
+namespace mixtide::test {
+namespace {
+
+using dsp::Activity;
+
+// Each case has two settings that differ in everything, and one made of any single number.
+struct FilterCase {
+  using Effect = dsp::Filter;
+  static constexpr dsp::FilterParams first{dsp::FilterType::lowpass, 200, 1, 0};
+  static constexpr dsp::FilterParams second{dsp::FilterType::peaking, 90, 2, -9};
+  static dsp::FilterParams all(float x) { return {dsp::FilterType::peaking, x, x, x}; }
+};
+struct ReverbCase {
+  using Effect = dsp::Reverb;
+  static constexpr dsp::ReverbParams first{0.4f, 0.9f, 0, 0, 3};
+  static constexpr dsp::ReverbParams second{0.8f, 0.5f, 1, 0.0251f, 8};
+  static dsp::ReverbParams all(float x) { return {x, x, x, x, x}; }
+};
+struct CompressorCase {
+  using Effect = dsp::Compressor;
+  static constexpr dsp::CompressorParams first{};
+  static constexpr dsp::CompressorParams second{-40, 3, 0, 0, 0, 2};
+  static dsp::CompressorParams all(float x) { return {-x, x, x, x, x, x}; }
+};
+struct GainCase {
+  using Effect = dsp::Gain;
+  static constexpr dsp::GainParams first{0};
+  static constexpr dsp::GainParams second{-30};
+  static dsp::GainParams all(float x) { return {x}; }
+};
+
+template <class Case>
+class EveryEffect : public testing::Test {
+ protected:
+  typename Case::Effect effect{test_rate, Case::first};
+  const Stereo input{noise(8192, 1), noise(8192, 2)};
+
+  Stereo fresh_output(const decltype(Case::first)& params) const {
+    typename Case::Effect fresh(test_rate, params);
+    return run(fresh, input);
+  }
+};
+using Cases = testing::Types<FilterCase, ReverbCase, CompressorCase, GainCase>;
+TYPED_TEST_SUITE(EveryEffect, Cases);
+
+TYPED_TEST(EveryEffect, ChangesWithoutAClickEvenMidRamp) {
+  for (const int period : {3 * test_quantum, 37 * test_quantum}) {
+    const auto flip = [&](int frame) {
+      if (frame % period == 0) this->effect.set(frame / period % 2 ? TypeParam::second : TypeParam::first, change_frames);
+    };
+    // Faded in, since a reverb repeats a sudden onset.
+    Samples tone = sine(100, 0.5, test_rate);
+    for (int i = 0; i < 4800; ++i) tone[i] *= i / 4800.0f;
+    this->effect.reset();
+    EXPECT_LT(max_step(run(this->effect, Stereo(tone), flip).left), click) << period;
+  }
+}
+
+TYPED_TEST(EveryEffect, TheSameParametersChangeNoSampleEvenMidRamp) {
+  typename TypeParam::Effect undisturbed(test_rate, TypeParam::first);
+  undisturbed.set(TypeParam::second, 3000);
+  this->effect.set(TypeParam::second, 3000);
+  const auto repeat = [&](int frame) { this->effect.set(TypeParam::second, frame % 256); };
+  EXPECT_EQ(run(this->effect, this->input, repeat), run(undisturbed, this->input));
+}
+
+TYPED_TEST(EveryEffect, ARampOfNoFramesIsAJump) {
+  this->effect.set(TypeParam::second, 0);
+  EXPECT_EQ(this->effect.activity(), Activity::idle);
+  EXPECT_EQ(run(this->effect, this->input), this->fresh_output(TypeParam::second));
+}
+
+TYPED_TEST(EveryEffect, SettlesOnItsTargetThroughSilence) {
+  this->effect.set(TypeParam::second, change_frames);
+  run(this->effect, Stereo(Samples(640)));
+  EXPECT_EQ(this->effect.activity(), Activity::settling);
+  run(this->effect, Stereo(Samples(128)));
+  EXPECT_EQ(this->effect.activity(), Activity::idle);
+  EXPECT_EQ(run(this->effect, this->input), this->fresh_output(TypeParam::second));
+}
+
+TYPED_TEST(EveryEffect, FallsExactlySilentAndIsThenAsNew) {
+  Stereo last = run(this->effect, Stereo(impulse(test_quantum)));
+  for (int frames = 0; this->effect.activity() != Activity::idle; frames += test_quantum) {
+    ASSERT_LT(frames, 4 * test_rate);
+    const bool rang = this->effect.activity() == Activity::ringing;
+    last = run(this->effect, Stereo(Samples(test_quantum)));
+    if (!rang) {
+      ASSERT_EQ(peak(last.left), 0);
+    } else if (this->effect.activity() != Activity::ringing) {
+      EXPECT_LT(peak(last.left), 1e-6) << "the tail was cut while it could be heard";
+    }
+  }
+  EXPECT_EQ(peak(run(this->effect, Stereo(Samples(1024))).left), 0);
+  EXPECT_EQ(run(this->effect, this->input), this->fresh_output(TypeParam::first));
+}
+
+TYPED_TEST(EveryEffect, ResetRecoversFromNanAndFinishesRamps) {
+  for_each_simd_target([&] {
+    Stereo poisoned(noise(test_rate + 4096, 3));
+    poisoned.left[5] = NAN;
+    poisoned.right[300] = INFINITY;
+    run(this->effect, poisoned);
+    this->effect.set(TypeParam::second, change_frames);
+    this->effect.reset();
+    EXPECT_EQ(this->effect.activity(), Activity::idle);
+    EXPECT_EQ(run(this->effect, this->input), this->fresh_output(TypeParam::second));
+  });
+}
+
+TYPED_TEST(EveryEffect, ClampsExtremeParameters) {
+  for (const int rate : {8000, 384000}) {
+    typename TypeParam::Effect extreme(rate, TypeParam::first);
+    for (const float value : {0.0f, 3e38f, -3e38f, 1e-38f, -1.0f, 1e9f}) {
+      extreme.set(TypeParam::all(value), change_frames);
+      EXPECT_LT(peak(run(extreme, this->input).left), 1e4) << value << " at " << rate;
+    }
+  }
+}
+
+TYPED_TEST(EveryEffect, RampsAlikeOnEveryTargetAndQuantum) {
+  const auto render = [&](int quantum) {
+    typename TypeParam::Effect ramped(test_rate, TypeParam::first);
+    const auto change = [&](int frame) {
+      if (frame == 2048) ramped.set(TypeParam::second, 3001);
+    };
+    return run(ramped, this->input, change, quantum).right;
+  };
+  const Samples expected = render(test_quantum);
+  for_each_simd_target([&] {
+    for (const int quantum : {32, 1024}) EXPECT_LT(max_difference(render(quantum), expected), 2e-5) << quantum;
+  });
+}
+
+TEST(Gain, RampsLinearlyUpToItsLimit) {
+  dsp::Gain gain(test_rate, {0});
+  gain.set({100}, 100);
+  const Samples output = run(gain, Stereo(Samples(128, 1))).left;
+  const double limit = std::pow(10, 24 / 20.0);
+  for (int i = 0; i < 128; ++i) EXPECT_NEAR(output[i], 1 + (limit - 1) * std::min(i, 100) / 100, 1e-5);
+}
+
+}  // namespace
+}  // namespace mixtide::test

@@ -1,0 +1,77 @@
+// Feeding whole signals to things that work a quantum at a time.
+#pragma once
+
+#include <algorithm>
+
+#include <gtest/gtest.h>
+
+#include "dsp/block.hpp"
+#include "tests/support/signals.hpp"
+
+namespace mixtide::test {
+
+inline constexpr int test_rate = 48000;
+inline constexpr int test_quantum = 128;
+/// The 15 ms that a change takes.
+inline constexpr int change_frames = 720;
+/// A 100 Hz sine of amplitude 0.5 steps by 0.0065 at most. Any step above this is a click.
+inline constexpr double click = 0.012;
+
+struct Stereo {
+  Samples left, right;
+
+  Stereo(Samples left_samples, Samples right_samples)
+      : left(std::move(left_samples)), right(std::move(right_samples)) {}
+  explicit Stereo(const Samples& both) : left(both), right(both) {}
+
+  int frames() const { return static_cast<int>(left.size()); }
+  dsp::Block block() { return {left.data(), right.data(), frames()}; }
+  bool operator==(const Stereo&) const = default;
+};
+
+inline Samples impulse(std::size_t frames) {
+  Samples samples(frames);
+  samples[0] = 1;
+  return samples;
+}
+
+/// Runs a signal, cut to whole quanta, through `processor`. `before` is told the frame that each quantum starts on.
+template <class Processor, class Before>
+Stereo run(Processor& processor, Stereo signal, Before before, int quantum = test_quantum) {
+  signal.left.resize(signal.frames() / quantum * quantum);
+  signal.right.resize(signal.left.size());
+  alignas(64) float left[dsp::max_quantum], right[dsp::max_quantum];
+  for (int frame = 0; frame < signal.frames(); frame += quantum) {
+    const dsp::Block part{&signal.left[frame], &signal.right[frame], quantum}, aligned{left, right, quantum};
+    before(frame);
+    aligned.copy_from(part);
+    processor.process(aligned);
+    part.copy_from(aligned);
+  }
+  return signal;
+}
+
+template <class Processor>
+Stereo run(Processor& processor, Stereo signal) {
+  return run(processor, std::move(signal), [](int) {});
+}
+
+/// Holds an error to its bound, and puts the largest in the test's report (--gtest_output).
+class ErrorBound {
+ public:
+  ErrorBound(const char* name, double bound) : name_(name), bound_(bound) {}
+  ~ErrorBound() { testing::Test::RecordProperty(name_, testing::PrintToString(worst_)); }
+
+  testing::AssertionResult holds(double error) {
+    worst_ = std::max({worst_, error, -error});
+    if (error <= bound_ && -error <= bound_) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << name_ << " is " << error << ", past " << bound_;
+  }
+
+ private:
+  const char* name_;
+  double bound_;
+  double worst_ = 0;
+};
+
+}  // namespace mixtide::test
