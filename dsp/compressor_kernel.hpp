@@ -23,7 +23,7 @@ struct CompressorState {
   Ramps curve{};
   double attack = 0;  ///< What one frame leaves of the distance to the curve.
   double release = 0;
-  double reduction = 0;  ///< In nepers. A float would stall under a slow time constant.
+  double reduction = 0;    ///< In nepers. A float would stall under a slow time constant.
   float known_level = -1;  ///< The place on the curve that was last looked up; none when negative.
   float known_reduction = 0;
 };

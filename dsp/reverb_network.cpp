@@ -43,7 +43,9 @@ class Pass {
   struct Gain {
     float target, slope;
     int frames_left;
-    HWY_INLINE Floats at(int frame) const { return Moving ? ramp_values(target, slope, frames_left - frame) : all(target); }
+    HWY_INLINE Floats at(int frame) const {
+      return Moving ? ramp_values(target, slope, frames_left - frame) : all(target);
+    }
   };
   HWY_INLINE Gain gain(int index) const {
     return {network_.gains.target()[index], network_.gains.slope(index), network_.gains.frames_left()};
@@ -58,8 +60,8 @@ class Pass {
   HWY_INLINE void take_in(int channel, const float* input) {
     float* head = network_.inputs[channel].head();
     for (int i = 0; i < DelayLine::run; i += lanes()) {
- store(Moving ? hn::Mul(load(input + i), ahead(network_.intake, i)) : load(input + i), head + i);
-}
+      store(Moving ? hn::Mul(load(input + i), ahead(network_.intake, i)) : load(input + i), head + i);
+    }
   }
 
   HWY_INLINE void pre_delay(int channel) {
@@ -110,7 +112,8 @@ class Pass {
       smeared[k] = gain(Network::line_smeared + line);
     }
     for (int i = 0; i < DelayLine::run; i += lanes()) {
-      const auto read = [&](int k) HWY_ATTR { return filter(taps[k] + i, direct[k].at(i), smeared[k].at(i)); };
+      const auto read = [&](int k)
+                            HWY_ATTR { return filter(taps[k] + i, direct[k].at(i), smeared[k].at(i)); };
       Floats a = read(0), b = read(1), c = read(2), d = read(3);
       hadamard(a, b, c, d);
       store(a, sums_[group][0] + i);
@@ -121,10 +124,8 @@ class Pass {
   }
 
   HWY_INLINE void write_lines(int column) {
-    // The matrix's rows go to the lines out of order: were it symmetric, each echo would have a twin by the
-    // reverse path, landing on the same frame.
     float* heads[4];
-    for (int k = 0; k < 4; ++k) heads[k] = network_.lines[(7 * (4 * column + k) + 3) % 16].line.head();
+    for (int k = 0; k < 4; ++k) heads[k] = network_.lines[Network::lines_by_row[4 * column + k]].line.head();
     for (int i = 0; i < DelayLine::run; i += lanes()) {
       Floats a = load(sums_[0][column] + i), b = load(sums_[1][column] + i);
       Floats c = load(sums_[2][column] + i), d = load(sums_[3][column] + i);

@@ -19,6 +19,10 @@ struct ReverbNetwork {
   static constexpr int diffuser_count = 2 * diffusers_per_channel;
   /// Higher smears an attack more, but rings.
   static constexpr float diffusion = 0.6f;
+  /// The line that each row of the matrix feeds. In a regular order, two passes partly undo each other and
+  /// one line's period stands out. Of the orders tried, this one left the least autocorrelation in the tail.
+  static constexpr std::array<int, line_count> lines_by_row{8, 0,  1, 14, 15, 10, 6,  7,
+                                                            2, 13, 4, 9,  3,  5,  12, 11};
 
   /// Where each coefficient, or the first of a row of them, is in `gains`.
   enum Coefficient {
@@ -58,7 +62,8 @@ struct ReverbNetwork {
   }
 };
 
-/// Works in place on one run of DelayLine::run frames, and leaves the ramps where they are. Returns the energy of its input and its tail together.
+/// Works in place on one run of DelayLine::run frames, and leaves the ramps where they are. Returns the
+/// energy of its input and its tail together.
 float reverberate(ReverbNetwork& network, Block run) noexcept;
 
 }  // namespace mixtide::dsp

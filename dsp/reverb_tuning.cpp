@@ -16,7 +16,8 @@ constexpr double shortest_line = 0.010;
 constexpr double longest_line = 0.110;
 /// Where each length sits in the matrix. The short lines carry most of a short tail, and of the orders tried,
 /// this one left the two sides least correlated and the octaves most even.
-constexpr std::array<int, Network::line_count> lines_by_length{1, 9, 15, 0, 13, 2, 3, 7, 12, 4, 6, 14, 8, 11, 10, 5};
+constexpr std::array<int, Network::line_count> lines_by_length{12, 7, 4, 9, 10, 11, 3,  14,
+                                                               15, 0, 6, 1, 8,  5,  13, 2};
 constexpr std::array<double, Network::diffusers_per_channel> diffuser_seconds{0.0013, 0.0029, 0.0047, 0.0079};
 /// The right channel's diffusers against the left's.
 constexpr double right_stretch = 1.13;
@@ -81,7 +82,8 @@ Network::Ramps::Values reverb_gains(const Network& network, const ReverbParams& 
   const double decay_time = seconds * (1 - db_to_gain(-60 / std::clamp(params.decay, 0.1f, 20.0f))) / 0.9;
   const double loss = 60 * nepers_per_db / (decay_time * rate);  // In nepers a frame.
   const double smear = network.smear, mid = mid_share(network.smear, rate);
-  const double damping = std::pow(std::clamp(params.damping, 0.0f, 1.0f), 2) * std::min(treble_loss, most_mid_loss / mid);
+  const double damping =
+      std::pow(std::clamp(params.damping, 0.0f, 1.0f), 2) * std::min(treble_loss, most_mid_loss / mid);
 
   Network::Ramps::Values gains{};
   const auto put = [&](int index, double value) { gains[index] = static_cast<float>(value); };

@@ -49,8 +49,8 @@ void step_channels(const SvfStep& step, SvfState* states, Block block) {
 constexpr int sweep_frames = 128;
 
 /// A stretch of a sweep. Each frame maps the state before it to the state after it, by a matrix and an offset
-/// for each channel. Joining neighbouring maps until each spans a vector's frames lets a whole vector of states
-/// follow from the vector before, so nothing is left to do a frame at a time.
+/// for each channel. Joining neighbouring maps until each spans a vector's frames lets a whole vector of
+/// states follow from the vector before, so nothing is left to do a frame at a time.
 template <int Channels>
 class Sweep {
  public:
@@ -97,8 +97,8 @@ class Sweep {
     const auto value = [&](int index) HWY_ATTR { return ahead(ramps, index, first + i); };
     // The integrators' gain is tan(angle) * shift = rise / run, by the tangent's [5/4] Pade approximant.
     const Floats square = hn::Mul(angle, angle);
-    const Floats rise = hn::Mul(hn::Mul(angle, value(Svf::shift)),
-                                hn::MulAdd(hn::Sub(square, all(105)), square, all(945)));
+    const Floats rise =
+        hn::Mul(hn::Mul(angle, value(Svf::shift)), hn::MulAdd(hn::Sub(square, all(105)), square, all(945)));
     const Floats run = hn::MulAdd(hn::MulSub(square, all(15), all(420)), square, all(945));
     const Floats cross = hn::Mul(rise, run), rise2 = hn::Mul(rise, rise), run2 = hn::Mul(run, run);
     const Floats norm = hn::Div(all(1), hn::MulAdd(value(Svf::damping), cross, hn::Add(rise2, run2)));
@@ -122,9 +122,11 @@ class Sweep {
     }
   }
 
-  /// Puts the matrices of the frames from `i` to work on a pair of values, and adds the result to another pair.
+  /// Puts the matrices of the frames from `i` to work on a pair of values, and adds the result to another
+  /// pair.
   HWY_INLINE void apply(int i, Floats band, Floats low, Floats& band_sum, Floats& low_sum) {
-    band_sum = hn::MulAdd(load(band_to_band_.at(i)), band, hn::MulAdd(load(low_to_band_.at(i)), low, band_sum));
+    band_sum =
+        hn::MulAdd(load(band_to_band_.at(i)), band, hn::MulAdd(load(low_to_band_.at(i)), low, band_sum));
     low_sum = hn::MulAdd(load(low_to_low_.at(i)), low, hn::MulAdd(load(band_to_low_.at(i)), band, low_sum));
   }
 
@@ -162,7 +164,8 @@ class Sweep {
     }
     state = {*bands.at(frames_ - 1), *lows.at(frames_ - 1)};
     for (int i = 0; i < frames_; i += lanes()) {
-      const Floats y = hn::MulAdd(load(band_to_output_.at(i)), load(bands.at(i - 1)), load(input_[channel].at(i)));
+      const Floats y =
+          hn::MulAdd(load(band_to_output_.at(i)), load(bands.at(i - 1)), load(input_[channel].at(i)));
       store(hn::MulAdd(load(low_to_output_.at(i)), load(lows.at(i - 1)), y), input_[channel].at(i));
     }
   }

@@ -39,8 +39,10 @@ void check_ramped(Kernel kernel, Expected expected) {
       EXPECT_EQ(ramp.frames_left(), std::max(length - frames, 0));
       for (int i = 0; i < frames; ++i) {
         const double gain = i < length ? 0.25 + 0.75 * i / length : 1, slack = i < length ? 2e-7 : 0;
-        ASSERT_NEAR(into.left[i], static_cast<float>(expected(before.left[i], from.left[i], gain)), slack) << i;
-        ASSERT_NEAR(into.right[i], static_cast<float>(expected(before.right[i], from.right[i], gain)), slack) << i;
+        ASSERT_NEAR(into.left[i], static_cast<float>(expected(before.left[i], from.left[i], gain)), slack)
+            << i;
+        ASSERT_NEAR(into.right[i], static_cast<float>(expected(before.right[i], from.right[i], gain)), slack)
+            << i;
       }
     }
   });
@@ -56,7 +58,8 @@ TEST(BusKernels, AccumulateFollowsItsRamp) {
 }
 
 TEST(BusKernels, CrossfadeFollowsItsRamp) {
-  check_ramped(dsp::crossfade, [](double into, double from, double share) { return from + share * (into - from); });
+  check_ramped(dsp::crossfade,
+               [](double into, double from, double share) { return from + share * (into - from); });
 }
 
 TEST(BusKernels, ScaleTakesAGainForEachFrame) {
@@ -139,7 +142,8 @@ TEST(Spectrum, ScalesAToneAsWebAudioDoes) {
     const double window[] = {0.42, 0.25, 0.04};
     for (int bin = 0; bin < count; ++bin) {
       const int offset = std::abs(bin - 20);
-      EXPECT_EQ(bins[bin], offset < 3 ? std::floor((to_db(0.005 * window[offset]) + 100) * 255 / 70) : 0) << bin;
+      EXPECT_EQ(bins[bin], offset < 3 ? std::floor((to_db(0.005 * window[offset]) + 100) * 255 / 70) : 0)
+          << bin;
     }
   }
 }

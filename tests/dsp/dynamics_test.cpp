@@ -30,12 +30,9 @@ double curve(const dsp::CompressorParams& params, double level) {
 }
 
 TEST(Compressor, FollowsItsCurveOnSteadySines) {
-  const dsp::CompressorParams settings[] = {{},
-                                            {-50, 20, 40, 0, 0.01f},
-                                            {-12, 4, 0, 0.01f, 0.1f, 3},
-                                            {-30, 1, 10},
-                                            {-100, 1000, 60, 0.001f, 1, 0},
-                                            {-6, 2, 0.01f, 0.005f, 0.001f}};
+  const dsp::CompressorParams settings[] = {
+      {},           {-50, 20, 40, 0, 0.01f},        {-12, 4, 0, 0.01f, 0.1f, 3},
+      {-30, 1, 10}, {-100, 1000, 60, 0.001f, 1, 0}, {-6, 2, 0.01f, 0.005f, 0.001f}};
   ErrorBound error("curve_db", 1);
   for (const dsp::CompressorParams& params : settings) {
     const double makeup = params.makeup_db ? from_db(*params.makeup_db) : std::pow(curve(params, 1), -0.6);
@@ -43,7 +40,8 @@ TEST(Compressor, FollowsItsCurveOnSteadySines) {
       for (const double level_db : {-60, -26, -18, -8, 0, 12}) {
         const double level = from_db(level_db);
         const Stereo input(sine(frequency, level, 7680));
-        SCOPED_TRACE(testing::Message() << params.threshold_db << ": " << frequency << " Hz, " << level_db << " dB");
+        SCOPED_TRACE(testing::Message()
+                     << params.threshold_db << ": " << frequency << " Hz, " << level_db << " dB");
         for_each_simd_target([&] {
           dsp::Compressor compressor(test_rate, params);
           const ToneFit fit = fit_tone(slice(run(compressor, input).left, 6720), frequency);
@@ -82,7 +80,8 @@ TEST(Limiter, HoldsTheCeilingOnAnyInput) {
     std::uniform_real_distribution<float> exponent(-1, 18);
     Stereo input(noise(100'000, 1, 0.9f), noise(100'000, 2, 0.9f));
     for (std::size_t i = 0; i < 100'000; i += 1 + random() % (random() % 4 ? 50 : 9000)) {
-      (random() % 2 ? input.left : input.right)[i] *= std::pow(10.0f, exponent(random) / (random() % 2 ? 1 : 18));
+      (random() % 2 ? input.left : input.right)[i] *=
+          std::pow(10.0f, exponent(random) / (random() % 2 ? 1 : 18));
     }
     dsp::Limiter limiter(rate);
     EXPECT_LE(limiter.latency(), rate / 500);
@@ -108,7 +107,8 @@ TEST(Limiter, KeepsLoudTonesClean) {
   ErrorBound distortion("distortion", 0.001);
   for (const double frequency : {20, 41, 100, 1000, 9973}) {
     dsp::Limiter limiter(test_rate);
-    const ToneFit fit = fit_tone(slice(run(limiter, Stereo(sine(frequency, 4, 24000))).left, 4800), frequency);
+    const ToneFit fit =
+        fit_tone(slice(run(limiter, Stereo(sine(frequency, 4, 24000))).left, 4800), frequency);
     EXPECT_NEAR(fit.amplitude, 0.891, 0.001);
     EXPECT_TRUE(distortion.holds(from_db(-fit.sinad_db()))) << frequency;
   }

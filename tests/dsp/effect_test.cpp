@@ -56,7 +56,8 @@ TYPED_TEST_SUITE(EveryEffect, Cases);
 TYPED_TEST(EveryEffect, ChangesWithoutAClickEvenMidRamp) {
   for (const int period : {3 * test_quantum, 37 * test_quantum}) {
     const auto flip = [&](int frame) {
-      if (frame % period == 0) this->effect.set(frame / period % 2 ? TypeParam::second : TypeParam::first, change_frames);
+      if (frame % period == 0)
+        this->effect.set(frame / period % 2 ? TypeParam::second : TypeParam::first, change_frames);
     };
     // Faded in, since a reverb repeats a sudden onset.
     Samples tone = sine(100, 0.5, test_rate);
@@ -138,7 +139,8 @@ TYPED_TEST(EveryEffect, RampsAlikeOnEveryTargetAndQuantum) {
   };
   const Samples expected = render(test_quantum);
   for_each_simd_target([&] {
-    for (const int quantum : {32, 1024}) EXPECT_LT(max_difference(render(quantum), expected), 2e-5) << quantum;
+    for (const int quantum : {32, 1024})
+      EXPECT_LT(max_difference(render(quantum), expected), 2e-5) << quantum;
   });
 }
 

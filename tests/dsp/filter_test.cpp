@@ -17,7 +17,8 @@ using enum FilterType;
 using Complex = std::complex<double>;
 using std::numbers::pi;
 
-constexpr FilterType all_types[] = {lowpass, highpass, bandpass, notch, allpass, peaking, lowshelf, highshelf};
+constexpr FilterType all_types[] = {lowpass, highpass, bandpass, notch,
+                                    allpass, peaking,  lowshelf, highshelf};
 
 struct Biquad {
   double b0, b1, b2, a0, a1, a2;
@@ -71,9 +72,9 @@ TEST(Filter, MatchesWebAudioInLevelAndPhase) {
     int rate;
     float frequency, q, gain_db;
   };
-  constexpr Setting settings[] = {{48000, 10, 0.7f, 12},   {48000, 60, 8, -24},   {48000, 350, 1, 6},
-                                  {44100, 1000, 30, 40},   {48000, 5000, 0.1f, -40}, {48000, 23000, 3, 9},
-                                  {192000, 30, 1, -12},    {8000, 3000, 2, 3}};
+  constexpr Setting settings[] = {{48000, 10, 0.7f, 12}, {48000, 60, 8, -24},      {48000, 350, 1, 6},
+                                  {44100, 1000, 30, 40}, {48000, 5000, 0.1f, -40}, {48000, 23000, 3, 9},
+                                  {192000, 30, 1, -12},  {8000, 3000, 2, 3}};
   ErrorBound level("level_db", 0.1), phase("phase_radians", 0.01);
   for_each_simd_target([&] {
     for (const auto& [rate, frequency, q, gain_db] : settings) {
@@ -86,7 +87,8 @@ TEST(Filter, MatchesWebAudioInLevelAndPhase) {
           const double at = std::min(ratio * frequency / rate, 0.49);
           const Complex expected = transform<double>({b0, b1, b2}, at) / transform<double>({a0, a1, a2}, at);
           const Complex actual = transform(response, at);
-          SCOPED_TRACE(testing::Message() << "type " << static_cast<int>(type) << ", " << frequency << " x " << ratio);
+          SCOPED_TRACE(testing::Message()
+                       << "type " << static_cast<int>(type) << ", " << frequency << " x " << ratio);
           if (std::abs(expected) < 1e-3) {
             EXPECT_LT(std::abs(actual), 1.1e-3);
           } else {
@@ -134,7 +136,8 @@ TEST(Filter, StaysBoundedUnderWildSweeps) {
     dsp::Filter filter(test_rate, {});
     const auto sweep = [&](int) {
       const float frequency = random() % 2 ? 10.0f + random() % 100 : 24000.0f - random() % 20000;
-      filter.set({all_types[random() % 8], frequency, 1.0f + random() % 12, 6}, static_cast<int>(random() % 40));
+      filter.set({all_types[random() % 8], frequency, 1.0f + random() % 12, 6},
+                 static_cast<int>(random() % 40));
     };
     EXPECT_LT(peak(run(filter, Stereo(noise(2 * test_rate, 1)), sweep, 32).left), 20);
   });
@@ -177,8 +180,9 @@ TEST(VoiceLowpass, IsAButterworthWhateverTheFrameCounts) {
                        std::min(count, input.frames() - first));
       }
       EXPECT_LT(max_difference(output.left, swept_butterworth(input.left, 0.01, 0.2, 777)), 2e-5);
-      EXPECT_LT(max_difference(output.right, stereo ? swept_butterworth(input.right, 0.01, 0.2, 777) : input.right),
-                2e-5);
+      EXPECT_LT(
+          max_difference(output.right, stereo ? swept_butterworth(input.right, 0.01, 0.2, 777) : input.right),
+          2e-5);
     }
   });
 }

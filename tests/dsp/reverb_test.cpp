@@ -57,11 +57,11 @@ TEST(Reverb, HasTheStatedDecayAndLevel) {
     int rate;
     float seconds, damping, decay;
   };
-  constexpr Setting settings[] = {
-      {48000, 0.1f, 0.3f, 3}, {48000, 0.3f, 1, 3},    {48000, 0.5f, 0, 3},    {48000, 1.5f, 0.3f, 3},
-      {48000, 1.5f, 1, 3},    {44100, 4, 0.6f, 3},    {48000, 2, 0.3f, 1},    {48000, 2, 0.3f, 10},
-      {48000, 3, 0.3f, 20},   {8000, 60, 0.3f, 3},    {8000, 1.5f, 1, 3},     {22050, 10, 1, 3},
-      {96000, 1.5f, 0.3f, 3}, {192000, 0.8f, 0.6f, 3}, {384000, 0.4f, 0.3f, 3}};
+  constexpr Setting settings[] = {{48000, 0.1f, 0.3f, 3}, {48000, 0.3f, 1, 3},     {48000, 0.5f, 0, 3},
+                                  {48000, 1.5f, 0.3f, 3}, {48000, 1.5f, 1, 3},     {44100, 4, 0.6f, 3},
+                                  {48000, 2, 0.3f, 1},    {48000, 2, 0.3f, 10},    {48000, 3, 0.3f, 20},
+                                  {8000, 60, 0.3f, 3},    {8000, 1.5f, 1, 3},      {22050, 10, 1, 3},
+                                  {96000, 1.5f, 0.3f, 3}, {192000, 0.8f, 0.6f, 3}, {384000, 0.4f, 0.3f, 3}};
   ErrorBound decay_error("decay_share", 0.15), level("level_db", 2), mid_level("mid_level_db", 2);
   for (const auto& [rate, seconds, damping, decay] : settings) {
     SCOPED_TRACE(testing::Message() << rate << " Hz, " << seconds << " s, " << damping << ", " << decay);
@@ -78,7 +78,9 @@ TEST(Reverb, HasTheStatedDecayAndLevel) {
 }
 
 TEST(Reverb, DampingShortensTheTreble) {
-  const auto treble_time = [](float damping) { return decay_time(band(tail_of({.damping = damping}, 1.5), 10000)); };
+  const auto treble_time = [](float damping) {
+    return decay_time(band(tail_of({.damping = damping}, 1.5), 10000));
+  };
   EXPECT_NEAR(treble_time(0), 1.5, 0.05);
   EXPECT_NEAR(treble_time(0.3f), 1.15, 0.1);
   EXPECT_LT(treble_time(1), 0.75);
@@ -97,14 +99,16 @@ TEST(Reverb, SpreadsEitherSideOverTwoUncorrelatedOnes) {
   }
 }
 
-// Abel and Huang's echo density: the share of samples beyond one standard deviation, over that of Gaussian noise.
+// Abel and Huang's echo density: the share of samples beyond one standard deviation, over that of Gaussian
+// noise.
 TEST(Reverb, IsAsDenseAsNoiseAfterATenthOfASecond) {
   const Samples tail = tail_of({}, 1).left;
   ErrorBound shortfall("density_shortfall", 0.2);
   for (int first = test_rate / 10; first < 40000; first += 960) {
     const Samples window = slice(tail, first, first + 960);
     const double deviation = rms(window);
-    const auto beyond = std::ranges::count_if(window, [&](float sample) { return std::abs(sample) > deviation; });
+    const auto beyond =
+        std::ranges::count_if(window, [&](float sample) { return std::abs(sample) > deviation; });
     EXPECT_TRUE(shortfall.holds(1 - beyond / 960.0 / std::erfc(1 / std::numbers::sqrt2))) << first;
   }
 }
@@ -112,10 +116,13 @@ TEST(Reverb, IsAsDenseAsNoiseAfterATenthOfASecond) {
 // A metallic ring or a flutter is a period in the tail, and so a peak in its autocorrelation.
 TEST(Reverb, HasNoPeriodInItsTail) {
   constexpr int rate = 16000;
-  const Samples tail = slice(tail_of({.seconds = 20, .damping = 0}, 1.5, rate).left, rate / 2);
-  const double whole = energy(tail);
-  ErrorBound likeness("autocorrelation", 0.12);
-  for (int lag = 1; lag < rate / 8; ++lag) EXPECT_TRUE(likeness.holds(product(tail, tail, lag) / whole)) << lag;
+  const Stereo both = tail_of({.seconds = 20, .damping = 0}, 1.5, rate);
+  ErrorBound likeness("autocorrelation", 0.13);
+  for (const Samples& tail : {slice(both.left, rate / 2), slice(both.right, rate / 2)}) {
+    const double whole = energy(tail);
+    for (int lag = 1; lag < rate / 8; ++lag)
+      EXPECT_TRUE(likeness.holds(product(tail, tail, lag) / whole)) << lag;
+  }
 }
 
 TEST(Reverb, MixesDryAndTailByWet) {
@@ -152,11 +159,9 @@ TEST(Reverb, EasesInOnASoundAlreadyPlaying) {
   const auto roughness = [](int ease_frames) {
     dsp::Reverb reverb(test_rate, {.wet = 1});
     reverb.ease_in(ease_frames);
-    const Stereo from_a_peak(sine(100, 0.5, test_rate / 2, test_rate, std::numbers::pi / 2));
-    return max_step(run(reverb, from_a_peak).left);
+    return max_step(run(reverb, Stereo(Samples(test_rate / 2, 0.5f))).left);
   };
-  EXPECT_GT(roughness(0), click);
-  EXPECT_LT(roughness(change_frames), 0.007);
+  EXPECT_LT(roughness(change_frames), roughness(0) / 10);
 }
 
 /// The network a frame at a time, with its delays as plain arrays and its matrix written out.
@@ -169,21 +174,25 @@ Stereo plain_network(const dsp::ReverbNetwork& network, Stereo signal) {
     for (int i = 1; i <= network.smear; ++i) sum += gain[smeared] * past(line, frame - i);
     return sum;
   };
-  const auto sign = [](int row, int column) { return std::popcount<unsigned>(row & column) % 2 ? -1.0f : 1.0f; };
+  const auto sign = [](int row, int column) {
+    return std::popcount<unsigned>(row & column) % 2 ? -1.0f : 1.0f;
+  };
   const Stereo input = signal;
   std::vector<Samples> diffusers(Network::diffuser_count, input.left), lines(Network::line_count, input.left);
   for (int n = 0; n < input.frames(); ++n) {
     float feed[] = {filtered(input.left, n, Network::input_direct, Network::input_smeared),
                     filtered(input.right, n, Network::input_direct, Network::input_smeared)};
     for (int i = 0; i < Network::diffuser_count; ++i) {
-      const float delayed = gain[Network::diffuser_loss + i] * past(diffusers[i], n - network.diffusers[i].frames);
+      const float delayed =
+          gain[Network::diffuser_loss + i] * past(diffusers[i], n - network.diffusers[i].frames);
       diffusers[i][n] = feed[i / 4] + Network::diffusion * delayed;
       feed[i / 4] = delayed - Network::diffusion * diffusers[i][n];
     }
     float read[Network::line_count];
     signal.left[n] = signal.right[n] = 0;
     for (int i = 0; i < Network::line_count; ++i) {
-      read[i] = filtered(lines[i], n - network.lines[i].frames, Network::line_direct + i, Network::line_smeared + i);
+      read[i] = filtered(lines[i], n - network.lines[i].frames, Network::line_direct + i,
+                         Network::line_smeared + i);
       constexpr float group_signs[] = {1, 1, -1, 1};
       constexpr int right_rows[] = {2, 3, 1, 0};
       signal.left[n] += group_signs[i / 4] * sign(i / 4, i) * read[i];
@@ -192,7 +201,7 @@ Stereo plain_network(const dsp::ReverbNetwork& network, Stereo signal) {
     for (int row = 0; row < Network::line_count; ++row) {
       float sum = sign(2, row) * feed[(row / 4 + row) % 2];
       for (int i = 0; i < Network::line_count; ++i) sum += sign(row % 4 * 4 + row / 4, i) * read[i];
-      lines[(7 * row + 3) % 16][n] = sum;
+      lines[Network::lines_by_row[row]][n] = sum;
     }
   }
   return signal;

@@ -35,7 +35,8 @@ inline Samples impulse(std::size_t frames) {
   return samples;
 }
 
-/// Runs a signal, cut to whole quanta, through `processor`. `before` is told the frame that each quantum starts on.
+/// Runs a signal, cut to whole quanta, through `processor`. `before` is told the frame that each quantum
+/// starts on.
 template <class Processor, class Before>
 Stereo run(Processor& processor, Stereo signal, Before before, int quantum = test_quantum) {
   signal.left.resize(signal.frames() / quantum * quantum);
