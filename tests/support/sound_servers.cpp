@@ -241,3 +241,10 @@ Recording PulseServer::record(std::chrono::seconds length) const {
 }
 
 }  // namespace mixtide::test
+
+// ThreadSanitizer cannot see the atomics inside PulseAudio's client library, under which none of our code
+// runs. And nobody joins the JACK library's threads once their server has been killed.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" __attribute__((visibility("default"))) const char* __tsan_default_suppressions() {
+  return "race:libpulse.so\nrace:libpulsecommon\nthread:libjack.so\n";
+}
