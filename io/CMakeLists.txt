@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(fmt REQUIRED)
-pkg_check_modules(MIXTIDE_IO REQUIRED IMPORTED_TARGET sndfile vorbisfile libmpg123 libebur128 portaudio-2.0 alsa jack)
+pkg_check_modules(MIXTIDE_IO REQUIRED IMPORTED_TARGET
+  sndfile ogg vorbis vorbisfile vorbisenc opusfile libmpg123 soxr libebur128 portaudio-2.0 alsa jack)
 
 mixtide_objects(mixtide_io_objects src)
 target_include_directories(mixtide_io_objects PUBLIC include ../core/include)

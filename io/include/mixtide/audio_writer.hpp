@@ -26,7 +26,7 @@ struct WriteOptions {
   /// Kbit/s for all channels together, for Ogg, Opus and MP3. By default 128 for stereo, where the rate
   /// allows.
   std::optional<int> bitrate{};
-  std::optional<LoopPoints> loop{};  ///< Kept by WAV, FLAC, Ogg and Opus, and left out of the others.
+  std::optional<LoopPoints> loop{};  ///< Kept by WAV and Ogg Vorbis, and left out of the others.
 };
 
 /// Writes a sound file that appears under its name only when complete, as AtomicFile does. One thread at a

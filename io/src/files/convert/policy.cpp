@@ -1,0 +1,112 @@
+#include "io/src/files/convert/policy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/src/files/encode/formats.hpp"
+#include "io/src/files/read_through.hpp"
+
+namespace mixtide::detail {
+namespace {
+
+// The lowest rate that loses nothing, or else the highest there is.
+int choose_rate(int source_rate, FileFormat format, bool has_bitrate) {
+  const FormatTraits& target = traits(format);
+  const auto enough = std::ranges::lower_bound(target.rates, source_rate);
+  if (enough != target.rates.end()) return *enough;
+  // Above this Vorbis encodes only by quality.
+  return std::min(source_rate, format == FileFormat::ogg && has_bitrate ? 48000 : target.max_rate);
+}
+
+// One bitrate has to serve a folder of mixed rates and channels, so it bends, unless no ordinary file takes
+// it.
+void choose_bitrate(Target& target, int wanted) {
+  WriteOptions& options = target.options;
+  options.bitrate = wanted;
+  if (!check_format({options.rate, options.channels})) return;
+  const std::vector<int> allowed = bitrates(*options.format, options.rate, options.channels);
+  const int most = bitrates(*options.format, 48000, std::max(options.channels, 2)).back();
+  if (allowed.empty() || wanted < 6 || wanted > most) return;
+  options.bitrate = nearest(allowed, wanted);
+  if (options.bitrate == wanted) return;
+  target.warnings.push_back(
+      fmt::format("written at {} kbit/s, the nearest to {} that {} takes at this rate and channel count",
+                  *options.bitrate, wanted, traits(*options.format).name));
+}
+
+void choose_loop(Target& target, const AudioFormat& source, std::optional<Frames> frames) {
+  LoopPoints loop = *source.loop;
+  const Frames length = frames.value_or(UINT32_MAX);
+  if (const auto fault = loop_fault(loop, length)) {
+    loop.end = std::min(loop.end, length);
+    target.warnings.push_back(
+        *fault + (loop.start < loop.end ? ", and now ends with the sound" : ", and is left out"));
+    if (loop.start >= loop.end) return;
+  }
+  const FormatTraits& format = traits(*target.options.format);
+  if (!format.holds_loop) {
+    target.warnings.push_back(
+        fmt::format("its loop from frame {} to {} will lose its seam: {} keeps no loop points{}; Ogg Vorbis "
+                    "and WAV keep them",
+                    loop.start, loop.end, format.name,
+                    target.options.format == FileFormat::mp3 ? " and pads the sound's ends" : ""));
+    return;
+  }
+
+  // The length is scaled by itself, since it is the length that has to fit the waveform.
+  const double ratio = static_cast<double>(target.options.rate) / source.rate;
+  const double period = static_cast<double>(loop.end - loop.start) * ratio;
+  const Frames whole_period = std::max<Frames>(1, std::llround(period));
+  const Frames end = std::max<Frames>(whole_period, std::llround(static_cast<double>(loop.end) * ratio));
+  target.options.loop = {end - whole_period, end};
+  if (std::abs(period - whole_period) > 1e-6) {
+    target.warnings.push_back(
+        fmt::format("its loop may lose its seam: at {} Hz it is {:.2f} frames long, which is rounded",
+                    target.options.rate, period));
+  }
+}
+
+}  // namespace
+
+bool passes_through(const Encoding& source, FileFormat target, const ConvertOptions& options) {
+  return source.compressed && traits(target).compressed && !options.reencode;
+}
+
+std::filesystem::path copy_name(std::filesystem::path output, const std::filesystem::path& input,
+                                const Encoding& source) {
+  const Result<FileFormat> named = parse_file_format(output.extension().string());
+  if (!named || output.extension() == input.extension() || traits(*named).extension == source.extension)
+    return output;
+  return output.replace_extension(source.extension);
+}
+
+Target choose_target(const AudioFormat& source, const Encoding& encoding, std::optional<Frames> frames,
+                     FileFormat format, const ConvertOptions& options) {
+  const FormatTraits& holds = traits(format);
+  Target target{{.rate = options.rate.value_or(choose_rate(source.rate, format, options.bitrate.has_value())),
+                 .channels = std::min(source.channels, holds.channels),
+                 .format = format,
+                 .bits = options.bits}};
+  if (!options.rate && target.options.rate < source.rate) {
+    target.warnings.push_back(
+        fmt::format("resampled from {} to {} Hz for {}", source.rate, target.options.rate, holds.name));
+  }
+  if (target.options.channels < source.channels) {
+    target.warnings.push_back(
+        fmt::format("its {} channels are folded to stereo for {}", source.channels, holds.name));
+  }
+  if (holds.max_bits > 0) {
+    const int enough = encoding.bits == 0 ? 32 : std::max(16, (encoding.bits + 7) / 8 * 8);
+    target.options.bits = options.bits.value_or(std::min(enough, holds.max_bits));
+    if (options.bitrate)
+      target.warnings.push_back(fmt::format("the bitrate is not used: {} is lossless", holds.name));
+  } else if (options.bitrate) {
+    choose_bitrate(target, *options.bitrate);
+  }
+  if (source.loop) choose_loop(target, source, frames);
+  return target;
+}
+
+}  // namespace mixtide::detail

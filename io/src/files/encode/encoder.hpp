@@ -1,0 +1,36 @@
+// One codec behind AudioWriter. Messages here leave out the file's name. The AtomicFile remembers a failed
+// write, and the caller asks it first, so an encoder may ignore one.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <mixtide/atomic_file.hpp>
+#include <mixtide/audio_writer.hpp>
+
+namespace mixtide::detail {
+
+class Encoder {
+ public:
+  Encoder() = default;
+  Encoder(const Encoder&) = delete;
+  Encoder& operator=(const Encoder&) = delete;
+  virtual ~Encoder() = default;
+
+  /// Called once, first.
+  virtual Result<> open() = 0;
+  /// Takes a few thousand finite frames in WAV order, which it may overwrite.
+  virtual Result<> write(std::span<float> samples) = 0;
+  /// Writes what is held back, and completes the headers.
+  virtual Result<> finish() = 0;
+};
+
+/// Every format but Vorbis. Here and below the options are resolved ones.
+std::unique_ptr<Encoder> make_sndfile_encoder(AtomicFile& file, const WriteOptions& options);
+/// `serial` tells this stream from others that it may be chained with.
+std::unique_ptr<Encoder> make_vorbis_encoder(AtomicFile& file, const WriteOptions& options, int serial);
+/// In kbit/s, rising; none above 50 kHz.
+std::vector<int> vorbis_bitrates(int rate, int channels);
+
+}  // namespace mixtide::detail
