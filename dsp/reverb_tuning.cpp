@@ -111,10 +111,11 @@ Network::Ramps::Values reverb_gains(const Network& network, const ReverbParams& 
   }
 
   const double energy = recirculated(kept_mid) * (diffused[0] + diffused[1]) / 2;
-  const double level = std::sqrt(energy_per_second * seconds / energy);
-  // Treble that dies sooner carries less energy. Lifting it at the input by most of the shortfall keeps the
-  // tail's level, whatever the damping.
-  const double lift = std::pow(recirculated(kept_mid) / recirculated(kept_treble), 0.45) - 1;
+  // Treble that dies sooner carries less energy. The input's treble is lifted by most of the shortfall and
+  // the whole tail by a little, which keeps both the mid level and the total, whatever the damping.
+  const double shortfall = recirculated(kept_mid) / recirculated(kept_treble);
+  const double level = std::sqrt(energy_per_second * seconds / energy) * std::pow(shortfall, 0.035);
+  const double lift = std::pow(shortfall, 0.43) - 1;
   put(Network::input_direct, level * (1 + lift));
   put(Network::input_smeared, -level * lift / smear);
   return gains;

@@ -21,7 +21,8 @@ double curve(const dsp::CompressorParams& params, double level) {
   const double t = from_db(params.threshold_db), end = from_db(params.threshold_db + params.knee_db);
   double k = 1;
   const auto knee = [&](double x) { return t - std::expm1(-k * (x - t)) / k; };
-  for (double step = 1e6; step > 1 + 1e-9; step = std::sqrt(step)) {
+  for (int i = 0; i < 34; ++i) {
+    const double step = std::pow(1e6, std::ldexp(1, -i));
     const double slope = std::log(knee(end * 1.00001) / knee(end)) / std::log(1.00001);
     k = slope > 1 / params.ratio ? k * step : k / step;
   }

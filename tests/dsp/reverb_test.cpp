@@ -57,11 +57,12 @@ TEST(Reverb, HasTheStatedDecayAndLevel) {
     int rate;
     float seconds, damping, decay;
   };
-  constexpr Setting settings[] = {{48000, 0.1f, 0.3f, 3}, {48000, 0.3f, 1, 3},     {48000, 0.5f, 0, 3},
-                                  {48000, 1.5f, 0.3f, 3}, {48000, 1.5f, 1, 3},     {44100, 4, 0.6f, 3},
-                                  {48000, 2, 0.3f, 1},    {48000, 2, 0.3f, 10},    {48000, 3, 0.3f, 20},
-                                  {8000, 60, 0.3f, 3},    {8000, 1.5f, 1, 3},      {22050, 10, 1, 3},
-                                  {96000, 1.5f, 0.3f, 3}, {192000, 0.8f, 0.6f, 3}, {384000, 0.4f, 0.3f, 3}};
+  constexpr Setting settings[] = {{48000, 0.1f, 0.3f, 3},  {48000, 0.1f, 1, 3},    {192000, 0.2f, 1, 3},
+                                  {48000, 0.3f, 1, 3},     {48000, 0.5f, 0, 3},    {48000, 1.5f, 0.3f, 3},
+                                  {48000, 1.5f, 1, 3},     {44100, 4, 0.6f, 3},    {48000, 2, 0.3f, 1},
+                                  {48000, 2, 0.3f, 10},    {48000, 3, 0.3f, 20},   {8000, 60, 0.3f, 3},
+                                  {8000, 1.5f, 1, 3},      {22050, 10, 1, 3},      {96000, 1.5f, 0.3f, 3},
+                                  {192000, 0.8f, 0.6f, 3}, {384000, 0.4f, 0.3f, 3}};
   ErrorBound decay_error("decay_share", 0.15), level("level_db", 2), mid_level("mid_level_db", 2);
   for (const auto& [rate, seconds, damping, decay] : settings) {
     SCOPED_TRACE(testing::Message() << rate << " Hz, " << seconds << " s, " << damping << ", " << decay);
