@@ -61,6 +61,11 @@ struct Buses {
   std::vector<BusSettings> edits{};
   Over over{};
 };
+/// The listener moved.
+struct Listen {
+  Listener listener{};
+  Over over{};
+};
 /// Something that no command describes, such as an underrun or custom DSP, shaped the sound from here on.
 struct Gap {
   std::string cause{};
@@ -72,7 +77,7 @@ struct Gap {
 struct Change {
   Frames frame = 0;
   std::variant<change::Play, change::Set, change::Fade, change::Seek, change::Stop, change::Pause,
-               change::Buses, Listener, change::Gap>
+               change::Buses, change::Listen, change::Gap>
       what{};
 };
 

@@ -103,6 +103,8 @@ class MIXTIDE_API Mixer {
   Result<> define_sound(std::string_view name, SoundDefinition definition);
   /// Removes one.
   void undefine_sound(std::string_view name);
+  /// The definition of that name, if there is one.
+  std::optional<SoundDefinition> sound_definition(std::string_view name) const;
   /// Creates and edits buses and defines sounds, all or nothing. What `mix` leaves out stays.
   Result<> apply(const Mix& mix, Over over = {});
   /// The buses and sound definitions as they stand.
@@ -136,13 +138,18 @@ class MIXTIDE_API Mixer {
   void stop_unloaded(const Clip& clip);
   /// Stops a name's voices likewise, which reaches streams too.
   void stop_unloaded(std::string_view sound);
-  /// A function that queues an event for update(), and stays valid across moves. Call it under lock().
-  std::function<void(Event)> event_sink();
+  /// Queues an event for update(), stamped with the present frame.
+  void post_event(Event event);
+  /// Makes room for a name now, so that its first play need not allocate.
+  void learn_name(std::string_view sound);
+  /// A second Mixer onto the same state, which owns nothing and stays valid when this one is moved.
+  Mixer view() const noexcept;
 
  private:
   friend struct detail::Access;
-  explicit Mixer(std::unique_ptr<detail::MixerParts> parts);
-  std::unique_ptr<detail::MixerParts> parts_;
+  explicit Mixer(detail::MixerParts& parts) noexcept;
+  std::unique_ptr<detail::MixerParts> owned_;
+  detail::MixerParts* parts_ = nullptr;
   detail::Control* control_ = nullptr;
 };
 

@@ -1,0 +1,67 @@
+#include "core/src/control/steal_order.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "core/src/control/slot.hpp"
+
+namespace mixtide::detail {
+namespace {
+
+constexpr std::int64_t leaving_rank = INT64_MIN;
+
+std::int64_t rank_of(int priority, bool loop) {
+  return std::int64_t{priority} * 2 + (loop ? 1 : 0);
+}
+
+}  // namespace
+
+StealOrder::StealOrder(StealPolicy policy, Frames steal_after, std::size_t slots)
+    : policy_(policy),
+      steal_after_(steal_after),
+      mature_(slots),
+      young_(slots),
+      births_(slots),
+      entries_(slots) {}
+
+SlotHeap::Entry StealOrder::entry(const Standing& voice) const noexcept {
+  return {voice.leaving ? leaving_rank : rank_of(voice.priority, voice.loop),
+          by_loudness() ? std::bit_cast<std::int32_t>(std::abs(voice.loudness)) : voice.born, voice.id};
+}
+
+void StealOrder::add(const Standing& voice) noexcept {
+  if (steal_after_ == 0) return mature_.put(entry(voice));
+  young_.put(entries_[slot_of(voice.id)] = entry(voice));
+  births_.put({0, voice.born, voice.id});
+}
+
+void StealOrder::update(const Standing& voice) noexcept {
+  const std::uint32_t slot = slot_of(voice.id);
+  if (mature_.contains(slot)) mature_.put(entry(voice));
+  if (young_.contains(slot)) young_.put(entries_[slot] = entry(voice));
+}
+
+void StealOrder::remove(std::uint32_t slot) noexcept {
+  mature_.erase(slot);
+  if (steal_after_ == 0) return;
+  young_.erase(slot);
+  births_.erase(slot);
+}
+
+std::optional<std::uint32_t> StealOrder::victim(int priority, Frames now) noexcept {
+  while (births_.top() != nullptr && now - births_.top()->measure >= steal_after_) {
+    const std::uint32_t slot = slot_of(births_.top()->id);
+    remove(slot);
+    mature_.put(entries_[slot]);
+  }
+
+  const std::int64_t own_rank = rank_of(priority, false);
+  const SlotHeap::Entry* best = mature_.top();
+  if (best != nullptr && best->rank > own_rank) best = nullptr;
+  const SlotHeap::Entry* young = young_.top();
+  if (young != nullptr && young->rank < own_rank && (best == nullptr || *young < *best)) best = young;
+  if (best == nullptr || (policy_ == StealPolicy::none && best->rank != leaving_rank)) return std::nullopt;
+  return slot_of(best->id);
+}
+
+}  // namespace mixtide::detail

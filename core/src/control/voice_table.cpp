@@ -1,0 +1,93 @@
+#include "core/src/control/voice_table.hpp"
+
+#include <utility>
+
+#include "core/src/control/sound_table.hpp"
+
+namespace mixtide::detail {
+
+VoiceTable::VoiceTable(const MixerOptions& options, const Dimensions& size)
+    : slots_(size.slots),
+      slot_count_(size.slots),
+      order_(options.steal, to_frames(options.steal_after.count(), size.rate), size.slots),
+      pool_size_(options.voices) {
+  for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) free_.push_back(&*slot);
+  live_.reserve(slots_.size());
+  music_.reserve(Dimensions::music_tracks + 1);
+}
+
+Slot& VoiceTable::claim() noexcept {
+  Slot& slot = *free_.back();
+  free_.pop_back();
+  slot.id = make_id(++serial_, static_cast<std::uint32_t>(&slot - slots_.data()));
+  slot.fade = 1;
+  slot.paused = slot.stopped = slot.loop_checked = false;
+  slot.underruns_seen = 0;
+  slot.live_index = static_cast<std::uint32_t>(live_.size());
+  live_.push_back(&slot);
+  return slot;
+}
+
+void VoiceTable::enrol(Slot& slot) noexcept {
+  slot.in_pool = true;
+  ++in_pool_;
+  if (slot.music) music_.push_back(&slot);
+  if (!slot.music) order_.add(standing(slot));
+  if (Sound* sound = slot.sound) {
+    slot.older = std::exchange(sound->newest, &slot);
+    slot.newer = nullptr;
+    (slot.older != nullptr ? slot.older->newer : sound->oldest) = &slot;
+    ++sound->instances;
+  }
+}
+
+void VoiceTable::mark_stopped(Slot& slot, bool lingers) noexcept {
+  if (!std::exchange(slot.stopped, true)) {
+    if (slot.music) std::erase(music_, &slot);
+    if (Sound* sound = slot.sound) {
+      (slot.older != nullptr ? slot.older->newer : sound->oldest) = slot.newer;
+      (slot.newer != nullptr ? slot.newer->older : sound->newest) = slot.older;
+      --sound->instances;
+    }
+  }
+  if (!slot.in_pool) return;
+  order_.remove(slot_of(slot.id));
+  // A fading track leaves the pool, since music is never stolen and so could not make way.
+  if (lingers && !slot.music) return order_.add(standing(slot));
+  slot.in_pool = false;
+  --in_pool_;
+}
+
+void VoiceTable::free(Slot& slot) noexcept {
+  mark_stopped(slot, false);
+  live_[slot.live_index] = live_.back();
+  live_[slot.live_index]->live_index = slot.live_index;
+  live_.pop_back();
+  slot.id = 0;
+  free_.push_back(&slot);
+}
+
+void VoiceTable::set_listener(const Listener& listener) noexcept {
+  listener_ = listener;
+  loudness_stale_ = order_.by_loudness();
+}
+
+Slot* VoiceTable::victim(int priority, Frames now) noexcept {
+  if (std::exchange(loudness_stale_, false)) {
+    for (const Slot* slot : live_) {
+      if (slot->spatial) reorder(*slot);
+    }
+  }
+  const auto index = order_.victim(priority, now);
+  return index ? &slots_[*index] : nullptr;
+}
+
+Standing VoiceTable::standing(const Slot& slot) const noexcept {
+  float loudness = slot.volume * slot.fade;
+  if (slot.spatial && order_.by_loudness()) {
+    loudness *= distance_gain(distance(slot.position, listener_.position), slot.falloff);
+  }
+  return {slot.id, slot.priority, slot.loop, slot.stopped, slot.born, loudness};
+}
+
+}  // namespace mixtide::detail

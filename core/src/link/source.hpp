@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <optional>
+
+#include <mixtide/clip.hpp>
+
+#include "core/src/link/region.hpp"
+
+namespace mixtide::detail {
+
+/// A voice's planar channels. Mono repeats the first pointer.
+using Planes = std::array<float*, 2>;
+
+/// NaN and infinity become silence, as does anything so large that summing voices could overflow.
+inline float clean_sample(float sample) noexcept {
+  return std::abs(sample) <= 1e12f ? sample : 0.0f;
+}
+
+/// Frames that a voice reads: a clip, a stream, or a game's own source. Whoever fills it writes `format` or
+/// `error` and then publishes `state`; control owns it, and the renderer borrows it.
+class Source {
+ public:
+  /// Silent frames on either side of a clip, so that kernels may read a little past its ends.
+  static constexpr int padding = 48;
+
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  LoadState load_state() const noexcept { return state.load(std::memory_order_acquire); }
+  void fail(Error cause) {
+    error = std::move(cause);
+    state.store(LoadState::failed, std::memory_order_release);
+  }
+
+  /// Audio thread: whether these frames, all within the length, can be copied now.
+  virtual bool has(Frames /*first*/, Frames /*count*/) const noexcept { return true; }
+  /// Audio thread: copies frames that are within the length. Any that it lacks are silent.
+  virtual void copy(Frames first, int count, Planes out) noexcept = 0;
+  /// Audio thread: tells a source that is not a clip where its voice has got to.
+  virtual void follow(Frames /*frame*/, bool /*looping*/) noexcept {}
+
+  /// Game thread: a voice takes the source. False if it cannot have another.
+  virtual bool attach(const Region& /*region*/) noexcept { return true; }
+  /// Game thread: that voice is about to seek.
+  virtual void expect_seek(double /*seconds*/) noexcept {}
+  /// Game thread: that voice has retired.
+  virtual void detach() noexcept {}
+
+  enum class Kind { clip, stream, custom };
+  Kind kind = Kind::clip;
+  std::atomic<LoadState> state{LoadState::loading};
+  AudioFormat format{};           ///< With 1 or 2 channels.
+  std::atomic<Frames> length{0};  ///< A stream or custom source corrects it on finding its end.
+  Planes planes{};                ///< Frame 0 of a clip, which kernels read in place.
+  std::optional<Error> error{};
+  std::atomic<std::uint32_t> underruns{0};  ///< Counted by the renderer.
+};
+
+}  // namespace mixtide::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+#include <mixtide/renderer.hpp>
+
+#include "core/src/render/stereo_buffer.hpp"
+#include "dsp/voice_kernels.hpp"
+
+namespace mixtide::detail {
+
+/// Hands out whole quanta in pieces of any length, at the device's rate and channel count.
+class OutputStage {
+ public:
+  explicit OutputStage(int mixer_rate) : mixer_rate_(mixer_rate) {}
+
+  /// What is buffered is kept.
+  void set_format(const OutputFormat& format) noexcept;
+  int channels() const noexcept { return channels_; }
+  /// Frames taken in and not yet passed.
+  int buffered_frames() const noexcept { return filled_ - read_; }
+
+  /// Writes as many frames as are buffered and fit, and gives the number of samples. At 0 it needs take().
+  std::size_t write(std::span<float> samples) noexcept;
+  void take(dsp::Block quantum) noexcept;
+
+ private:
+  static constexpr int history = dsp::SincTables::max_taps / 2;
+  // At the lowest device rate, one vector of output reads this far ahead.
+  static constexpr int look_ahead = 48 * dsp::max_lanes + history + 2;
+
+  void interleave(Planes planes, int frames, float* out) const noexcept;
+
+  const dsp::Kernel resample_ = dsp::voice_kernels()[static_cast<int>(dsp::Interpolation::sinc)][1].copy;
+  const dsp::SincTables& tables_ = dsp::SincTables::get();
+  int mixer_rate_;
+  int channels_ = 2;
+  dsp::Step step_ = dsp::unit_step;
+  std::uint32_t fraction_ = 0;
+  int read_ = history;
+  int filled_ = history;
+  StereoBuffer<history + look_ahead + 4 * dsp::max_quantum> buffer_;
+  StereoBuffer<> resampled_;
+};
+
+}  // namespace mixtide::detail

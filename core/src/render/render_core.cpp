@@ -1,0 +1,44 @@
+#include "core/src/render/render_core.hpp"
+
+#include "dsp/denormals.hpp"
+
+namespace mixtide::detail {
+
+RenderCore::RenderCore(Link& link, const MixerOptions& options)
+    : studio_(link, options.resampler),
+      voices_(studio_, options.audible_voices),
+      buses_(studio_, options.limiter),
+      commands_(studio_, voices_, buses_),
+      output_(options.rate) {}
+
+void RenderCore::render(std::span<float> samples) noexcept {
+  const dsp::FlushToZero flush_to_zero;
+  while (samples.size() >= static_cast<std::size_t>(output_.channels())) {
+    const std::size_t written = output_.write(samples);
+    if (written == 0) render_quantum();
+    samples = samples.subspan(written);
+  }
+  std::ranges::fill(samples, 0.0f);
+}
+
+void RenderCore::drain() noexcept {
+  const dsp::FlushToZero flush_to_zero;
+  commands_.drain();
+}
+
+void RenderCore::render_quantum() noexcept {
+  commands_.drain();
+  buses_.open_quantum();
+  if (voices_.crowded()) buses_.trace_path_gains();
+  voices_.render();
+  buses_.render();
+
+  const dsp::Block master = bus_block(master_bus);
+  output_.take(master);
+  Gauge<float>* history = &studio_.link.history[studio_.clock % Link::history_frames];
+  for (int i = 0; i < master.frames; ++i) history[i].set(0.5f * (master.left[i] + master.right[i]));
+  studio_.clock += master.frames;
+  studio_.link.clock.store(studio_.clock, std::memory_order_release);
+}
+
+}  // namespace mixtide::detail

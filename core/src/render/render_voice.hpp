@@ -1,0 +1,136 @@
+#pragma once
+
+#include <optional>
+
+#include "core/src/render/playhead.hpp"
+#include "core/src/render/studio.hpp"
+#include "core/src/render/voice_ramps.hpp"
+#include "dsp/voice_lowpass.hpp"
+
+namespace mixtide::detail {
+
+/// One voice on the audio thread. Its life and its commands are in render_voice.cpp, and its sound in
+/// render_voice_mixing.cpp.
+class alignas(64) RenderVoice {
+ public:
+  enum class Phase : std::uint8_t { free, waiting, begun, ended };
+
+  /// Takes up the play in the command's slot. The voice then waits for its frame, its sound and its bus.
+  void assign(Studio& studio, const Command& play) noexcept;
+  void apply(Studio& studio, const Command& command) noexcept;
+  /// For a waiting voice: whether it can begin in this quantum. It ends if its sound has failed.
+  bool ready(Studio& studio) noexcept;
+  void begin(Studio& studio) noexcept;
+  /// A later music track begins `offset` frames into this quantum.
+  void replace(Studio& studio, int offset, int fade_frames) noexcept;
+  /// Follows the listener, who has moved, over `frames`.
+  void relocate(Studio& studio, int frames) noexcept;
+  /// Frees an ended voice, and gives what control must be told.
+  Retired retire() noexcept;
+
+  /// Whether the voice would be heard if it were mixed, and so takes part in the ranking.
+  bool contends() const noexcept;
+  /// Higher is mixed first.
+  std::uint64_t rank() const noexcept;
+  /// The ranking's verdict.
+  void grant(const Studio& studio, bool granted) noexcept;
+
+  /// Renders one quantum. Most voices, most of the time, only repeat the last run further along.
+  void render(Studio& studio) noexcept {
+    if (steady_quanta_ == 0) return render_changing(studio);
+    --steady_quanta_;
+    if (kernel_ != nullptr) {
+      run_.source = {planes_[0] + head_.frame, planes_[1] + head_.frame};
+      run_.fraction = head_.fraction;
+      kernel_(run_);
+      bus_->fed = true;
+    }
+    head_.slide(stride_);
+    status_->frame.set(head_.frame);
+  }
+  /// Hints, for a loop over many voices: fetch the voice's own state, and a little later its samples.
+  void prefetch_state() const noexcept {
+    for (int line = 0; line < 3; ++line) __builtin_prefetch(reinterpret_cast<const char*>(this) + 64 * line);
+  }
+  void prefetch_samples() const noexcept {
+    for (int plane = 0; plane <= static_cast<int>(stereo_); ++plane) {
+      for (int at = 0; at < prefetch_frames_; at += 16) __builtin_prefetch(planes_[plane] + head_.frame + at);
+    }
+  }
+
+  Phase phase() const noexcept { return phase_; }
+  VoiceStatus::Stage stage() const noexcept { return stage_; }
+  std::uint32_t generation() const noexcept { return generation_; }
+  const VoiceSpec& spec() const noexcept { return spec_; }
+  bool spatial() const noexcept { return spec_.spatial; }
+
+ private:
+  using Ramps = VoiceRamps;
+  struct Later {
+    int value;
+    int frames;
+  };
+
+  Command own_command(Op op) const noexcept { return {op, slot_, generation_}; }
+  bool sounding() const noexcept { return stage_ == VoiceStatus::Stage::mixed; }
+  bool audible() const noexcept;
+  void stop(Studio& studio, int ramp) noexcept;
+  void end(Ending ending, Frames frame) noexcept;
+  void hold_or_go(int frames) noexcept;
+  void follow_path(Studio& studio) noexcept;
+  void follow_length() noexcept;
+  void watch_supply(Studio& studio) noexcept;
+  void start_seek(Studio& studio) noexcept;
+  void start_move(Studio& studio) noexcept;
+  bool supplied(const Studio& studio, const Playhead& head, int frames) const noexcept;
+
+  void render_changing(Studio& studio) noexcept;
+  int render_piece(Studio& studio, int at, int most, bool mixed) noexcept;
+  void mix_indirectly(Studio& studio, int at, const dsp::PanGains& last_gains, float first_move,
+                      float first_seek) noexcept;
+  void aim(Studio& studio, const Playhead& head, dsp::Run& run) noexcept;
+  void plan_steady_quanta(const Studio& studio) noexcept;
+  void publish() noexcept;
+  dsp::Step step() const noexcept {
+    return std::min(dsp::to_step(ramps_[Ramps::pitch] * rate_ratio_), max_step_);
+  }
+
+  // What a steady quantum touches comes first.
+  dsp::Run run_{};
+  dsp::Kernel kernel_ = nullptr;  // Null while virtual or held.
+  Planes planes_{};
+  BusInput* bus_ = nullptr;
+  VoiceStatus* status_ = nullptr;
+  dsp::Step stride_ = 0;
+  Playhead head_;
+  int steady_quanta_ = 0;
+  int prefetch_frames_ = 0;
+  Phase phase_ = Phase::free;
+  VoiceStatus::Stage stage_ = VoiceStatus::Stage::waiting;
+  bool stereo_ = false;
+  bool granted_ = true;
+  std::uint32_t generation_ = 0;
+
+  Ramps ramps_;
+  dsp::Interpolation interpolation_ = dsp::Interpolation::none;
+  bool starved_ = false;  // A stream's next frames have not been decoded.
+  Ending ending_ = Ending::finished;
+  int first_offset_ = 0;  // Where in its first quantum the voice begins.
+  Course course_;
+  double rate_ratio_ = 1;
+  dsp::Step max_step_ = 0;
+  std::optional<Later> next_bus_;
+  std::optional<Later> next_release_;  // At an offset in this quantum.
+  std::optional<SeekTarget> next_seek_;
+  VoiceSpec spec_;  // Kept up to date where a command has no ramp to put its value in.
+
+  std::uint32_t slot_ = 0;
+  Frames began_ = -1;
+  Frames ended_ = 0;
+  MovingPoint place_;
+  BusInput* old_bus_ = nullptr;  // Fading out after a move.
+  Playhead old_head_;            // Fading out after a seek.
+  dsp::VoiceLowpass lowpass_;
+};
+
+}  // namespace mixtide::detail

@@ -1,0 +1,35 @@
+#include <mixtide/renderer.hpp>
+
+#include "core/src/access.hpp"
+#include "core/src/render/render_core.hpp"
+#include "dsp/bus_kernels.hpp"
+
+// RealtimeSanitizer checks render() as it runs. Clang's compile-time check cannot see through the kernels'
+// function pointers, so it is left off.
+
+namespace mixtide {
+
+void Renderer::render(std::span<float> samples) noexcept MIXTIDE_NONBLOCKING {
+  core_->render(samples);
+}
+
+Result<> Renderer::set_output(const OutputFormat& format) {
+  // Unlike a file, a device may have any number of channels.
+  if (auto checked = check_format({format.rate, std::min(format.channels, 1)}); !checked) return checked;
+  core_->output().set_format(format);
+  return {};
+}
+
+int Renderer::buffered_frames() const noexcept {
+  return core_->output().buffered_frames();
+}
+
+void Renderer::read_bus(const Bus& bus, std::span<float> samples) const noexcept {
+  std::ranges::fill(samples, 0.0f);
+  if (!bus) return;
+  const dsp::Block block = core_->bus_block(detail::Access::index(bus));
+  const auto frames = static_cast<int>(std::min<std::size_t>(block.frames, samples.size() / 2));
+  dsp::interleave(block.left, block.right, frames, samples.data());
+}
+
+}  // namespace mixtide

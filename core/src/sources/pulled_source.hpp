@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include <mixtide/custom_source.hpp>
+
+#include "core/src/link/source.hpp"
+
+namespace mixtide::detail {
+
+/// A game's CustomSource as a Source. It pulls as far as the voice reads, and keeps the latest frames,
+/// because a resampler reads some of them again.
+class PulledSource final : public Source {
+ public:
+  /// Game thread. Prepares the source, and is failed if that gives a format that cannot be played.
+  PulledSource(std::shared_ptr<CustomSource> source, int mixer_rate);
+
+  const CustomSource* custom() const noexcept { return source_.get(); }
+  void copy(Frames first, int count, Planes out) noexcept override;
+  void follow(Frames frame, bool /*looping*/) noexcept override { pull_to(frame); }
+
+ private:
+  static constexpr int ring_frames = 8192;  // More than a voice reads at once.
+  static constexpr int pull_frames = 512;
+
+  void pull_to(Frames end) noexcept;
+
+  std::shared_ptr<CustomSource> source_;
+  Frames pulled_ = 0;
+  std::array<std::array<float, ring_frames>, 2> ring_{};
+  std::array<float, 2 * pull_frames> interleaved_{};
+};
+
+}  // namespace mixtide::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <mixtide/stream.hpp>
+
+#include "core/src/sources/stream_pages.hpp"
+
+namespace mixtide::detail {
+
+/// The refilling thread's half of a stream: it decodes the pages that the voice will want. A voice holds only
+/// the pages, so the decoder and its file are closed on this side.
+class StreamFeeder {
+ public:
+  explicit StreamFeeder(std::unique_ptr<StreamDecoder> decoder) : decoder_(std::move(decoder)) {}
+
+  const std::shared_ptr<StreamPages>& pages() const noexcept { return pages_; }
+  Refill refill();
+
+ private:
+  Result<> open();
+  Result<Refill> decode_next();
+  void list_wanted(const StreamPages::Demand& demand);
+  void want(const Course& course, Frames frame, int pages);
+
+  std::unique_ptr<StreamDecoder> decoder_;
+  std::shared_ptr<StreamPages> pages_ = std::make_shared<StreamPages>();
+  int channels_ = 0;  // As decoded, before folding; 0 until opened.
+  std::vector<float> decoded_;
+  std::vector<Frames> wanted_;  // Page numbers, most urgent first.
+};
+
+}  // namespace mixtide::detail

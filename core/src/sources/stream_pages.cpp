@@ -1,0 +1,93 @@
+#include "core/src/sources/stream_pages.hpp"
+
+#include <algorithm>
+
+#include "core/src/sources/to_planes.hpp"
+
+namespace mixtide::detail {
+
+bool StreamPages::has(Frames first, Frames count) const noexcept {
+  for (Frames number = first / page_frames; number * page_frames < first + count; ++number) {
+    const auto holds = [&](const Page& page) {
+      return (page.label.load(std::memory_order_acquire) & ~pinned) == number;
+    };
+    if (std::ranges::none_of(pages_, holds)) return false;
+  }
+  return true;
+}
+
+void StreamPages::copy(Frames first, int count, Planes out) noexcept {
+  for (int done = 0; done < count;) {
+    const Frames number = (first + done) / page_frames;
+    const int offset = static_cast<int>((first + done) % page_frames);
+    const int piece = std::min(count - done, page_frames - offset);
+    const auto page = std::ranges::find_if(pages_, [&](Page& candidate) {
+      Frames label = number;
+      return candidate.label.load(std::memory_order_relaxed) == number &&
+             candidate.label.compare_exchange_strong(label, number | pinned, std::memory_order_acquire);
+    });
+    for (int c = 0; c < format.channels; ++c) {
+      if (page == pages_.end()) {
+        std::fill_n(out[c] + done, piece, 0.0f);
+      } else {
+        std::copy_n(page->planes[c] + offset, piece, out[c] + done);
+      }
+    }
+    if (page != pages_.end()) page->label.store(number, std::memory_order_release);
+    done += piece;
+  }
+}
+
+void StreamPages::follow(Frames frame, bool looping) noexcept {
+  frame_.store(frame, std::memory_order_relaxed);
+  looping_.store(looping, std::memory_order_relaxed);
+}
+
+bool StreamPages::attach(const Region& region) noexcept {
+  Tenancy tenancy = Tenancy::free;
+  if (!tenancy_.compare_exchange_strong(tenancy, Tenancy::taking)) return false;
+  region_ = region;
+  looping_.store(region.loop, std::memory_order_relaxed);
+  tenancy_.store(Tenancy::taken, std::memory_order_release);
+  return true;
+}
+
+std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
+  if (tenancy_.load(std::memory_order_acquire) != Tenancy::taken) return std::nullopt;
+  Demand demand{Course::plan(region_, format, length), frame_.load(std::memory_order_relaxed), std::nullopt};
+  demand.course.looping = looping_.load(std::memory_order_relaxed);
+  demand.frame =
+      demand.course.landing(demand.frame < 0 ? to_frames(region_.offset, format.rate) : demand.frame);
+  if (const double seconds = seek_.load(std::memory_order_relaxed); seconds >= 0) {
+    demand.seek = demand.course.landing(to_frames(seconds, format.rate));
+  }
+  return demand;
+}
+
+void StreamPages::open(const AudioFormat& decoded, Frames frames) {
+  format = decoded;
+  format.channels = std::min(decoded.channels, 2);
+  length = frames;
+  samples_.resize(std::size_t{page_count} * page_frames * format.channels);
+  float* next = samples_.data();
+  for (Page& page : pages_) {
+    page.planes = {next, next + (format.channels - 1) * page_frames};
+    next += format.channels * page_frames;
+  }
+  state.store(LoadState::ready, std::memory_order_release);
+}
+
+void StreamPages::store(Frames number, std::span<const float> samples, int channels,
+                        std::span<const Frames> keep) noexcept {
+  for (Page& page : pages_) {
+    Frames label = page.label.load(std::memory_order_relaxed);
+    if (label >= pinned || std::ranges::find(keep, label) != keep.end()) continue;
+    if (!page.label.compare_exchange_strong(label, blank, std::memory_order_acquire)) continue;
+    for (float* plane : page.planes) std::fill(plane + samples.size() / channels, plane + page_frames, 0.0f);
+    to_planes(samples, channels, page.planes);
+    page.label.store(number, std::memory_order_release);
+    return;
+  }
+}
+
+}  // namespace mixtide::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/src/link/source.hpp"
+
+namespace mixtide::detail {
+
+/// The decoded part of a stream: a few pages of the sound, each labelled with its place in it. Unlike a ring
+/// of the frames in playing order, pages let a voice read a stream exactly as it reads a clip, so looping can
+/// be switched at any moment and a seek needs no flush.
+class StreamPages final : public Source {
+ public:
+  static constexpr int page_frames = 4096;
+  static constexpr int page_count = 26;
+
+  StreamPages() { kind = Kind::stream; }
+
+  bool has(Frames first, Frames count) const noexcept override;
+  void copy(Frames first, int count, Planes out) noexcept override;
+  void follow(Frames frame, bool looping) noexcept override;
+  bool attach(const Region& region) noexcept override;
+  void expect_seek(double seconds) noexcept override { seek_.store(seconds, std::memory_order_relaxed); }
+  void detach() noexcept override { tenancy_.store(Tenancy::over, std::memory_order_release); }
+
+  // The rest is for the thread that refills.
+
+  /// Where the voice is, and where it may jump to.
+  struct Demand {
+    Course course;
+    Frames frame;
+    std::optional<Frames> seek;
+  };
+  /// Empty until a voice has taken the stream.
+  std::optional<Demand> demand() const noexcept;
+  /// True once that voice has retired.
+  bool abandoned() const noexcept { return tenancy_.load(std::memory_order_acquire) == Tenancy::over; }
+  /// Sets the format and makes the stream ready, with no pages yet.
+  void open(const AudioFormat& decoded, Frames frames);
+  /// Stores page `number` from interleaved frames, in place of one that is not in `keep`.
+  void store(Frames number, std::span<const float> samples, int channels,
+             std::span<const Frames> keep) noexcept;
+
+ private:
+  enum class Tenancy { free, taking, taken, over };
+  // A label is a page's number, or `blank`. The renderer adds `pinned` while it copies, and the refiller only
+  // takes a page whose label it can swap for `blank`, so neither ever waits for the other.
+  static constexpr Frames blank = -1;
+  static constexpr Frames pinned = Frames{1} << 60;
+  struct Page {
+    std::atomic<Frames> label{blank};
+    Planes planes{};
+  };
+
+  std::array<Page, page_count> pages_;
+  std::vector<float> samples_;
+  Region region_;
+  std::atomic<Tenancy> tenancy_{Tenancy::free};
+  std::atomic<Frames> frame_{-1};  // Negative until the renderer has been here.
+  std::atomic<bool> looping_{false};
+  std::atomic<double> seek_{-1};
+};
+
+}  // namespace mixtide::detail
