@@ -1,0 +1,111 @@
+// Opens every sound that a scene names.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include <mixtide/audio_reader.hpp>
+#include <mixtide/limits.hpp>
+#include "io/src/scene/json.hpp"
+#include "io/src/scene/read_scene.hpp"
+#include "io/src/scene/timeline.hpp"
+
+namespace mixtide {
+namespace detail::scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+class SoundChecker {
+ public:
+  SoundChecker(LoadedScene& loaded, const SceneCheckOptions& options)
+      : loaded_(loaded), scene_(loaded.scene), problems_(loaded.problems), options_(options) {}
+
+  void check_all() {
+    for (const auto& [name, sound] : scene_.mix.sounds) {
+      for (std::size_t i = 0; i < sound.files.size(); ++i) {
+        check(sound.files[i], fmt::format("{}.files[{}]", loaded_.definition_places[name], i), {});
+      }
+    }
+    std::set<std::string_view> names{""};
+    for (std::size_t i = 0; i < scene_.events.size(); ++i) {
+      const std::string& sound = sound_of(scene_.events[i]);
+      if (scene_.mix.sounds.contains(sound) || !names.insert(sound).second) continue;
+      check(resolve_sound(scene_, sound), problems_.locate(fmt::format("events[{}].sound", i)), sound);
+    }
+  }
+
+ private:
+  // `written` is an event's own spelling, which may have been meant as a definition's name.
+  void check(const std::string& path, const std::string& place, std::string_view written) {
+    if (path.empty() || !checked_.insert(path).second) return;
+    auto read = read_sound(path, place);
+    if (read) return;
+    const Error& error = read.error();
+    std::string hint = error.code() == ErrorCode::not_found && !problems_.many() ? hint_for(path, written) : "";
+    problems_.add(Error(error.code(), fmt::format("{}: {}{}", place, error.message(), hint)));
+  }
+
+  Result<> read_sound(const std::string& path, const std::string& place) {
+    auto file = options_.file_reader ? options_.file_reader(path) : open_file(path);
+    if (!file) return file.error();
+    auto reader = AudioReader::open(std::move(*file), path);
+    if (!reader) return reader.error();
+    Frames total = 0;
+    for (Frames count = 1; count > 0 && (options_.decode || total == 0); total += count) {
+      auto read = reader->read(std::span(buffer_).first(reader->format().channels * chunk));
+      if (!read) return read.error();
+      count = *read;
+    }
+    if (total == 0) return Error(ErrorCode::bad_file, path + ": it holds no sound");
+    // Otherwise the engine gives these when it loads the file.
+    if (!options_.decode) return {};
+    for (const std::string& warning : reader->take_warnings()) {
+      problems_.warnings.push_back(fmt::format("{}: {}", place, warning));
+    }
+    return {};
+  }
+
+  std::string hint_for(const fs::path& path, std::string_view written) const {
+    // "sfx\tada.wav" is valid JSON, with a tab in it.
+    if (path.native().find_first_of("\\\b\f\n\r\t") != std::string::npos) {
+      return "; write paths with '/', not a backslash";
+    }
+    std::vector<std::string> names;
+    if (!written.empty()) {
+      for (const auto& definition : scene_.mix.sounds) names.push_back(definition.first);
+    }
+    std::error_code error;
+    auto entry = options_.file_reader ? fs::directory_iterator() : fs::directory_iterator(path.parent_path(), error);
+    for (; entry != fs::directory_iterator() && names.size() < 10'000; entry.increment(error)) {
+      if (entry->path().extension() != ".json") names.push_back(entry->path().filename().string());
+    }
+    std::sort(names.begin(), names.end());
+    auto close = nearest(path.filename().native(), std::vector<std::string_view>(names.begin(), names.end()));
+    return close.empty() ? "" : fmt::format("; did you mean {}?", quote(close));
+  }
+
+  static constexpr std::size_t chunk = 1024;
+  LoadedScene& loaded_;
+  const Scene& scene_;
+  Problems& problems_;
+  const SceneCheckOptions& options_;
+  std::set<std::string> checked_;
+  std::vector<float> buffer_ = std::vector<float>(chunk * limits::channels);
+};
+
+}  // namespace
+}  // namespace detail::scene
+
+SceneCheck check_scene(const std::filesystem::path& file, const SceneCheckOptions& options) {
+  auto checked = detail::scene::within_memory(file.native(), [&]() -> Result<SceneCheck> {
+    auto loaded = detail::scene::load_scene(file, options.file_reader);
+    if (!loaded) return loaded.error();
+    detail::scene::SoundChecker(*loaded, options).check_all();
+    return SceneCheck{std::move(loaded->scene), std::move(loaded->problems.errors),
+                      std::move(loaded->problems.warnings)};
+  });
+  return checked ? *std::move(checked) : SceneCheck{.problems = {checked.error()}};
+}
+
+}  // namespace mixtide

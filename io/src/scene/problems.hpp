@@ -1,0 +1,39 @@
+// Collects what is wrong with a scene, in words that name the file, the place and the cause.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <mixtide/result.hpp>
+
+namespace mixtide::detail::scene {
+
+struct Problems {
+  /// The file that later problems are about; empty for bare text.
+  std::string file{};
+  std::vector<Error> errors{};
+  std::vector<std::string> warnings{};
+
+  /// "file: place", leaving out what is empty.
+  std::string locate(std::string_view place) const;
+  void add(std::string_view place, std::string_view cause, ErrorCode code = ErrorCode::invalid_argument);
+  void add(Error error);
+  void warn(std::string_view place, std::string_view cause);
+  /// True once there are so many that the search for suggestions should stop.
+  bool many() const { return errors.size() >= 100; }
+  /// The first few as one error.
+  Error summary() const;
+};
+
+/// A user's text in quotes, shortened and with control characters escaped.
+std::string quote(std::string_view text);
+
+/// The known name that `name` is most likely a slip for; empty if none is close.
+std::string_view nearest(std::string_view name, std::span<const std::string_view> known);
+
+/// `unknown key "volum"; did you mean "volume"?`, or with nothing close a list of the known names.
+std::string unknown(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
+
+}  // namespace mixtide::detail::scene

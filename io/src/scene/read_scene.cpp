@@ -1,0 +1,193 @@
+#include "io/src/scene/read_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <mixtide/limits.hpp>
+#include "io/src/scene/read_parts.hpp"
+#include "io/src/scene/references.hpp"
+
+namespace mixtide {
+namespace {
+
+template <class T>
+void fill_if_empty(std::optional<T>& field, const std::optional<T>& value) {
+  if (!field) field = value;
+}
+
+void fill_settings(auto& target, const SceneSettings& settings) {
+  fill_if_empty(target.rate, settings.rate);
+  fill_if_empty(target.quantum, settings.quantum);
+  fill_if_empty(target.voices, settings.voices);
+  fill_if_empty(target.audible_voices, settings.audible_voices);
+  fill_if_empty(target.steal, settings.steal);
+  fill_if_empty(target.steal_after, settings.steal_after);
+  fill_if_empty(target.resampler, settings.resampler);
+  fill_if_empty(target.limiter, settings.limiter);
+  fill_if_empty(target.seed, settings.seed);
+  fill_if_empty(target.cache_bytes, settings.cache_bytes);
+}
+
+}  // namespace
+
+namespace detail::scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string resolve(const fs::path& folder, const std::string& name) {
+  return (folder / name).lexically_normal().string();
+}
+
+// Makes `scene` what it is with `base` applied first.
+void lay_over(Scene& scene, Scene base) {
+  fill_settings(scene.settings, base.settings);
+  scene.mix.sounds.merge(base.mix.sounds);
+  std::vector<BusSettings>& buses = base.mix.buses;
+  for (BusSettings& bus : scene.mix.buses) {
+    auto old = std::find_if(buses.begin(), buses.end(), [&](const auto& other) { return other.name == bus.name; });
+    if (old == buses.end()) {
+      buses.push_back(std::move(bus));
+      continue;
+    }
+    fill_if_empty(bus.parent, old->parent);
+    fill_if_empty(bus.volume, old->volume);
+    fill_if_empty(bus.muted, old->muted);
+    fill_if_empty(bus.effects, old->effects);
+    fill_if_empty(bus.duck, old->duck);
+    fill_if_empty(bus.sends, old->sends);
+    *old = std::move(bus);
+  }
+  scene.mix.buses = std::move(buses);
+}
+
+class Loader {
+ public:
+  explicit Loader(const FileReader& reader) : reader_(reader) {}
+
+  LoadedScene load(const fs::path& file) {
+    if (auto scene = load_file(file, {})) {
+      loaded_.scene = std::move(*scene);
+      references_.check_timeline(loaded_.scene);
+    }
+    loaded_.scene.files = files_;
+    return std::move(loaded_);
+  }
+
+ private:
+  // Gives nothing if a whole file is missing or unreadable: checking what refers to it would only mislead.
+  std::optional<Scene> load_file(const fs::path& file, const std::string& named_at) {
+    files_.push_back(file);
+    Scene scene{.folder = folder_of(file, reader_)};
+    seen_.push_back(scene.folder / file.filename());
+    std::string include;
+    if (!parse(file, named_at, scene, include)) return {};
+    if (!named_at.empty() && (!scene.events.empty() || !scene.expectations.empty() || scene.duration)) {
+      problems_.add(Error(ErrorCode::invalid_argument,
+                          fmt::format(R"({}: {} is a scene; a mix has no "events", "expect" or "duration")",
+                                      named_at, file.string())));
+    }
+    std::optional<Scene> base = include.empty() ? Scene{} : load_include(file, scene.folder, include);
+    problems_.file = file.string();
+    if (!base) return {};
+
+    std::string place = is_project(file) ? "features.audio" : "";
+    references_.check_mix(scene.mix, place);
+    for (auto& [name, sound] : scene.mix.sounds) {
+      loaded_.definition_places[name] = problems_.locate(member_place(member_place(place, "sounds"), name));
+      for (std::string& path : sound.files) path = path.empty() ? path : resolve(scene.folder, path);
+    }
+    lay_over(scene, std::move(*base));
+    return scene;
+  }
+
+  std::optional<Scene> load_include(const fs::path& from, const fs::path& folder, const std::string& name) {
+    // Messages use the short form of the path, unless a link gives ".." another meaning in it.
+    fs::path file = resolve(from.parent_path(), name);
+    fs::path exact = resolve(folder, name);
+    if (folder_of(file, reader_) != folder_of(exact, reader_)) file = exact;
+    if (std::find(seen_.begin(), seen_.end(), folder_of(file, reader_) / file.filename()) != seen_.end()) {
+      std::string chain;
+      for (const fs::path& link : files_) chain += link.string() + " -> ";
+      problems_.add("mix", fmt::format("the mixes include each other in a cycle: {}{}", chain, file.string()));
+      return {};
+    }
+    if (files_.size() >= limits::scene_depth) {
+      problems_.add("mix", fmt::format("past the limit of {} nested mixes", limits::scene_depth), ErrorCode::limit);
+      return {};
+    }
+    return load_file(file, problems_.locate("mix"));
+  }
+
+  bool parse(const fs::path& file, const std::string& named_at, Scene& scene, std::string& include) {
+    auto text = read_text(file, reader_);
+    if (!text) {
+      const Error& error = text.error();
+      problems_.add(named_at.empty() ? error : Error(error.code(), named_at + ": " + error.message()));
+      return false;
+    }
+    problems_.file = file.string();
+    const Json list{.kind = Json::Kind::list, .key = "events"};
+    Problems in_events{.file = problems_.file};
+    const Node events{list, in_events};
+    auto json = parse_json(*text, [&](const Json& event) {
+      if (!is_project(file)) scene.events.push_back(read_event(events.child(event, scene.events.size())));
+    });
+    if (!json) {
+      problems_.add({}, json.error().message(), json.error().code());
+      return false;
+    }
+    const Node root{*json, problems_};
+    if (is_project(file)) {
+      read_project(root, scene.mix);
+      return true;
+    }
+    if (!check_version(root)) return false;
+    read_document(root, scene, include);
+    for (Error& error : in_events.errors) problems_.add(std::move(error));
+    problems_.warnings.insert(problems_.warnings.end(), in_events.warnings.begin(), in_events.warnings.end());
+    return true;
+  }
+
+  const FileReader& reader_;
+  LoadedScene loaded_;
+  Problems& problems_ = loaded_.problems;
+  References references_{problems_};
+  std::vector<fs::path> files_;
+  std::vector<fs::path> seen_;  // The same files, spelled so that they can be compared.
+};
+
+}  // namespace
+
+fs::path folder_of(const fs::path& file, const FileReader& reader) {
+  if (reader) return file.parent_path().lexically_normal();
+  std::error_code error;
+  fs::path folder = fs::absolute(file, error).parent_path();
+  fs::path real = fs::weakly_canonical(folder, error);
+  return error ? folder : real;
+}
+
+Result<LoadedScene> load_scene(const fs::path& file, const FileReader& reader) {
+  return within_memory(file.native(), [&]() -> Result<LoadedScene> { return Loader(reader).load(file); });
+}
+
+}  // namespace detail::scene
+
+Result<Scene> read_scene(const std::filesystem::path& file, const FileReader& reader) {
+  auto loaded = detail::scene::load_scene(file, reader);
+  if (!loaded) return loaded.error();
+  if (!loaded->problems.errors.empty()) return loaded->problems.summary();
+  return std::move(loaded->scene);
+}
+
+std::string resolve_sound(const Scene& scene, const std::string& sound) {
+  return sound.empty() || scene.mix.sounds.contains(sound) ? sound : detail::scene::resolve(scene.folder, sound);
+}
+
+EngineOptions with_settings(EngineOptions options, const SceneSettings& settings) {
+  fill_settings(options, settings);
+  return options;
+}
+
+}  // namespace mixtide

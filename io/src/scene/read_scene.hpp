@@ -1,0 +1,27 @@
+// Reads a scene file and the mixes it includes.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <mixtide/scene.hpp>
+#include "io/src/scene/problems.hpp"
+
+namespace mixtide::detail::scene {
+
+struct LoadedScene {
+  Scene scene;
+  Problems problems;
+  /// For each sound definition, the file and place that gave it.
+  std::map<std::string, std::string> definition_places;
+};
+
+/// Reads as much as it can. Fails only if memory runs out.
+Result<LoadedScene> load_scene(const std::filesystem::path& file, const FileReader& reader);
+
+/// The folder that the paths in `file` start from. On disk, links are followed, so that ".." means what it
+/// does to the system.
+std::filesystem::path folder_of(const std::filesystem::path& file, const FileReader& reader);
+
+}  // namespace mixtide::detail::scene

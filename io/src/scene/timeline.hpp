@@ -1,0 +1,45 @@
+// When a scene's events happen.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include <mixtide/scene.hpp>
+
+namespace mixtide::detail::scene {
+
+/// The nearest frame. Times that no file could hold, from scenes built in code, are brought into range.
+inline Frames frame_at(Seconds time, int rate) {
+  return time > Seconds(0) ? std::llround(std::min(time, limits::scene_time).count() * rate) : 0;
+}
+
+inline Seconds time_at(Frames frame, int rate) {
+  return Seconds(static_cast<double>(frame) / rate);
+}
+
+/// The events' indices in the order they run.
+inline std::vector<std::size_t> running_order(const std::vector<SceneEvent>& events) {
+  std::vector<std::size_t> order(events.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return events[a].at < events[b].at; });
+  return order;
+}
+
+inline bool starts_voice(const SceneEvent& event) {
+  return std::holds_alternative<action::Play>(event.what) || std::holds_alternative<action::Music>(event.what);
+}
+
+/// An event's `sound`; empty if it has none.
+inline const std::string& sound_of(const SceneEvent& event) {
+  static const std::string none;
+  return std::visit(
+      [](const auto& what) -> const std::string& {
+        if constexpr (requires { what.sound; }) return what.sound;
+        return none;
+      },
+      event.what);
+}
+
+}  // namespace mixtide::detail::scene

@@ -1,0 +1,186 @@
+#include "io/src/scene/write_parts.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include <mixtide/scene_json.hpp>
+#include "io/src/scene/json.hpp"
+#include "io/src/scene/problems.hpp"
+#include "io/src/scene/schema.hpp"
+
+namespace mixtide::detail::scene {
+namespace {
+
+// Turns values into text. The first that JSON cannot hold becomes the error.
+class Writer {
+ public:
+  /// With no `indent`, everything stays on one line.
+  explicit Writer(std::string_view indent = {}) : indent_(indent) {}
+
+  Result<std::string> result(std::string text) const {
+    if (refusal_.empty()) return text;
+    return Error(ErrorCode::invalid_argument, refusal_);
+  }
+
+  std::string text(bool value) { return value ? "true" : "false"; }
+  std::string text(OneOf<int, std::uint64_t, float, double> auto value) {
+    if (!std::isfinite(static_cast<double>(value))) refuse("NaN and infinity cannot be written as JSON");
+    return fmt::format("{}", value);
+  }
+  std::string text(Seconds value) {
+    if (value < Seconds(0) || value > limits::scene_time) refuse("a time must be from 0 to 7 days");
+    return text(value.count());
+  }
+  std::string text(const std::string& value) {
+    auto exact = exact_string(value);
+    if (!exact) refuse(quote(value) + " is not UTF-8");
+    return exact.value_or("");
+  }
+  std::string text(const BusName& name) { return text(std::string(name.view())); }
+  std::string text(Range range) { return join('[', {text(range.low), text(range.high)}); }
+  std::string text(Position at) {
+    if (at.z == 0) return join('[', {text(at.x), text(at.y)});
+    return join('[', {text(at.x), text(at.y), text(at.z)});
+  }
+  std::string text(const std::optional<float>& value) { return value ? text(*value) : "null"; }
+  std::string text(OneOf<StealPolicy, Resampler, Attenuation, FilterType> auto value) {
+    auto index = static_cast<std::size_t>(value);
+    if (index < names(value).size()) return fmt::format("\"{}\"", names(value)[index]);
+    refuse("not a known value");
+    return {};
+  }
+
+  template <class T>
+  std::string text(const std::vector<T>& list) {
+    if (std::same_as<T, DuckRule> && list.size() < 2) return list.empty() ? "null" : text(list[0]);
+    std::vector<std::string> items;
+    items.reserve(list.size());
+    for (const T& item : list) items.push_back(text(item));
+    return join('[', items);
+  }
+
+  std::string text(const std::map<std::string, SoundDefinition>& sounds) {
+    std::vector<std::string> items;
+    for (const auto& [name, sound] : sounds) {
+      owner_ = "sound " + quote(name) + ": ";
+      items.push_back(text(name) + ": " + text(sound));
+    }
+    return join('{', items);
+  }
+
+  // By value, because the lists of keys are shared with the reader and so take nothing as const.
+  template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, SceneSettings> T>
+  std::string text(T value) {
+    if constexpr (std::same_as<T, BusSettings>) owner_ = "bus " + quote(value.name) + ": ";
+    Object object{*this};
+    keys(object, value);
+    return join('{', object.members);
+  }
+
+  std::string text(Effect effect) {
+    Object object{*this};
+    if (effect.index() < effect_types.size()) object.needs("type", std::string(effect_types[effect.index()]));
+    std::visit([&](auto& kind) { keys(object, kind); }, effect);
+    return join('{', object.members);
+  }
+
+  std::string text(SceneEvent event) {
+    Object object{*this};
+    object.needs("at", event.at);
+    object.needs("do", std::string(verbs[event.what.index()]));
+    std::visit([&](auto& what) { keys(object, what); }, event.what);
+    return join('{', object.members);
+  }
+
+ private:
+  struct Object {
+    Writer& writer;
+    std::vector<std::string> members{};
+
+    void needs(std::string_view key, const auto& field) {
+      writer.key_ = key;
+      if constexpr (std::same_as<decltype(field), const std::string&>) {
+        if (field.empty()) writer.refuse("the name is empty");
+      }
+      members.push_back(fmt::format("\"{}\": {}", key, writer.text(field)));
+    }
+    void operator()(std::string_view key, const auto& field) {
+      if constexpr (requires { field.has_value(); }) {
+        if (field) needs(key, *field);
+      } else if constexpr (requires { field.empty(); }) {
+        if (!field.empty()) needs(key, field);
+      } else {
+        needs(key, field);
+      }
+    }
+    void clamped(std::string_view key, const auto& field, float /*low*/, float /*high*/) { (*this)(key, field); }
+    void within(std::string_view key, const auto& field, int /*low*/, int /*high*/) { (*this)(key, field); }
+    void ranged(std::string_view key, std::optional<float> one, std::optional<Range> range, float /*low*/,
+                float /*high*/) {
+      range ? (*this)(key, range) : (*this)(key, one);
+    }
+    static bool lists(std::string_view /*key*/, const auto& items) { return items.size() != 1; }
+    void refuse(std::string_view cause) { writer.refuse(cause); }
+  };
+
+  void refuse(std::string_view cause) {
+    if (refusal_.empty()) refusal_ = fmt::format("{}{}: {}", owner_, key_, cause);
+  }
+
+  std::string join(char open, const std::vector<std::string>& items) const {
+    constexpr std::size_t longest_line = 100;
+    std::size_t length = 0;
+    for (const auto& item : items) length += item.size() + 2;
+    bool broken = !indent_.empty() && length > longest_line;
+    std::string body = broken ? "\n" : "";
+    for (std::size_t i = 0; i < items.size(); ++i) body += (i == 0 ? "" : broken ? ",\n" : ", ") + items[i];
+    if (broken) body = with_line_starts(body, '\n' + indent_) + '\n';
+    return open + body + (open == '[' ? ']' : '}');
+  }
+
+  std::string indent_;
+  std::string owner_;
+  std::string_view key_;
+  std::string refusal_;
+};
+
+Result<std::string> one_line(const auto& value) {
+  return within_memory("JSON", [&] {
+    Writer writer;
+    return writer.result(writer.text(value));
+  });
+}
+
+}  // namespace
+
+Result<MixText> write_mix(const Mix& mix, std::string_view indent) {
+  Writer writer(indent);
+  MixText text{writer.text(mix.buses), writer.text(mix.sounds)};
+  if (auto written = writer.result({}); !written) return written.error();
+  return text;
+}
+
+std::string with_line_starts(std::string_view text, std::string_view line_start) {
+  std::string result;
+  for (char c : text) result += c == '\n' ? line_start : std::string_view(&c, 1);
+  return result;
+}
+
+}  // namespace mixtide::detail::scene
+
+namespace mixtide {
+
+Result<std::string> to_json(const Mix& mix) {
+  return detail::scene::one_line(mix);
+}
+
+Result<std::string> to_json(const SceneEvent& event) {
+  return detail::scene::one_line(event);
+}
+
+Result<std::string> to_json(const SceneSettings& settings) {
+  return detail::scene::one_line(settings);
+}
+
+}  // namespace mixtide
