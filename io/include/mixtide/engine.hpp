@@ -88,6 +88,7 @@ class MIXTIDE_API Engine : public Mixer {
   void resume_device();
 
  private:
+  friend class detail::EngineServices;
   Engine(Mixer mixer, detail::EngineServices& services);
   detail::EngineServices* services_;  // Owned by the mixer, as its SoundLibrary.
 };

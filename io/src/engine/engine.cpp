@@ -1,0 +1,141 @@
+// Opening an engine, its output, and its mix file.
+#include <system_error>
+
+#include <mixtide/scene.hpp>
+
+#include "io/src/engine/engine_services.hpp"
+
+namespace mixtide {
+namespace {
+
+MixerOptions mixer_options(const EngineOptions& options) {
+  const MixerOptions usual;
+  return {.rate = options.rate.value_or(usual.rate),
+          .quantum = options.quantum.value_or(usual.quantum),
+          .voices = options.voices.value_or(usual.voices),
+          .audible_voices = options.audible_voices.value_or(usual.audible_voices),
+          .steal = options.steal.value_or(usual.steal),
+          .steal_after = options.steal_after.value_or(usual.steal_after),
+          .resampler = options.resampler.value_or(usual.resampler),
+          .limiter = options.limiter.value_or(usual.limiter),
+          .seed = options.seed.value_or(usual.seed),
+          .thread_safe = options.thread_safe,
+          .lockstep = options.output == Output::offline,
+          .journal = !options.capture.empty(),
+          .log = options.log,
+          .on_event = options.on_event};
+}
+
+/// The mix's sound paths come back absolute or, with a game's reader, relative to `root`, as sound names are.
+Result<Scene> read_mix(const std::filesystem::path& file, const std::filesystem::path& root,
+                       const FileReader& reader) {
+  if (!reader) return read_scene(root / file);
+  return read_scene(file, [&](const std::filesystem::path& path) { return reader(root / path); });
+}
+
+Error no_device() {
+  return {ErrorCode::device, "the engine was not opened with a device for its output"};
+}
+
+}  // namespace
+
+Engine::Engine(Mixer mixer, detail::EngineServices& services)
+    : Mixer(std::move(mixer)), services_(&services) {}
+
+Result<Engine> Engine::open(EngineOptions options) {
+  Scene scene;
+  if (!options.mix.empty()) {
+    auto read = read_mix(options.mix, options.root, options.file_reader);
+    if (!read) return read.error();
+    scene = *std::move(read);
+    options = with_settings(std::move(options), scene.settings);
+  }
+
+  MixerOptions settings = mixer_options(options);
+  const int rate = settings.rate;
+  std::unique_ptr<detail::EngineServices> owned;
+  try {
+    owned = std::make_unique<detail::EngineServices>(options, rate);
+  } catch (const std::system_error& refused) {
+    return Error(ErrorCode::limit, std::string("cannot start a worker thread: ") + refused.what());
+  }
+  detail::EngineServices& services = *owned;
+  auto mixer = Mixer::create(std::move(settings), std::move(owned));
+  if (!mixer) return mixer.error();
+  Engine engine(*std::move(mixer), services);
+  services.engine = Engine(engine.view(), services);
+  if (auto applied = engine.apply(scene.mix, Seconds{0}); !applied) return applied.error();
+  if (!options.mix.empty()) services.mix_file = options.root / options.mix;
+
+  if (options.output != Output::device) {
+    if (auto set = engine.renderer().set_output({rate, options.channels}); !set) return set.error();
+    return engine;
+  }
+  auto device = detail::DeviceOutput::open(engine.renderer(), {options.device, options.buffer, rate});
+  if (!device) return device.error();
+  services.device = *std::move(device);
+  return engine;
+}
+
+void Engine::render(std::span<float> samples) noexcept {
+  if (services_->output == Output::device) return std::fill(samples.begin(), samples.end(), 0.0f);
+  const std::size_t channels = services_->channels;
+  Renderer& audio = renderer();
+  if (services_->output == Output::host) {
+    return services_->load_meter.time(samples.size() / channels, [&] { audio.render(samples); });
+  }
+
+  const auto held = lock();
+  services_->load_meter.time(samples.size() / channels, [&] {
+    while (!samples.empty()) {
+      const int buffered = audio.buffered_frames();
+      if (buffered == 0) services_->streamer.refill_all();
+      const std::size_t piece =
+          std::min(samples.size(), (buffered > 0 ? buffered : options().quantum) * channels);
+      audio.render(samples.first(piece));
+      samples = samples.subspan(piece);
+    }
+  });
+}
+
+Result<> Engine::load_mix(const std::filesystem::path& file, Over over) {
+  const auto scene = read_mix(file, services_->root, services_->file_reader);
+  if (!scene) return scene.error();
+  const auto held = lock();
+  if (auto applied = apply(scene->mix, over); !applied) {
+    return Error(applied.error().code(), file.string() + ": " + applied.error().message());
+  }
+  services_->mix_file = services_->root / file;
+  return {};
+}
+
+Result<> Engine::save_mix(const std::filesystem::path& file) const {
+  Mix saved = mix();
+  for (auto& [name, sound] : saved.sounds) {
+    for (std::string& path : sound.files) path = services_->root / path;
+  }
+  return save_mix_file(saved, file);
+}
+
+std::filesystem::path Engine::mix_file() const {
+  const auto held = lock();
+  return services_->mix_file;
+}
+
+DeviceStatus Engine::device_status() const {
+  return services_->device ? services_->device->status() : DeviceStatus{.load = services_->load_meter.load()};
+}
+
+Result<> Engine::switch_device(const std::string& device) {
+  return services_->device ? services_->device->switch_to(device) : no_device();
+}
+
+void Engine::suspend_device() {
+  if (services_->device) services_->device->suspend();
+}
+
+void Engine::resume_device() {
+  if (services_->device) services_->device->resume();
+}
+
+}  // namespace mixtide

@@ -1,0 +1,131 @@
+// The engine's verbs for loading and for the cache.
+#include <algorithm>
+
+#include "io/src/engine/engine_services.hpp"
+
+namespace mixtide {
+namespace {
+
+/// A definition's files, or else the name itself.
+std::vector<std::string> files_of(const Mixer& mixer, const std::string& sound) {
+  auto definition = mixer.sound_definition(sound);
+  return definition ? std::move(definition->files) : std::vector{sound};
+}
+
+bool settled(const Clip& clip) noexcept {
+  return clip.state() != LoadState::loading;
+}
+
+}  // namespace
+
+float Preload::progress() const noexcept {
+  if (clips_.empty()) return 1;
+  return static_cast<float>(std::ranges::count_if(clips_, settled)) / static_cast<float>(clips_.size());
+}
+
+bool Preload::done() const noexcept {
+  return std::ranges::all_of(clips_, settled);
+}
+
+Result<> Preload::wait() const {
+  while (!done()) std::this_thread::sleep_for(std::chrono::microseconds(250));
+  const std::vector<Error> failures = errors();
+  return failures.empty() ? Result<>{} : failures.front();
+}
+
+std::vector<Error> Preload::errors() const {
+  std::vector<Error> failures;
+  for (const Clip& clip : clips_) {
+    if (auto error = clip.error()) failures.push_back(*std::move(error));
+  }
+  return failures;
+}
+
+Result<Clip> Engine::load(const std::filesystem::path& file) {
+  Clip clip;
+  {
+    const auto held = lock();
+    learn_name(file.native());
+    clip = services_->clip(file.native());
+  }
+  if (auto loaded = Preload({clip}).wait(); !loaded) return loaded.error();
+  const auto held = lock();
+  services_->cache.trim();
+  return clip;
+}
+
+Preload Engine::preload(const std::string& sound) {
+  return preload_many({sound});
+}
+
+Preload Engine::preload_many(const std::vector<std::string>& sounds) {
+  const auto held = lock();
+  std::vector<Clip> clips;
+  for (const std::string& sound : sounds) {
+    for (const std::string& file : files_of(*this, sound)) {
+      learn_name(file);
+      clips.push_back(services_->clip(file));
+    }
+  }
+  return Preload(std::move(clips));
+}
+
+Result<Clip> Engine::load_from_memory(const std::string& name, std::span<const std::byte> bytes) {
+  ClipBuilder builder;
+  Clip clip = builder.clip();
+  services_->files.load(AudioReader::open(open_memory(bytes), name), name, std::move(builder));
+  if (auto error = clip.error()) return *std::move(error);
+  add_clip(name, clip);
+  return clip;
+}
+
+void Engine::add_clip(const std::string& name, Clip clip) {
+  const auto held = lock();
+  learn_name(name);
+  services_->cache.put(services_->cache.entry(name), std::move(clip), true);
+  services_->cache.trim();
+}
+
+void Engine::unload(const std::string& sound) {
+  const auto held = lock();
+  detail::ClipCache& cache = services_->cache;
+  for (const std::string& file : files_of(*this, sound)) {
+    detail::ClipCache::Entry& entry = cache.entry(file);
+    for (const std::string& name : cache.names(entry)) stop_unloaded(name);
+    if (entry.clip) stop_unloaded(entry.clip);
+    cache.drop(entry);
+  }
+}
+
+void Engine::unload_all() {
+  const auto held = lock();
+  detail::ClipCache& cache = services_->cache;
+  while (!cache.cached().empty()) {
+    stop_unloaded(cache.cached().back()->clip);
+    cache.drop(*cache.cached().back());
+  }
+}
+
+Clip Engine::find_clip(const std::string& name) const {
+  const auto held = lock();
+  const Clip& clip = services_->cache.entry(name).clip;
+  return clip.state() == LoadState::failed ? Clip{} : clip;
+}
+
+CacheStats Engine::cache_stats() const {
+  const auto held = lock();
+  return services_->cache.stats();
+}
+
+void Engine::trim_cache(std::size_t bytes) {
+  const auto held = lock();
+  services_->cache.trim(bytes);
+}
+
+void Engine::set_cache_budget(std::size_t bytes) {
+  const auto held = lock();
+  services_->cache.set_budget(bytes);
+  services_->cache.trim();
+}
+
+}  // namespace mixtide
