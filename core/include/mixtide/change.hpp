@@ -2,11 +2,15 @@
 
 #include <string>
 #include <variant>
+#include <vector>
 
+#include <mixtide/clip.hpp>
 #include <mixtide/mix.hpp>
 #include <mixtide/voice.hpp>
 
 namespace mixtide {
+
+class Mixer;
 
 /// What the renderer did, with every random pick, steal and group call already resolved into single voices.
 /// Making the same changes on the same frames, in a mixer whose pool never fills, gives the same bits.
@@ -19,6 +23,7 @@ struct Play {
   PlayOptions options{};
   bool music = false;
   std::optional<Seconds> cross_fade{};  ///< For music.
+  Clip clip{};                          ///< The clip, if it was played bare.
 };
 /// One setter took effect; the other fields are empty.
 struct Set {
@@ -80,5 +85,9 @@ struct Change {
                change::Buses, change::Listen, change::Gap>
       what{};
 };
+
+/// Takes the changes that Mixer::update() has yet to deliver, and makes no callback. It is for the end of a
+/// recording, once the renderer has stopped. Empty without MixerOptions::journal.
+MIXTIDE_API std::vector<Change> take_changes(Mixer& mixer);
 
 }  // namespace mixtide

@@ -3,22 +3,23 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/src/control/slot.hpp"
+#include "core/src/access.hpp"
+#include "core/src/control/control.hpp"
 
 namespace mixtide::detail {
 
-void Journal::note_play(VoiceId id, const VoiceSpec& spec, std::string_view file) {
+void Journal::note_play(VoiceId id, const VoiceSpec& spec, std::string_view file, const Clip* clip) {
   // Without update() the renderer's side overflows, and nothing more is worth keeping.
   if (fresh_plays_.size() < Link::journal_capacity)
-    fresh_plays_.push_back({id, spec, file, spec.source->kind});
+    fresh_plays_.push_back({id, spec, file, spec.source->kind, clip != nullptr ? *clip : Clip{}});
 }
 
 void Journal::note_end(VoiceId id) {
   if (fresh_plays_.size() < Link::journal_capacity) fresh_plays_.push_back({.id = id, .ended = true});
 }
 
-void Journal::note_graph(std::span<const BusSettings> buses) {
-  GraphNote note;
+void Journal::note_graph(std::span<const BusSettings> buses, bool complete) {
+  GraphNote note{++epoch_, complete};
   for (std::size_t i = 0; i < buses.size(); ++i) {
     const BusSettings& now = buses[i];
     BusSettings before = i < noted_buses_.size() ? noted_buses_[i] : BusSettings{};
@@ -55,7 +56,10 @@ std::vector<Change> Journal::read(std::span<const BusSettings> buses) {
   }
   for (const std::uint32_t generation : ended) plays_.erase(generation);
 
-  if (link_.journal_overflowed.get() && !std::exchange(overflow_told_, true)) {
+  if (link_.journal_overflowed.get()) {
+    link_.journal_overflowed.set(false);
+    // Whichever entries were lost, later changes must find their buses.
+    read_graphs(epoch_, link_.clock, {}, out);
     note_gap(link_.clock, "update() was called too seldom, and commands went unrecorded");
   }
   std::ranges::move(std::exchange(gaps_, {}), std::back_inserter(out));
@@ -75,12 +79,9 @@ void Journal::read_voice(const JournalEntry& entry, std::span<const BusSettings>
   }
 
   play.begun = true;
-  if (play.file.empty()) {
-    out.push_back({entry.frame,
-                   change::Gap{play.kind == Source::Kind::custom ? "a custom source played"
-                                                                 : "a clip or stream with no name played"}});
-  }
+  if (play.kind == Source::Kind::custom) out.push_back({entry.frame, change::Gap{"a custom source played"}});
   out.push_back({entry.frame, describe(play, entry.command.payload<Frames>(), buses)});
+  play.clip = {};
   for (const Command& command : std::exchange(play.early, {}))
     out.push_back(describe(play.id, {entry.frame, command}, buses));
 }
@@ -95,24 +96,33 @@ void Journal::read_mixer(const JournalEntry& entry, std::span<const BusSettings>
     if (command.op == Op::bus_volume) edit.volume = command.payload<float>();
     if (command.op == Op::bus_mute) edit.muted = command.payload<bool>();
     out.push_back({entry.frame, change::Buses{{std::move(edit)}, over(command.ramp)}});
-  } else if (!graphs_.empty()) {
-    for (auto* edits : {&graphs_.front().emptied, &graphs_.front().edits}) {
-      for (const BusSettings& edit : *edits) {
-        const auto custom = [](const Effect& effect) {
-          return std::holds_alternative<std::shared_ptr<CustomEffect>>(effect);
-        };
-        if (!edit.effects || std::ranges::none_of(*edit.effects, custom)) continue;
-        out.push_back({entry.frame, change::Gap{"a custom effect was put on the bus '" + edit.name + "'"}});
-      }
-      if (!edits->empty()) out.push_back({entry.frame, change::Buses{std::move(*edits), over(command.ramp)}});
+  } else {
+    read_graphs(command.payload<std::uint64_t>(), entry.frame, over(command.ramp), out);
+  }
+}
+
+void Journal::read_graphs(std::uint64_t last_epoch, Frames frame, Over over, std::vector<Change>& out) {
+  const auto custom = [](const Effect& effect) {
+    return std::holds_alternative<std::shared_ptr<CustomEffect>>(effect);
+  };
+  for (; !graphs_.empty() && graphs_.front().epoch <= last_epoch; graphs_.pop_front()) {
+    GraphNote& note = graphs_.front();
+    // The rest of such an edit arrives with some later update(), which no command stands for.
+    if (!note.complete) out.push_back({frame, change::Gap{"a route was reversed while it still faded out"}});
+    for (const BusSettings& edit : note.edits) {
+      if (!edit.effects || std::ranges::none_of(*edit.effects, custom)) continue;
+      out.push_back({frame, change::Gap{"a custom effect was put on the bus '" + edit.name + "'"}});
     }
-    graphs_.pop_front();
+    for (auto* edits : {&note.emptied, &note.edits}) {
+      if (!edits->empty()) out.push_back({frame, change::Buses{std::move(*edits), over}});
+    }
   }
 }
 
 change::Play Journal::describe(const Play& play, Frames start, std::span<const BusSettings> buses) const {
   const VoiceSpec& spec = play.spec;
-  change::Play described{.voice = play.id, .file = std::string(play.file), .music = spec.music};
+  change::Play described{
+      .voice = play.id, .file = std::string(play.file), .music = spec.music, .clip = play.clip};
   if (spec.music) described.cross_fade = seconds(spec.cross_fade);
   PlayOptions& options = described.options;
   options.bus = buses[spec.bus].name;
@@ -162,3 +172,16 @@ Change Journal::describe(VoiceId id, const JournalEntry& entry, std::span<const 
 }
 
 }  // namespace mixtide::detail
+
+std::vector<mixtide::Change> mixtide::take_changes(Mixer& mixer) {
+  detail::Control& control = detail::Access::control(mixer);
+  const auto held = control.lock();
+  if (!control.journal) return {};
+  control.collect();
+  for (const detail::Slot* slot : control.voices.live()) {
+    if (slot->source->kind != detail::Source::Kind::stream || slot->source->underruns == slot->underruns_seen)
+      continue;
+    control.journal->note_gap(control.clock(), "a stream ran out of decoded sound");
+  }
+  return control.journal->read(control.buses.settings());
+}
