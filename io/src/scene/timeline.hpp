@@ -19,6 +19,11 @@ inline Seconds time_at(Frames frame, int rate) {
   return Seconds(static_cast<double>(frame) / rate);
 }
 
+/// The first quantum boundary at or after `frame`.
+inline Frames next_boundary(Frames frame, int quantum) {
+  return (frame + quantum - 1) / quantum * quantum;
+}
+
 /// The events' indices in the order they run.
 inline std::vector<std::size_t> running_order(const std::vector<SceneEvent>& events) {
   std::vector<std::size_t> order(events.size());
