@@ -1,0 +1,72 @@
+// The commands. Each is a plain struct of arguments, and a run() in the file of its name.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mixtide::cli {
+
+/// The exit status.
+enum class Status {
+  done = 0,
+  unmet = 1,      ///< An expectation failed.
+  bad_input = 2,  ///< Or bad usage.
+  failed = 3,     ///< A device or an output.
+};
+
+struct Demo {
+  std::string output{};
+  std::string export_to{};
+};
+Status run(const Demo& demo);
+
+struct Play {
+  std::vector<std::string> sources{};
+  std::string device{};
+  int buffer = 0;
+  bool read_input = false;
+  /// Runs instead if there is no device.
+  std::function<Status()> without_device{};
+};
+Status run(const Play& play);
+
+struct Render {
+  std::string scene{};
+  std::string output{};
+  std::string stems{};
+  std::string report{};
+  int block = 512;
+  std::optional<int> bits{};
+};
+Status run(const Render& render);
+
+struct Check {
+  std::vector<std::string> scenes{};
+};
+Status run(const Check& check);
+
+struct Info {
+  std::vector<std::string> files{};
+  bool json = false;
+};
+Status run(const Info& info);
+
+struct Convert {
+  std::vector<std::string> inputs{};
+  std::string output{};
+  std::string format{};
+  std::optional<int> bitrate{};
+  std::optional<int> bits{};
+  std::optional<int> rate{};
+  bool reencode = false;
+};
+Status run(const Convert& convert);
+
+struct Devices {
+  bool json = false;
+};
+Status run(const Devices& devices);
+
+}  // namespace mixtide::cli

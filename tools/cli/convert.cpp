@@ -1,0 +1,49 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <mixtide/convert.hpp>
+#include "tools/cli/console.hpp"
+#include "tools/cli/interrupt.hpp"
+
+namespace mixtide::cli {
+
+Status run(const Convert& convert) {
+  ConvertOptions options{
+      .bitrate = convert.bitrate, .bits = convert.bits, .rate = convert.rate, .reencode = convert.reencode};
+  if (!convert.format.empty()) {
+    auto format = parse_file_format(convert.format);
+    if (!format) return fail(format.error());
+    options.format = *format;
+  }
+  auto plan = plan_conversion({convert.inputs.begin(), convert.inputs.end()}, convert.output, options);
+  if (!plan) return fail(plan.error());
+  options.format = plan->format;
+  if (!plan->skipped.empty()) {
+    say("skipping " + counted(plan->skipped.size(), "file that is not audio", "files that are not audio"));
+  }
+
+  catch_interrupts();
+  Status status = Status::done;
+  Progress progress;
+  double jobs_done = 0;
+  for (const ConvertJob& job : plan->jobs) {
+    options.progress = [&](double done) {
+      return progress.show(job.input.native(), (jobs_done + done) / static_cast<double>(plan->jobs.size()));
+    };
+    auto converted = convert_audio(job.input, job.output, options);
+    ++jobs_done;
+    if (converted) {
+      for (const std::string& warning : converted->warnings) warn(warning);
+      print(fmt::format("{} -> {}{}", job.input.string(), converted->output.string(),
+                        converted->passed_through ? " (already compressed, so copied unchanged)" : ""));
+    } else {
+      status = std::max(status, fail(converted.error()));
+    }
+    // One bad file does not hold up the others, but a full disk would fail them all.
+    if (status == Status::failed || interrupted()) break;
+  }
+  return status;
+}
+
+}  // namespace mixtide::cli

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+
+#include <mixtide/atomic_file.hpp>
+#include <mixtide/audio_writer.hpp>
+#include "tools/cli/console.hpp"
+#include "tools/cli/demo/scene.hpp"
+#include "tools/cli/demo/sounds.hpp"
+#include "tools/cli/interrupt.hpp"
+
+namespace mixtide::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+Result<> write_sound(const fs::path& file, const demo::Sound& sound) {
+  auto writer = AudioWriter::create(file, {.rate = demo::rate, .channels = sound.channels, .bits = 24});
+  if (!writer) return writer.error();
+  if (auto written = writer->write(sound.samples); !written) return written;
+  return writer->commit();
+}
+
+Result<> write_demo(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder / "sounds", error);
+  if (error) return Error(ErrorCode::output, fmt::format("{}: {}", folder.string(), error.message()));
+  const std::array<std::pair<const char*, demo::Sound>, 9> sounds{{{"theme.wav", demo::theme()},
+                                                                   {"hello.wav", demo::hello()},
+                                                                   {"away.wav", demo::away()},
+                                                                   {"chime.wav", demo::chime()},
+                                                                   {"hum.wav", demo::hum()},
+                                                                   {"blip.wav", demo::blip()},
+                                                                   {"step1.wav", demo::step(1)},
+                                                                   {"step2.wav", demo::step(2)},
+                                                                   {"step3.wav", demo::step(3)}}};
+  for (const auto& [name, sound] : sounds) {
+    if (auto written = write_sound(folder / "sounds" / name, sound); !written) return written;
+  }
+  return write_file_atomically(folder / "demo.json", demo::scene);
+}
+
+Status play_or_render(const Demo& demo, const fs::path& folder) {
+  if (auto written = write_demo(folder); !written) return fail(written.error());
+  const std::string scene = folder / "demo.json";
+  if (!demo.output.empty()) return run(Render{.scene = scene, .output = demo.output});
+  print("Music ducks under a voice, effects cross the stereo field into a reverb, and a pause menu muffles it all.");
+  return run(Play{.sources = {scene}, .without_device = [&] {
+                    print("There is no sound device, so the demo goes to a file.");
+                    return run(Render{.scene = scene, .output = "mixtide-demo.wav"});
+                  }});
+}
+
+}  // namespace
+
+Status run(const Demo& demo) {
+  catch_interrupts();
+  if (!demo.export_to.empty()) {
+    if (auto written = write_demo(demo.export_to); !written) return fail(written.error());
+    const std::string scene = fs::path(demo.export_to) / "demo.json";
+    print(fmt::format("wrote {} and its sounds", scene));
+    return demo.output.empty() ? Status::done : run(Render{.scene = scene, .output = demo.output});
+  }
+  // The demo is an ordinary scene with ordinary files, which live only as long as it runs.
+  std::string folder = fs::temp_directory_path() / "mixtide-demo-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) {
+    return fail(Error(ErrorCode::output, fmt::format("{}: {}", folder, std::generic_category().message(errno))));
+  }
+  const Status status = play_or_render(demo, folder);
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+  return status;
+}
+
+}  // namespace mixtide::cli

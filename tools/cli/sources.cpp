@@ -1,0 +1,93 @@
+#include "tools/cli/sources.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include <mixtide/audio_reader.hpp>
+#include "tools/cli/console.hpp"
+#include "tools/cli/open_scene.hpp"
+
+namespace mixtide::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<Scene> open_source(const std::string& file) {
+  const fs::path extension = fs::path(file).extension();
+  if (extension == ".json" || extension == ".jsonc" || extension == ".esproject") return open_scene(file);
+  auto sound = AudioReader::open(file);
+  if (sound) {
+    std::error_code error;
+    const std::string path = fs::weakly_canonical(fs::absolute(file), error);
+    return Scene{.events = {{.what = action::Play{.sound = path, .options = {.bus = "master", .stream = true}}}}};
+  }
+  if (read_scene(file)) return open_scene(file);
+  fail(sound.error());
+  return {};
+}
+
+// Makes a scene's events mean the same beside those of `earlier` scenes. Gives the sounds that it names.
+std::set<std::string> adopt(Scene& scene, const fs::path& folder, std::set<std::string>& earlier_ids,
+                            std::size_t number) {
+  std::set<std::string> ids;
+  std::set<std::string> sounds;
+  for (SceneEvent& event : scene.events) {
+    std::visit(
+        [&](auto& what) {
+          if constexpr (requires { what.id; }) {
+            if (earlier_ids.contains(what.id)) what.id += fmt::format("#{}", number);
+            if (!what.id.empty()) ids.insert(what.id);
+          }
+          if constexpr (requires { what.sound; }) {
+            if (what.sound.empty()) return;
+            if (!scene.mix.sounds.contains(what.sound)) {
+              what.sound = fs::path(resolve_sound(scene, what.sound)).lexically_proximate(folder);
+            }
+            sounds.insert(what.sound);
+          }
+        },
+        event.what);
+  }
+  earlier_ids.merge(ids);
+  return sounds;
+}
+
+// Ends a scene by events, for when others go on after it.
+void cut_short(Scene& scene, const std::set<std::string>& sounds) {
+  std::erase_if(scene.events, [&](const SceneEvent& event) { return event.at >= *scene.duration; });
+  for (const std::string& sound : sounds) scene.events.push_back({*scene.duration, action::Stop{.sound = sound}});
+}
+
+}  // namespace
+
+std::optional<Programme> open_sources(const std::vector<std::string>& files) {
+  std::vector<Scene> scenes;
+  for (const std::string& file : files) {
+    if (auto scene = open_source(file)) scenes.push_back(std::move(*scene));
+  }
+  if (scenes.size() < files.size()) return {};
+
+  Programme programme{.scene = {.folder = fs::current_path()}, .engine = {}};
+  Scene& all = programme.scene;
+  auto open_ended = [](const Scene& scene) { return !scene.duration && !scene.events.empty(); };
+  if (std::none_of(scenes.begin(), scenes.end(), open_ended)) {
+    for (const Scene& scene : scenes) all.duration = std::max(all.duration, scene.duration);
+  }
+  std::set<std::string> ids;
+  for (Scene& scene : scenes) {
+    const auto sounds = adopt(scene, all.folder, ids, &scene - scenes.data() + 1);
+    if (scene.duration && scene.duration != all.duration) cut_short(scene, sounds);
+    programme.engine = with_settings(programme.engine, scene.settings);
+    all.mix.buses = all.mix.buses.empty()
+                        ? scene.mix.buses
+                        : merge_buses(merge_buses(default_buses(), all.mix.buses), scene.mix.buses);
+    for (const auto& [name, sound] : scene.mix.sounds) all.mix.sounds[name] = sound;
+    std::move(scene.events.begin(), scene.events.end(), std::back_inserter(all.events));
+    all.files.insert(all.files.end(), scene.files.begin(), scene.files.end());
+  }
+  return programme;
+}
+
+}  // namespace mixtide::cli
