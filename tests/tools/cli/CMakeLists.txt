@@ -1,0 +1,5 @@
+if(TARGET mixtide_cli)
+  mixtide_test(cli LAYER io)
+  add_dependencies(cli_tests mixtide_cli)
+  target_compile_definitions(cli_tests PRIVATE MIXTIDE_COMMAND="$<TARGET_FILE:mixtide_cli>")
+endif()

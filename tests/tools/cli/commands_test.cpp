@@ -1,0 +1,172 @@
+#include <mixtide/inspect.hpp>
+#include "tests/tools/cli/desk.hpp"
+
+namespace mixtide::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string tone_scene = R"({"duration": 1, "events": [{"do": "play", "sound": "tone.wav"}])";
+
+TEST(Command, ExitsWithTheStatusOfWhatHappened) {
+  Desk desk;
+  desk.write("good.json", tone_scene + R"(, "expect": [{"peakDb": [-7, -6]}]})");
+  desk.write("unmet.json", tone_scene + R"(, "expect": [{"peakDb": [-3, 0]}]})");
+  desk.write("endless.json", R"({"events": [{"do": "music", "sound": "tone.wav"}]})");
+  desk.write("missing.json", R"({"events": [{"do": "play", "sound": "none.wav"}]})");
+  desk.write("broken.json", "{\n\"rate\": }");
+  desk.write("text.wav", "not sound");
+  struct Case {
+    Words arguments;
+    int status;
+    std::string message;
+  };
+  const std::vector<Case> cases{
+      {{"--version"}, 0, std::string("mixtide ") + version()},
+      {{"--help"}, 0, "render"},
+      {{"render", "--help"}, 0, "--stems"},
+      {{"render", "good.json", "-o", "new.wav"}, 0, "1 expectation met"},
+      {{"check", "good.json"}, 0, "good.json: OK"},
+      {{"devices"}, 0, "no sound devices"},
+      {{"devices", "--json"}, 0, "[]"},
+      {{"render", "unmet.json", "-o", "unmet.wav"}, 1, "unmet.json: expect[0].peakDb: expected -3..0"},
+      {{}, 2, "Usage"},
+      {{"rendr"}, 2, "unknown command"},
+      {{"render", "good.json"}, 2, "--output"},
+      {{"render", "good.json", "-o", "kept.wav", "--block", "0"}, 2, "--block"},
+      {{"render", "good.json", "-o", "kept.wav", "--bits", "7"}, 2, "7"},
+      {{"render", "good.json", "-o", "kept.xyz"}, 2, "xyz"},
+      {{"render", "good.json", "-o", "tone.wav"}, 2, "a file that the scene reads"},
+      {{"render", "absent.json", "-o", "kept.wav"}, 2, "absent.json"},
+      {{"render", "broken.json", "-o", "kept.wav"}, 2, "broken.json: line 2, column 9"},
+      {{"render", "missing.json", "-o", "kept.wav"}, 2, "missing.json: events[0].sound"},
+      {{"render", "endless.json", "-o", "kept.wav"}, 2, "endless.json: the scene never ends"},
+      {{"check", "good.json", "missing.json"}, 2, "none.wav"},
+      {{"info", "text.wav"}, 2, "text.wav"},
+      {{"convert", "text.wav", "-o", "kept.wav"}, 2, "text.wav"},
+      {{"convert", "tone.wav", "-o", "kept.wav", "--format", "xyz"}, 2, "xyz"},
+      {{"play"}, 2, "play needs"},
+      {{"play", "missing.json"}, 2, "none.wav"},
+      {{"play", "text.wav"}, 2, "text.wav"},
+      {{"play", "tone.wav"}, 3, "no sound device"},
+      {{"play", "tone.wav", "--device", "none such"}, 3, "none such"},
+      {{"render", "good.json", "-o", "no/folder.wav"}, 3, "no/folder.wav"},
+  };
+  desk.write("kept.wav", "earlier");
+  for (const auto& [arguments, status, message] : cases) {
+    SCOPED_TRACE(testing::PrintToString(arguments));
+    Finished run = desk.mixtide(arguments);
+    EXPECT_EQ(run.status, status);
+    EXPECT_THAT(status == 0 ? run.out : run.err, HasSubstr(message));
+    EXPECT_THAT(run.err, Not(HasSubstr("ALSA lib")));
+  }
+  EXPECT_EQ(read_bytes(desk / "kept.wav"), "earlier");
+  EXPECT_EQ(read_bytes(desk / "unmet.wav"), read_bytes(desk / "new.wav"));
+}
+
+TEST(Command, RenderWritesWhatItsOptionsAskFor) {
+  Desk desk;
+  desk.write("scene.json", tone_scene + "}");
+  ASSERT_EQ(desk.mixtide({"render", "scene.json", "-o", "a.wav", "--block", "441", "--stems", "stems", "--report", "r.json"}).status, 0);
+  EXPECT_EQ(must(inspect_audio(desk / "a.wav")).encoding.codec, "32-bit float");
+  EXPECT_EQ(max_difference(samples_of(desk / "a.wav"), samples_of(desk / "tone.wav")), 0);
+  EXPECT_EQ(read_bytes(desk / "stems/sfx.wav"), read_bytes(desk / "a.wav"));
+  EXPECT_THAT(read_bytes(desk / "r.json"), HasSubstr(R"("outcome": "finished")"));
+  ASSERT_EQ(desk.mixtide({"render", "scene.json", "-o", "a.flac", "--bits", "16"}).status, 0);
+  const Encoding encoding = must(inspect_audio(desk / "a.flac")).encoding;
+  EXPECT_EQ(encoding.container, "FLAC");
+  EXPECT_EQ(encoding.bits, 16);
+}
+
+TEST(Command, CheckListsEveryProblem) {
+  Desk desk;
+  desk.write("scene.json", R"({"sed": 1, "events": [{"do": "play", "sound": "a.wav", "bus": "x"}, {"do": "stop", "id": "y"}]})");
+  EXPECT_THAT(desk.mixtide({"check", "scene.json"}).err,
+              AllOf(HasSubstr(": sed: "), HasSubstr("events[0].sound"), HasSubstr("events[0].bus"), HasSubstr("events[1].id")));
+}
+
+TEST(Command, InfoDescribesEachFileThatItCanRead) {
+  Desk desk;
+  EXPECT_THAT(desk.mixtide({"info", "tone.wav"}).out,
+              AllOf(HasSubstr("48000 Hz, 2 channels"), HasSubstr("0:01.000 (48000 frames)"), HasSubstr("-6.0 dBFS"), HasSubstr("-6.0 LUFS")));
+  AudioWriter writer = must(AudioWriter::create(desk / "loop.wav", {.loop = LoopPoints{10, 90}}));
+  must(writer.write(Samples(200)));
+  must(writer.commit());
+  Finished run = desk.mixtide({"info", "--json", "none.wav", "loop.wav"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("frames": 100,)"), HasSubstr(R"("loopStartFrame": 10, "loopEndFrame": 90, "peakDb": null)")));
+}
+
+TEST(Command, ConvertGoesOnPastABadFile) {
+  Desk desk;
+  desk.write("bad.wav", "not sound");
+  Finished run = desk.mixtide({"convert", "bad.wav", "tone.wav", "-o", "out", "--format", "mp3", "--bitrate", "96", "--rate", "44100"});
+  EXPECT_EQ(run.status, 2);
+  const AudioInfo info = must(inspect_audio(desk / "out/tone.mp3"));
+  EXPECT_EQ(info.format.rate, 44100);
+  EXPECT_NEAR(info.loudness.lufs, -6, 0.7);
+  EXPECT_NEAR(static_cast<double>(std::filesystem::file_size(desk / "out/tone.mp3")), 12000, 2000);
+}
+
+TEST(Command, ControlCodesNeverReachTheTerminal) {
+  Desk desk;
+  const std::string name = "a\x1b[2J\xC2\x9B\x7F";
+  std::filesystem::copy_file(desk / "tone.wav", desk / (name + ".wav"));
+  desk.write(name + ".json", R"({"\u001b]0;x\u0007\u009b": 1, "events": [{"do": "play", "sound": "\u001b[1m.wav"}]})");
+  for (const Words& arguments : std::vector<Words>{{"check", name + ".json"}, {"info", name + ".wav"},
+                                                   {"info", "--json", name + ".wav"}, {name}, {"devices", name},
+                                                   {"convert", name + ".wav", "-o", "out/"}}) {
+    Finished run = desk.mixtide(arguments);
+    EXPECT_THAT(run.out + run.err, HasSubstr("\\u001b"));
+    EXPECT_EQ((run.out + run.err).find_first_of("\x1b\x07\x9b\x7f"), std::string::npos) << arguments[0];
+  }
+}
+
+TEST(Demo, WithNoDeviceWritesAFileAndSaysSo) {
+  Desk desk;
+  ProcessOptions options = desk.options();
+  TempDir scratch;
+  options.environment["TMPDIR"] = scratch.path();
+  Finished demo = run(Desk::command({"demo"}), options);
+  EXPECT_EQ(demo.status, 0);
+  EXPECT_EQ(demo.err, "");
+  EXPECT_THAT(demo.out, AllOf(HasSubstr("no sound device"), HasSubstr("wrote mixtide-demo.wav")));
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+  EXPECT_NEAR(must(inspect_audio(desk / "mixtide-demo.wav", {.true_peak = false})).loudness.lufs, -17, 2);
+}
+
+TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
+  Desk desk;
+  std::filesystem::copy(source_dir() / "tools/examples/scenes", desk.path());
+  ASSERT_EQ(desk.mixtide({"demo", "--export", "."}).status, 0);
+  ASSERT_EQ(desk.mixtide({"render", "demo.json", "-o", "demo.wav", "--stems", "stems"}).status, 0);
+  const Samples music = samples_of(desk / "stems/music.wav");
+  const Samples theme = samples_of(desk / "sounds/theme.wav");
+  auto music_gain = [&](double from, double to) { return rms(between(music, from, to)) / rms(between(theme, from, to)) / 0.8; };
+  EXPECT_NEAR(music_gain(1, 5), 1, 0.01);
+  EXPECT_NEAR(music_gain(5.5, 7.4), 0.3, 0.02);
+
+  const Samples effects = samples_of(desk / "stems/sfx.wav");
+  auto right_db = [&](double at) { return to_db(rms(between(effects, at, at + 0.2, 1)) / rms(between(effects, at, at + 0.2, 0))); };
+  EXPECT_LT(right_db(2.82), -10);
+  EXPECT_GT(right_db(8.1), 10);
+  EXPECT_LT(right_db(10), -10);
+
+  // The size of the steps, for a given level, falls with the high frequencies.
+  const Samples game = samples_of(desk / "stems/game.wav");
+  auto brightness = [&](double at) { return max_step(between(game, at, at + 1)) / peak(between(game, at, at + 1)); };
+  EXPECT_LT(brightness(13.2), brightness(4) / 3);
+  EXPECT_GT(rms(between(samples_of(desk / "stems/hall.wav"), 19, 20)), 0.001);
+  EXPECT_EQ(peak(between(samples_of(desk / "demo.wav"), 21.45, 21.5)), 0);
+
+  for (const char* scene : {"dialogue.json", "crowded.json"}) {
+    Finished run = desk.mixtide({"render", scene, "-o", "example.wav"});
+    EXPECT_EQ(run.status, 0) << run.err;
+  }
+  EXPECT_EQ(desk.mixtide({"check", "mix.json", "project.esproject"}).status, 0);
+}
+
+}  // namespace
+}  // namespace mixtide::test
