@@ -1,4 +1,5 @@
-// All that the commands print goes through here, so that no file or scene can send the terminal a control code.
+// All that the commands print goes through here, so that no file or scene can send the terminal a control
+// code.
 #pragma once
 
 #include <chrono>

@@ -46,7 +46,9 @@ Status play_or_render(const Demo& demo, const fs::path& folder) {
   if (auto written = write_demo(folder); !written) return fail(written.error());
   const std::string scene = folder / "demo.json";
   if (!demo.output.empty()) return run(Render{.scene = scene, .output = demo.output});
-  print("Music ducks under a voice, effects cross the stereo field into a reverb, and a pause menu muffles it all.");
+  print(
+      "Music ducks under a voice, effects cross the stereo field into a reverb, and a pause menu muffles it "
+      "all.");
   return run(Play{.sources = {scene}, .without_device = [&] {
                     print("There is no sound device, so the demo goes to a file.");
                     return run(Render{.scene = scene, .output = "mixtide-demo.wav"});
@@ -66,7 +68,8 @@ Status run(const Demo& demo) {
   // The demo is an ordinary scene with ordinary files, which live only as long as it runs.
   std::string folder = fs::temp_directory_path() / "mixtide-demo-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) {
-    return fail(Error(ErrorCode::output, fmt::format("{}: {}", folder, std::generic_category().message(errno))));
+    return fail(
+        Error(ErrorCode::output, fmt::format("{}: {}", folder, std::generic_category().message(errno))));
   }
   const Status status = play_or_render(demo, folder);
   std::error_code ignored;

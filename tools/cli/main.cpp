@@ -12,12 +12,14 @@ namespace {
 
 void declare(CLI::App& app, Demo& demo) {
   app.add_option("-o,--output", demo.output, "Write it to a sound file instead")->type_name("OUT");
-  app.add_option("--export", demo.export_to, "Write its scene and sounds to a folder instead")->type_name("DIR");
+  app.add_option("--export", demo.export_to, "Write its scene and sounds to a folder instead")
+      ->type_name("DIR");
 }
 
 void declare(CLI::App& app, Play& play) {
   app.add_option("sources", play.sources, "Sound files, scenes and mixes")->type_name("FILE|SCENE");
-  app.add_option("--device", play.device, "An index, name or part of a name from `mixtide devices`")->type_name("D");
+  app.add_option("--device", play.device, "An index, name or part of a name from `mixtide devices`")
+      ->type_name("D");
   app.add_option("--buffer", play.buffer, "Frames per device callback")
       ->check(CLI::Range(16, 16384))
       ->option_text("FRAMES");
@@ -38,7 +40,9 @@ void declare(CLI::App& app, Render& render) {
 }
 
 void declare(CLI::App& app, Check& check) {
-  app.add_option("scenes", check.scenes, "Scenes, mixes or Estella projects")->type_name("SCENE|MIX")->required();
+  app.add_option("scenes", check.scenes, "Scenes, mixes or Estella projects")
+      ->type_name("SCENE|MIX")
+      ->required();
 }
 
 void declare(CLI::App& app, Info& info) {

@@ -13,7 +13,8 @@ std::optional<Scene> open_scene(const std::string& file, bool thorough) {
   auto list = [&](const auto& items, const char* kind, const auto& show) {
     const std::size_t shown = thorough ? items.size() : std::min<std::size_t>(items.size(), 20);
     std::for_each_n(items.begin(), shown, show);
-    if (shown < items.size()) say(fmt::format("and {} more {}; `mixtide check` lists them", items.size() - shown, kind));
+    if (shown < items.size())
+      say(fmt::format("and {} more {}; `mixtide check` lists them", items.size() - shown, kind));
   };
   list(check.warnings, "warnings", warn);
   list(check.problems, "problems", fail);

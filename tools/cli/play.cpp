@@ -20,7 +20,9 @@ using namespace std::chrono_literals;
 constexpr auto tick = 4ms;
 
 void print_end(const SceneVoice& voice) {
-  auto seconds = [](std::optional<Seconds> time) { return time ? std::optional(time->count()) : std::nullopt; };
+  auto seconds = [](std::optional<Seconds> time) {
+    return time ? std::optional(time->count()) : std::nullopt;
+  };
   JsonLine json;
   json.text("event", to_string(EventKind::voice_ended));
   voice.id.empty() ? json.null("id") : json.text("id", voice.id);
@@ -63,7 +65,9 @@ class Playback {
 
  private:
   bool listening() const { return play_.read_input && !input_.ended(); }
-  Seconds time_of(Frames frames) const { return Seconds(static_cast<double>(frames) / engine_.options().rate); }
+  Seconds time_of(Frames frames) const {
+    return Seconds(static_cast<double>(frames) / engine_.options().rate);
+  }
   Frames frames_of(Seconds time) const { return std::llround(time.count() * engine_.options().rate); }
 
   // How far the device runs behind the engine's clock.
@@ -129,7 +133,8 @@ class Playback {
     const Seconds rest = (early ? ahead_ + fade : Seconds(0)) + device_delay() + 30ms;
     const Frames last = engine_.now() + frames_of(rest);
     const auto deadline = std::chrono::steady_clock::now() + rest + 2s;
-    while (engine_.now() < last && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(tick);
+    while (engine_.now() < last && std::chrono::steady_clock::now() < deadline)
+      std::this_thread::sleep_for(tick);
     engine_.update();
     const DeviceStatus device = engine_.device_status();
     if (device.state != DeviceState::running) {
@@ -176,7 +181,8 @@ Status run(const Play& play) {
     if (playing) return Playback(*engine, play).run(std::move(programme->scene));
   }
   if (play.without_device) return play.without_device();
-  return fail(Error(ErrorCode::device, "no sound device could be opened; `mixtide render` writes a scene to a file"));
+  return fail(
+      Error(ErrorCode::device, "no sound device could be opened; `mixtide render` writes a scene to a file"));
 }
 
 }  // namespace mixtide::cli

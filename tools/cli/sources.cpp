@@ -21,7 +21,8 @@ std::optional<Scene> open_source(const std::string& file) {
   if (sound) {
     std::error_code error;
     const std::string path = fs::weakly_canonical(fs::absolute(file), error);
-    return Scene{.events = {{.what = action::Play{.sound = path, .options = {.bus = "master", .stream = true}}}}};
+    return Scene{
+        .events = {{.what = action::Play{.sound = path, .options = {.bus = "master", .stream = true}}}}};
   }
   if (read_scene(file)) return open_scene(file);
   fail(sound.error());
@@ -57,7 +58,8 @@ std::set<std::string> adopt(Scene& scene, const fs::path& folder, std::set<std::
 // Ends a scene by events, for when others go on after it.
 void cut_short(Scene& scene, const std::set<std::string>& sounds) {
   std::erase_if(scene.events, [&](const SceneEvent& event) { return event.at >= *scene.duration; });
-  for (const std::string& sound : sounds) scene.events.push_back({*scene.duration, action::Stop{.sound = sound}});
+  for (const std::string& sound : sounds)
+    scene.events.push_back({*scene.duration, action::Stop{.sound = sound}});
 }
 
 }  // namespace

@@ -42,7 +42,8 @@ class SoundChecker {
     auto read = read_sound(path, place);
     if (read) return;
     const Error& error = read.error();
-    std::string hint = error.code() == ErrorCode::not_found && !problems_.many() ? hint_for(path, written) : "";
+    std::string hint =
+        error.code() == ErrorCode::not_found && !problems_.many() ? hint_for(path, written) : "";
     problems_.add(Error(error.code(), fmt::format("{}: {}{}", place, error.message(), hint)));
   }
 
@@ -76,7 +77,8 @@ class SoundChecker {
       for (const auto& definition : scene_.mix.sounds) names.push_back(definition.first);
     }
     std::error_code error;
-    auto entry = options_.file_reader ? fs::directory_iterator() : fs::directory_iterator(path.parent_path(), error);
+    auto entry =
+        options_.file_reader ? fs::directory_iterator() : fs::directory_iterator(path.parent_path(), error);
     for (; entry != fs::directory_iterator() && names.size() < 10'000; entry.increment(error)) {
       if (entry->path().extension() != ".json") names.push_back(entry->path().filename().string());
     }

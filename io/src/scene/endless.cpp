@@ -12,9 +12,10 @@ namespace mixtide::detail::scene {
 namespace {
 
 Error never_ends(const std::string& sound, Seconds at, std::string_view state) {
-  return {ErrorCode::invalid_argument,
-          fmt::format(R"(the scene never ends: {}, played at {:g} s, {} for ever; stop it, or give a "duration")",
-                      quote(sound), at.count(), state)};
+  return {
+      ErrorCode::invalid_argument,
+      fmt::format(R"(the scene never ends: {}, played at {:g} s, {} for ever; stop it, or give a "duration")",
+                  quote(sound), at.count(), state)};
 }
 
 // What the events after some point could put an end to.
@@ -45,7 +46,8 @@ Result<> check_loops(const Scene& scene, int pool_size) {
           if constexpr (std::same_as<T, action::Play>) {
             endless = plain && what.options.loop.value_or(false) && !later.ids.contains(what.id);
           } else if constexpr (std::same_as<T, action::Music>) {
-            endless = plain && what.options.loop.value_or(true) && !later.ids.contains(what.id) && !later.music;
+            endless =
+                plain && what.options.loop.value_or(true) && !later.ids.contains(what.id) && !later.music;
           } else if constexpr (std::same_as<T, action::Set>) {
             if (what.loop == false) later.note(what.id);
           } else if constexpr (std::same_as<T, action::Stop>) {
@@ -66,7 +68,8 @@ Seconds settling_time(const Scene& scene) {
     last = std::max(last, event.at);
     std::visit(
         [&]<class T>(const T& what) {
-          if constexpr (std::same_as<T, action::Pause>) last = std::max(last, event.at + what.over.value_or(Seconds(0)));
+          if constexpr (std::same_as<T, action::Pause>)
+            last = std::max(last, event.at + what.over.value_or(Seconds(0)));
           if constexpr (requires { what.start; }) last = std::max(last, what.start.value_or(last));
         },
         event.what);

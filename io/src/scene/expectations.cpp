@@ -68,8 +68,8 @@ void Judge::measure(Window& window, std::span<const float> samples) const {
 void Judge::close(const Window& window) {
   const Expectation& expected = expectations_[window.index];
   if (window.heard == 0) {
-    failures_.emplace(window.index,
-                      fmt::format("from: the render has no frames to measure at {} s", expected.from.count()));
+    failures_.emplace(window.index, fmt::format("from: the render has no frames to measure at {} s",
+                                                expected.from.count()));
     return;
   }
   auto fail = [&](std::string_view key, const std::string& wanted, const std::string& found) {

@@ -41,7 +41,8 @@ std::string plain_cause(std::string_view complaint) {
       {"must be followed by 4 hex", "a backslash starts an escape in JSON; write paths with '/'"},
       {"ill-formed UTF-8", "this is not UTF-8; save the file as UTF-8"},
       {"unexpected end of input", "the text ends before the JSON is complete"},
-      {"invalid literal", "expected JSON: text in straight double quotes, a finite number, true, false or null"},
+      {"invalid literal",
+       "expected JSON: text in straight double quotes, a finite number, true, false or null"},
   }};
   complaint = complaint.substr(0, complaint.find("; last read"));
   for (const auto& [sign, cause] : causes) {
@@ -81,7 +82,9 @@ class Builder {
     std::from_chars(place_ - std::min(offset(), digits.size() + 1), place_, single);
     return add(named({.kind = Json::Kind::number, .single = single, .number = value}));
   }
-  bool string(std::string& value) { return add(named({.kind = Json::Kind::string, .text = std::move(value)})); }
+  bool string(std::string& value) {
+    return add(named({.kind = Json::Kind::string, .text = std::move(value)}));
+  }
   bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(Json::Kind::object); }
   bool start_array(std::size_t /*size*/) { return open(Json::Kind::list); }
@@ -184,7 +187,8 @@ const Json* Json::find(std::string_view name) const {
 
 Result<Json> parse_json(std::string_view text, const EventSink& on_event) {
   if (text.size() > limits::scene_bytes) {
-    return Error(ErrorCode::limit, fmt::format("larger than the limit of {} MiB", limits::scene_bytes >> 20U));
+    return Error(ErrorCode::limit,
+                 fmt::format("larger than the limit of {} MiB", limits::scene_bytes >> 20U));
   }
   auto json = Builder(text, on_event).build();
   if (!json && text.substr(0, 4).find('\0') != std::string_view::npos) {
@@ -216,8 +220,8 @@ Result<std::string> read_text(const std::filesystem::path& file, const FileReade
   if (!opened) return opened.error();
   if (!*opened) return Error(ErrorCode::not_found, file.string() + ": no such file");
   if ((*opened)->size() > limits::scene_bytes) {
-    return Error(ErrorCode::limit,
-                 fmt::format("{}: larger than the limit of {} MiB", file.string(), limits::scene_bytes >> 20U));
+    return Error(ErrorCode::limit, fmt::format("{}: larger than the limit of {} MiB", file.string(),
+                                               limits::scene_bytes >> 20U));
   }
   std::string text((*opened)->size(), '\0');
   auto count = (*opened)->read(0, std::as_writable_bytes(std::span(text)));

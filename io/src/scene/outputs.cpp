@@ -21,7 +21,8 @@ std::set<fs::path> inputs_of(const Scene& scene) {
   for (const SceneEvent& event : scene.events) names.insert(sound_of(event));
   std::set<fs::path> files;
   for (const std::string& name : names) {
-    if (!name.empty() && !scene.mix.sounds.contains(name)) files.insert(real_path(resolve_sound(scene, name)));
+    if (!name.empty() && !scene.mix.sounds.contains(name))
+      files.insert(real_path(resolve_sound(scene, name)));
   }
   for (const auto& [name, sound] : scene.mix.sounds) {
     for (const std::string& file : sound.files) files.insert(real_path(file));
@@ -36,7 +37,9 @@ std::string safe_name(const std::string& bus) {
   while (length > 0 && length < bus.size() && (bus[length] & 0xC0) == 0x80) --length;
   std::string name = bus.substr(0, length);
   for (char& c : name) {
-    if (static_cast<unsigned char>(c) < ' ' || std::string_view("/\\:*?\"<>|\x7f").find(c) != std::string::npos) c = '_';
+    if (static_cast<unsigned char>(c) < ' ' ||
+        std::string_view("/\\:*?\"<>|\x7f").find(c) != std::string::npos)
+      c = '_';
   }
   if (name.starts_with('.')) name[0] = '_';
   return name;
@@ -132,11 +135,12 @@ Result<> Outputs::make_folder(const fs::path& folder) {
   }
   fs::create_directories(folder, error);
   if (!error) return {};
-  return Error(ErrorCode::output, fmt::format("{}: cannot make the folder: {}", folder.string(), error.message()));
+  return Error(ErrorCode::output,
+               fmt::format("{}: cannot make the folder: {}", folder.string(), error.message()));
 }
 
-Result<> Outputs::open(const Scene& scene, const RenderOptions& options, const std::vector<std::string>& buses,
-                       int rate) {
+Result<> Outputs::open(const Scene& scene, const RenderOptions& options,
+                       const std::vector<std::string>& buses, int rate) {
   inputs_ = inputs_of(scene);
   const WriteOptions format{.rate = rate, .bits = options.bits};
   if (!options.stems.empty()) {

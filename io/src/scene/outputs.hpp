@@ -22,7 +22,8 @@ class Outputs {
   ~Outputs();
 
   /// Starts every file. Refuses one that would replace a file the scene reads, or another output.
-  Result<> open(const Scene& scene, const RenderOptions& options, const std::vector<std::string>& buses, int rate);
+  Result<> open(const Scene& scene, const RenderOptions& options, const std::vector<std::string>& buses,
+                int rate);
   /// Appends a bus's stereo frames to the files that take them.
   Result<> write(const std::string& bus, std::span<const float> samples);
   Result<> commit(const RenderReport& report);

@@ -132,7 +132,8 @@ void Performer::run(const action::Buses& buses) {
 
 void Performer::run(const action::Listen& listen) {
   Listener old = engine_.listener();
-  engine_.set_listener({listen.position.value_or(old.position), listen.angle.value_or(old.angle)}, listen.over);
+  engine_.set_listener({listen.position.value_or(old.position), listen.angle.value_or(old.angle)},
+                       listen.over);
 }
 
 void Performer::run(const action::Preload& preload) {
@@ -148,7 +149,8 @@ void Performer::follow(Voice voice, SceneVoice record, std::optional<Frames> sta
   record.at = time_of(frame_);
   if (!record.id.empty()) ids_[record.id] = voice;
   if (voice.state() == VoiceState::paused) held_.push_back(voice);
-  auto live = live_.emplace_hint(live_.end(), voice.id(), Live{std::move(record), start.value_or(frame_), falloff});
+  auto live =
+      live_.emplace_hint(live_.end(), voice.id(), Live{std::move(record), start.value_or(frame_), falloff});
   if (options_.on_play) options_.on_play(live->second.record);
 }
 

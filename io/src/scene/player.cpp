@@ -46,7 +46,8 @@ struct ScenePlayer::State {
   // The event that runs next, or null.
   SceneEvent* next() {
     SceneEvent* first = listed.empty() ? nullptr : &scene.events[listed.front()];
-    if (!added.empty() && (first == nullptr || added.begin()->first < first->at)) return &added.begin()->second;
+    if (!added.empty() && (first == nullptr || added.begin()->first < first->at))
+      return &added.begin()->second;
     return first;
   }
 
@@ -75,12 +76,14 @@ struct ScenePlayer::State {
 
   void post_quantum(Frames first) {
     std::vector<SceneEvent> batch;
-    for (SceneEvent* event = next(); event != nullptr && frame_of(event->at) < first + quantum; event = next()) {
+    for (SceneEvent* event = next(); event != nullptr && frame_of(event->at) < first + quantum;
+         event = next()) {
       batch.push_back(take(*event));
     }
     // Events on the boundary itself come first, since the buses made early may build on them.
     auto inside = batch.begin();
-    for (; inside != batch.end() && frame_of(inside->at) <= first; ++inside) performer.perform(inside->what, first);
+    for (; inside != batch.end() && frame_of(inside->at) <= first; ++inside)
+      performer.perform(inside->what, first);
     for (auto event = inside; event != batch.end(); ++event) {
       if (auto* buses = std::get_if<action::Buses>(&event->what)) create_early(*buses, first);
     }
@@ -107,7 +110,8 @@ Result<ScenePlayer> ScenePlayer::start(Engine& engine, Scene scene, ScenePlayerO
     if (auto applied = engine.apply(scene.mix, Seconds(0)); !applied) return applied.error();
     Preload clips = options.preload ? engine.preload_many(clips_of(scene)) : Preload();
     if (auto loaded = clips.wait(); !loaded) return loaded.error();
-    return ScenePlayer(std::make_unique<State>(engine, std::move(scene), std::move(options), std::move(clips)));
+    return ScenePlayer(
+        std::make_unique<State>(engine, std::move(scene), std::move(options), std::move(clips)));
   });
 }
 

@@ -91,9 +91,9 @@ class KeyReader {
 
   void warn_outside(std::string_view key, const Json& json, float low, float high) const {
     if (json.single >= low && json.single <= high) return;
-    node_.problems.warn(member_place(node_.place(), key), fmt::format("{} is out of range, and counts as {}",
-                                                                      json.number,
-                                                                      std::clamp(json.single, low, high)));
+    node_.problems.warn(
+        member_place(node_.place(), key),
+        fmt::format("{} is out of range, and counts as {}", json.number, std::clamp(json.single, low, high)));
   }
 
   const Node& node_;
@@ -217,8 +217,8 @@ bool check_version(const Node& node) {
   if (!read(node.child(*json), version)) return false;
   if (version < 1) return node.child(*json).expected("1");
   return version <= format_version ||
-         node.child(*json).fail(
-             fmt::format("version {} needs a newer Mixtide; this one reads version {}", version, format_version));
+         node.child(*json).fail(fmt::format("version {} needs a newer Mixtide; this one reads version {}",
+                                            version, format_version));
 }
 
 void read_document(const Node& node, Scene& scene, std::string& include) {

@@ -46,7 +46,8 @@ void lay_over(Scene& scene, Scene base) {
   scene.mix.sounds.merge(base.mix.sounds);
   std::vector<BusSettings>& buses = base.mix.buses;
   for (BusSettings& bus : scene.mix.buses) {
-    auto old = std::find_if(buses.begin(), buses.end(), [&](const auto& other) { return other.name == bus.name; });
+    auto old =
+        std::find_if(buses.begin(), buses.end(), [&](const auto& other) { return other.name == bus.name; });
     if (old == buses.end()) {
       buses.push_back(std::move(bus));
       continue;
@@ -110,11 +111,13 @@ class Loader {
     if (std::find(seen_.begin(), seen_.end(), folder_of(file, reader_) / file.filename()) != seen_.end()) {
       std::string chain;
       for (const fs::path& link : files_) chain += link.string() + " -> ";
-      problems_.add("mix", fmt::format("the mixes include each other in a cycle: {}{}", chain, file.string()));
+      problems_.add("mix",
+                    fmt::format("the mixes include each other in a cycle: {}{}", chain, file.string()));
       return {};
     }
     if (files_.size() >= limits::scene_depth) {
-      problems_.add("mix", fmt::format("past the limit of {} nested mixes", limits::scene_depth), ErrorCode::limit);
+      problems_.add("mix", fmt::format("past the limit of {} nested mixes", limits::scene_depth),
+                    ErrorCode::limit);
       return {};
     }
     return load_file(file, problems_.locate("mix"));
@@ -182,7 +185,8 @@ Result<Scene> read_scene(const std::filesystem::path& file, const FileReader& re
 }
 
 std::string resolve_sound(const Scene& scene, const std::string& sound) {
-  return sound.empty() || scene.mix.sounds.contains(sound) ? sound : detail::scene::resolve(scene.folder, sound);
+  return sound.empty() || scene.mix.sounds.contains(sound) ? sound
+                                                           : detail::scene::resolve(scene.folder, sound);
 }
 
 EngineOptions with_settings(EngineOptions options, const SceneSettings& settings) {

@@ -32,7 +32,9 @@ struct References::Place {
   std::string_view list;
   std::size_t index;
   std::string_view key;
-  std::string text() const { return key.empty() ? std::string(list) : fmt::format("{}[{}].{}", list, index, key); }
+  std::string text() const {
+    return key.empty() ? std::string(list) : fmt::format("{}[{}].{}", list, index, key);
+  }
 };
 
 bool References::has_bus(std::string_view name) const {
@@ -55,7 +57,8 @@ void References::use_bus(std::string_view name, const Place& place) {
 void References::use_id(const std::string& id, const Place& place) {
   if (id.empty()) return;
   if (auto found = ids_.find(id); found != ids_.end()) {
-    if (!found->second) problems_.add(place.text(), fmt::format("the id {} is not played until later", quote(id)));
+    if (!found->second)
+      problems_.add(place.text(), fmt::format("the id {} is not played until later", quote(id)));
     return;
   }
   std::vector<std::string_view> known;
@@ -67,9 +70,12 @@ void References::use_id(const std::string& id, const Place& place) {
 
 void References::check_edits(const std::vector<BusSettings>& edits, const std::string& place, bool listed) {
   auto place_of = [&](std::size_t edit, std::string_view key) {
-    return fmt::format("{}{}{}{}", place, listed ? fmt::format("[{}]", edit) : "", key.empty() ? "" : ".", key);
+    return fmt::format("{}{}{}{}", place, listed ? fmt::format("[{}]", edit) : "", key.empty() ? "" : ".",
+                       key);
   };
-  auto same_name = [](const BusSettings& bus) { return [&bus](const auto& other) { return other.name == bus.name; }; };
+  auto same_name = [](const BusSettings& bus) {
+    return [&bus](const auto& other) { return other.name == bus.name; };
+  };
   // New buses exist from here on even if they are at fault, so that one slip gives one message.
   const std::vector<BusSettings> before = buses_;
   const std::size_t errors_before = problems_.errors.size();
@@ -108,9 +114,10 @@ void References::check_bus_event(const action::Buses& event, const std::string& 
   if (!listed && !event.edits[0].parent && !has_bus(event.edits[0].name)) {
     const std::string& name = event.edits[0].name;
     if (auto names = bus_names(); !nearest(name, names).empty()) {
-      suspects_.emplace(name, Error(ErrorCode::not_found,
-                                    fmt::format(R"({}: {} To make a new bus, give it a "parent".)",
-                                                problems_.locate(place + ".name"), unknown("bus", name, names))));
+      suspects_.emplace(name,
+                        Error(ErrorCode::not_found,
+                              fmt::format(R"({}: {} To make a new bus, give it a "parent".)",
+                                          problems_.locate(place + ".name"), unknown("bus", name, names))));
     }
   }
   check_edits(event.edits, listed ? place + ".buses" : place, listed);
@@ -127,7 +134,8 @@ void References::check_event(const SceneEvent& event, std::size_t index) {
         } else if constexpr (requires { what.id; }) {
           use_id(what.id, {"events", index, "id"});
         }
-        if constexpr (std::same_as<T, action::Play>) use_bus(what.options.bus.view(), {"events", index, "bus"});
+        if constexpr (std::same_as<T, action::Play>)
+          use_bus(what.options.bus.view(), {"events", index, "bus"});
         if constexpr (requires { what.bus; }) use_bus(what.bus, {"events", index, "bus"});
         if constexpr (std::same_as<T, action::Buses>) check_bus_event(what, fmt::format("events[{}]", index));
       },
@@ -145,7 +153,8 @@ void References::check_timeline(const Scene& scene) {
     check_event(scene.events[index], index);
     if (!late && scene.duration && scene.events[index].at > *scene.duration) {
       late = true;
-      problems_.warn(Place{"events", index, "at"}.text(), "this event and any later ones lie past the duration");
+      problems_.warn(Place{"events", index, "at"}.text(),
+                     "this event and any later ones lie past the duration");
     }
   }
   for (std::size_t i = 0; i < scene.expectations.size(); ++i) {

@@ -99,8 +99,9 @@ class Render {
                   last_sound_ = std::max(last_sound_, frame_at(*voice.end, rate_));
                   if (voice.outcome != Outcome::failed || failure_) return;
                   bool unreadable = voice.reason == Reason::unreadable;
-                  failure_ = Error(unreadable ? ErrorCode::bad_file : ErrorCode::invalid_argument,
-                                   fmt::format("the play at {:g} s failed: {}", voice.at.count(), voice.message));
+                  failure_ =
+                      Error(unreadable ? ErrorCode::bad_file : ErrorCode::invalid_argument,
+                            fmt::format("the play at {:g} s failed: {}", voice.at.count(), voice.message));
                 },
             .on_error = [this](const Error& error) { failure_ = failure_.value_or(error); }};
   }
@@ -207,7 +208,8 @@ class Render {
 
 Result<RenderReport> render_scene(Scene scene, const RenderOptions& options) {
   if (options.block < 1) return Error(ErrorCode::invalid_argument, "the block must be at least 1 frame");
-  if (scene.duration && !(scene.duration->count() >= 0 && scene.duration->count() <= limits::scene_time.count())) {
+  if (scene.duration &&
+      !(scene.duration->count() >= 0 && scene.duration->count() <= limits::scene_time.count())) {
     return Error(ErrorCode::limit, "the duration must be from 0 to the limit of 7 days");
   }
   return detail::scene::within_memory("the scene", [&]() -> Result<RenderReport> {

@@ -50,7 +50,8 @@ Result<> set_member(std::string& text, const Path& path, std::string value, bool
       continue;
     }
     if (member != nullptr) {
-      text.replace(member->key_end, member->end - member->key_end, ": " + with_line_starts(value, outer + indent));
+      text.replace(member->key_end, member->end - member->key_end,
+                   ": " + with_line_starts(value, outer + indent));
     } else if (!only_if_present) {
       for (std::size_t inner = path.size() - 1; inner > depth; --inner) {
         value = with_line_starts(fmt::format("{{\n\"{}\": {}", path[inner], value), '\n' + indent) + "\n}";
@@ -106,7 +107,8 @@ Result<bool> loses_comments(const fs::path& file) {
     const Json* member = &*root;
     for (auto step : path_to(file, key)) member = member == nullptr ? nullptr : member->find(step);
     if (member == nullptr) continue;
-    if (has_comments("{\"\"" + text->substr(member->key_end, member->end - member->key_end) + '}')) return true;
+    if (has_comments("{\"\"" + text->substr(member->key_end, member->end - member->key_end) + '}'))
+      return true;
   }
   return false;
 }
@@ -127,7 +129,8 @@ Result<> save_mix_file(const Mix& mix, const std::filesystem::path& file) {
 }
 
 bool saving_loses_comments(const std::filesystem::path& file) {
-  auto loses = detail::scene::within_memory(file.native(), [&] { return detail::scene::loses_comments(file); });
+  auto loses =
+      detail::scene::within_memory(file.native(), [&] { return detail::scene::loses_comments(file); });
   return loses && *loses;
 }
 

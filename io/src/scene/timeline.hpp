@@ -33,7 +33,8 @@ inline std::vector<std::size_t> running_order(const std::vector<SceneEvent>& eve
 }
 
 inline bool starts_voice(const SceneEvent& event) {
-  return std::holds_alternative<action::Play>(event.what) || std::holds_alternative<action::Music>(event.what);
+  return std::holds_alternative<action::Play>(event.what) ||
+         std::holds_alternative<action::Music>(event.what);
 }
 
 /// An event's `sound`; empty if it has none.

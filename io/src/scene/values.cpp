@@ -77,7 +77,8 @@ bool read(const Node& node, float& value) {
 
 bool read(const Node& node, int& value) {
   if (!is_whole(node.json)) return node.expected("a whole number");
-  if (node.json.number < std::numeric_limits<int>::min() || node.json.number > std::numeric_limits<int>::max()) {
+  if (node.json.number < std::numeric_limits<int>::min() ||
+      node.json.number > std::numeric_limits<int>::max()) {
     return node.expected("a whole number that fits in 32 bits");
   }
   value = static_cast<int>(node.json.number);
@@ -124,7 +125,8 @@ bool read(const Node& node, Position& value) {
   constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
   const auto& items = node.json.items;
   bool listed = node.json.kind == Kind::list && (items.size() == 2 || items.size() == 3);
-  if (!listed && node.json.kind != Kind::object) return node.expected(R"([x, y], [x, y, z] or {"x", "y", "z"})");
+  if (!listed && node.json.kind != Kind::object)
+    return node.expected(R"([x, y], [x, y, z] or {"x", "y", "z"})");
   std::array<float, 3> place{};
   for (std::size_t i = 0; i < items.size(); ++i) {
     Node item = node.child(items[i], i);

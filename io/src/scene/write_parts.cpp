@@ -114,7 +114,9 @@ class Writer {
         needs(key, field);
       }
     }
-    void clamped(std::string_view key, const auto& field, float /*low*/, float /*high*/) { (*this)(key, field); }
+    void clamped(std::string_view key, const auto& field, float /*low*/, float /*high*/) {
+      (*this)(key, field);
+    }
     void within(std::string_view key, const auto& field, int /*low*/, int /*high*/) { (*this)(key, field); }
     void ranged(std::string_view key, std::optional<float> one, std::optional<Range> range, float /*low*/,
                 float /*high*/) {

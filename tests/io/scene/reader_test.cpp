@@ -17,7 +17,8 @@ std::string with_events(const std::string& events) {
 TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"", "line 1, column 1: the text ends before"},
-      {"{\n  \"rate\": 48000\n  \"seed\": 1}", "line 3, column 8: unexpected string literal; expected '}' or a comma"},
+      {"{\n  \"rate\": 48000\n  \"seed\": 1}",
+       "line 3, column 8: unexpected string literal; expected '}' or a comma"},
       {"{\"rate\": 48000,\n}", "line 2, column 1: JSON allows no trailing comma"},
       {R"({"buses": [{"name": "a"},]})", "line 1, column 26: JSON allows no trailing comma"},
       {R"({"mix": "audio\mix.json"})", "line 1, column 16: a backslash"},
@@ -28,9 +29,11 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
       {R"({"seed": 1, "seed": 2})", R"(line 1, column 18: duplicate key "seed")"},
       {std::string(33, '['), "line 1, column 33: nested deeper than the limit of 32"},
       {"[]", "expected an object"},
-      {R"({"version": 2, "new": 1, "events": [{"do": "dance"}]})", "version: version 2 needs a newer Mixtide"},
+      {R"({"version": 2, "new": 1, "events": [{"do": "dance"}]})",
+       "version: version 2 needs a newer Mixtide"},
       {R"({"durration": 1})", R"(durration: unknown key "durration"; did you mean "duration"?)"},
-      {R"({"audible_voices": 1})", R"(audible_voices: unknown key "audible_voices"; did you mean "audibleVoices"?)"},
+      {R"({"audible_voices": 1})",
+       R"(audible_voices: unknown key "audible_voices"; did you mean "audibleVoices"?)"},
       {R"({"duration": 1e12})", "duration: 1000000000000 s is past the limit"},
       {R"({"duration": -1})", "duration: expected 0 seconds or more, found -1"},
       {R"({"duration": "2"})", R"(duration: expected a number of seconds, found the text "2")"},
@@ -42,9 +45,12 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
       {R"({"events": {}})", "events: expected a list"},
       {R"({"buses": [{"volume": 1}]})", R"(buses[0]: "name" is missing)"},
       {R"({"buses": [{"name": "a"}, {"name": "a"}]})", R"(buses[1].name: the bus "a" is listed twice)"},
-      {R"({"buses": [{"name": "a", "parent": "sxf"}]})", R"(buses[0].parent: unknown bus "sxf"; did you mean "sfx"?)"},
-      {R"({"buses": [{"name": "a", "sends": [{"to": "hall"}]}]})", R"(buses[0].sends[0].to: unknown bus "hall")"},
-      {R"({"buses": [{"name": "a", "duck": {"trigger": "vioce"}}]})", R"(buses[0].duck.trigger: unknown bus "vioce")"},
+      {R"({"buses": [{"name": "a", "parent": "sxf"}]})",
+       R"(buses[0].parent: unknown bus "sxf"; did you mean "sfx"?)"},
+      {R"({"buses": [{"name": "a", "sends": [{"to": "hall"}]}]})",
+       R"(buses[0].sends[0].to: unknown bus "hall")"},
+      {R"({"buses": [{"name": "a", "duck": {"trigger": "vioce"}}]})",
+       R"(buses[0].duck.trigger: unknown bus "vioce")"},
       {R"({"buses": [{"name": "a", "effects": [{"type": "reverv"}]}]})",
        R"(buses[0].effects[0].type: unknown effect "reverv"; did you mean "reverb"?)"},
       {R"({"buses": [{"name": "a", "effects": [{"type": "filter", "freq": 1}]}]})",
@@ -58,20 +64,28 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
       {R"({"expect": [{"bus": "musik", "rmsDb": [0, 1]}]})", R"(expect[0].bus: unknown bus "musik")"},
       {R"({"expect": [{"from": 1}]})", "expect[0]: expects nothing"},
       {R"({"expect": [{"from": 2, "to": 1, "maxStep": 1}]})", R"(expect[0]: "to" must be after "from")"},
-      {R"({"duration": 1, "expect": [{"from": 2, "maxStep": 1}]})", "expect[0].from: it lies past the duration"},
+      {R"({"duration": 1, "expect": [{"from": 2, "maxStep": 1}]})",
+       "expect[0].from: it lies past the duration"},
       {R"({"expect": [{"id": "x", "outcome": "finished"}]})", R"(expect[0].id: unknown id "x")"},
       {with_events("7"), "events[1]: expected an object"},
       {with_events(R"({"at": 1})"), R"(events[1]: "do" is missing)"},
       {with_events(R"({"do": "plya"})"), R"(events[1].do: unknown verb "plya"; did you mean "play"?)"},
-      {with_events(R"({"do": "play", "suond": "dc.wav"})"), R"(events[1].suond: unknown key "suond"; did you mean "sound"?)"},
-      {with_events(R"({"do": "play", "sound": "dc.wav", "volume": null})"), "events[1].volume: expected a number, found null"},
-      {with_events(R"({"do": "play", "sound": "dc.wav", "pan": 1e39})"), "events[1].pan: expected a number within"},
-      {with_events(R"({"do": "play", "sound": "dc.wav", "position": [1]})"), "events[1].position: expected [x, y]"},
+      {with_events(R"({"do": "play", "suond": "dc.wav"})"),
+       R"(events[1].suond: unknown key "suond"; did you mean "sound"?)"},
+      {with_events(R"({"do": "play", "sound": "dc.wav", "volume": null})"),
+       "events[1].volume: expected a number, found null"},
+      {with_events(R"({"do": "play", "sound": "dc.wav", "pan": 1e39})"),
+       "events[1].pan: expected a number within"},
+      {with_events(R"({"do": "play", "sound": "dc.wav", "position": [1]})"),
+       "events[1].position: expected [x, y]"},
       {with_events(R"({"do": "play", "sound": "dc.wav", "bus": "musik"})"),
        R"(events[1].bus: unknown bus "musik"; did you mean "music"?)"},
-      {with_events(R"({"do": "play", "sound": "dc.wav", "at": 2, "start": 1})"), "events[1].start: it must not be before"},
-      {with_events(R"({"do": "stop", "id": "shoot", "at": 2})"), R"(events[1].id: unknown id "shoot"; did you mean "shot"?)"},
-      {with_events(R"({"do": "stop", "id": "shot", "at": 0.5})"), R"(events[1].id: the id "shot" is not played until later)"},
+      {with_events(R"({"do": "play", "sound": "dc.wav", "at": 2, "start": 1})"),
+       "events[1].start: it must not be before"},
+      {with_events(R"({"do": "stop", "id": "shoot", "at": 2})"),
+       R"(events[1].id: unknown id "shoot"; did you mean "shot"?)"},
+      {with_events(R"({"do": "stop", "id": "shot", "at": 0.5})"),
+       R"(events[1].id: the id "shot" is not played until later)"},
       {with_events(R"({"do": "stop", "id": "shot", "bus": "ui", "at": 2})"), "events[1]: give only one of"},
       {with_events(R"({"do": "stop", "id": ""})"), "events[1].id: the name is empty"},
       {with_events(R"({"do": "set", "volume": 1})"), R"(events[1]: give either "id" or "sound")"},
@@ -79,7 +93,8 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
        R"(events[1].name: unknown bus "musik"; did you mean "music"?)"},
       {with_events(R"({"do": "bus", "name": "new", "at": 2}, {"do": "stop", "bus": "new", "at": 1})"),
        R"(events[2].bus: unknown bus "new")"},
-      {with_events(R"({"do": "bus", "name": "ui", "parent": "sfx", "at": 2}, {"do": "bus", "name": "sfx", "parent": "ui"})"),
+      {with_events(
+           R"({"do": "bus", "name": "ui", "parent": "sfx", "at": 2}, {"do": "bus", "name": "sfx", "parent": "ui"})"),
        "events[1].parent: "},
       {with_events(R"({"do": "play", "sound": "scene.json"})"), "events[1].sound: "},
   };
@@ -89,7 +104,8 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
     auto file = stage.write("scene.json", json);
     auto problems = check_scene(file).problems;
     EXPECT_EQ(problems.size(), 1U);
-    EXPECT_THAT(problems.empty() ? "" : problems[0].message(), testing::StartsWith(file.string() + ": " + message));
+    EXPECT_THAT(problems.empty() ? "" : problems[0].message(),
+                testing::StartsWith(file.string() + ": " + message));
   }
 }
 
@@ -103,15 +119,18 @@ TEST(SceneReader, ListsAllProblemsButOpensSoundsOnlyWhenChecking) {
   std::vector<std::string> messages;
   messages.reserve(check.problems.size());
   for (const Error& problem : check.problems) messages.push_back(problem.message());
-  EXPECT_THAT(messages, ElementsAre(HasSubstr(R"(did you mean "tone.wav"?)"), HasSubstr(R"(did you mean "step"?)"),
-                                    HasSubstr("not a backslash"), HasSubstr("not a backslash")));
-  EXPECT_THAT(check.warnings, ElementsAre(HasSubstr("events[3].volume: 80 is out of range, and counts as 1")));
+  EXPECT_THAT(messages,
+              ElementsAre(HasSubstr(R"(did you mean "tone.wav"?)"), HasSubstr(R"(did you mean "step"?)"),
+                          HasSubstr("not a backslash"), HasSubstr("not a backslash")));
+  EXPECT_THAT(check.warnings,
+              ElementsAre(HasSubstr("events[3].volume: 80 is out of range, and counts as 1")));
 }
 
 TEST(SceneReader, TakesFilesAsEditorsSaveThem) {
   TempDir folder;
   Scene scene = must(read_scene(folder.write(
-      "scene.json", "\xEF\xBB\xBF// note\r\n{\r\n\t\"rate\": 4.41e4, /* and */ \"duration\": 1.50\r\n}\r\n// end")));
+      "scene.json",
+      "\xEF\xBB\xBF// note\r\n{\r\n\t\"rate\": 4.41e4, /* and */ \"duration\": 1.50\r\n}\r\n// end")));
   EXPECT_EQ(scene.settings.rate, 44100);
   EXPECT_EQ(scene.duration, Seconds(1.5));
 }
@@ -155,8 +174,9 @@ TEST(SceneReader, RefusesEndlessIncludesAndScenesAsMixes) {
 }
 
 TEST(SceneReader, ReadsThroughAGamesOwnReader) {
-  const std::map<std::string, std::string> archive{{"levels/one.json", R"({"mix": "../mix.json"})"},
-                                                   {"mix.json", R"({"sounds": {"a": {"files": "sfx/a.wav"}}})"}};
+  const std::map<std::string, std::string> archive{
+      {"levels/one.json", R"({"mix": "../mix.json"})"},
+      {"mix.json", R"({"sounds": {"a": {"files": "sfx/a.wav"}}})"}};
   Scene scene = must(read_scene("levels/one.json", [&](const std::filesystem::path& path) {
     return Result<std::unique_ptr<File>>(open_memory(std::as_bytes(std::span(archive.at(path)))));
   }));

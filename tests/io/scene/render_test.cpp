@@ -33,10 +33,12 @@ TEST(RenderScene, TakesOutTheLimitersDelayAndHasExactlyItsDuration) {
 
 TEST(RenderScene, WithNoDurationRunsUntilTheLastVoiceAndTailEnd) {
   Stage stage;
-  const std::string events = R"("events": [{"at": 0.25, "do": "play", "sound": "tone.wav"}, {"at": 9000, "do": "stop"}]})";
+  const std::string events =
+      R"("events": [{"at": 0.25, "do": "play", "sound": "tone.wav"}, {"at": 9000, "do": "stop"}]})";
   EXPECT_EQ(must(stage.render("{" + events)).frames, 60000);
 
-  const std::string ringing = R"({"buses": [{"name": "sfx", "effects": [{"type": "reverb", "seconds": 1}]}], )" + events;
+  const std::string ringing =
+      R"({"buses": [{"name": "sfx", "effects": [{"type": "reverb", "seconds": 1}]}], )" + events;
   const Samples out = stage.hear(ringing, {.block = 4096});
   EXPECT_GT(peak(between(out, 1.5, 1.6)), 1e-4);
   EXPECT_LT(peak(slice(out, out.size() - 2000)), 1e-4);
@@ -52,20 +54,24 @@ TEST(RenderScene, RefusesAtOnceASceneThatNeverEnds) {
   const std::string music = R"({"do": "music", "sound": "dc.wav"})";
   auto render = [&](const std::string& events) {
     Frames rendered = 0;
-    auto report = stage.render(R"({"sounds": {"d": {"files": "dc.wav", "loop": true}}, "events": [)" + events + "]}",
-                               {.on_quantum = [&](Engine& /*engine*/, Frames frame) { rendered = frame; }});
+    auto report =
+        stage.render(R"({"sounds": {"d": {"files": "dc.wav", "loop": true}}, "events": [)" + events + "]}",
+                     {.on_quantum = [&](Engine& /*engine*/, Frames frame) { rendered = frame; }});
     EXPECT_LT(rendered, 4 * 48000) << events;
     return failure(report);
   };
   for (const std::string& events :
        {loop + R"(, {"at": 9000, "do": "stopMusic"})", music, std::string(R"({"do": "play", "sound": "d"})"),
-        loop + R"(, {"at": 1, "do": "stop", "bus": "ui"})", once + R"(, {"at": 0.5, "do": "set", "id": "a", "loop": true})",
+        loop + R"(, {"at": 1, "do": "stop", "bus": "ui"})",
+        once + R"(, {"at": 0.5, "do": "set", "id": "a", "loop": true})",
         once + R"(, {"at": 0.5, "do": "pause"})", R"({"do": "pause", "bus": "sfx"}, )" + once}) {
     EXPECT_THAT(render(events), HasSubstr("the scene never ends")) << events;
   }
   for (const std::string& events :
-       {loop + R"(, {"at": 0.1, "do": "stop", "id": "a", "over": 2})", loop + R"(, {"at": 0.1, "do": "set", "id": "a", "loop": false})",
-        loop + R"(, {"at": 0.1, "do": "unload", "sound": "dc.wav"})", once + R"(, {"at": 0.1, "do": "pause", "over": 2})",
+       {loop + R"(, {"at": 0.1, "do": "stop", "id": "a", "over": 2})",
+        loop + R"(, {"at": 0.1, "do": "set", "id": "a", "loop": false})",
+        loop + R"(, {"at": 0.1, "do": "unload", "sound": "dc.wav"})",
+        once + R"(, {"at": 0.1, "do": "pause", "over": 2})",
         music + R"(, {"at": 0.1, "do": "music", "sound": "dc.wav", "loop": false, "crossFade": 2})"}) {
     EXPECT_EQ(render(events), "(it succeeded)") << events;
   }
@@ -73,12 +79,15 @@ TEST(RenderScene, RefusesAtOnceASceneThatNeverEnds) {
 
 TEST(RenderScene, StemsLineUpWithTheMasterAndStayInTheirFolder) {
   Stage stage;
-  const Samples master = stage.hear(R"({"duration": 0.5, "buses": [{"name": "../up"}, {"name": "_._up"}], "events": [
+  const Samples master =
+      stage.hear(R"({"duration": 0.5, "buses": [{"name": "../up"}, {"name": "_._up"}], "events": [
     {"at": 0.1, "do": "play", "sound": "tone.wav"}, {"at": 0.2, "do": "bus", "name": "late", "volume": 0.5},
-    {"at": 0.2, "do": "play", "sound": "ramp.wav", "bus": "late"}]})", {.stems = stage / "a/stems"});
-  EXPECT_THAT(stage.files(), ElementsAre("a", "a/stems", "a/stems/_._up-2.wav", "a/stems/_._up.wav", "a/stems/late.wav",
-                                         "a/stems/master.wav", "a/stems/music.wav", "a/stems/sfx.wav", "a/stems/ui.wav",
-                                         "a/stems/voice.wav", "dc.wav", "out.wav", "ramp.wav", "scene.json", "tone.wav"));
+    {"at": 0.2, "do": "play", "sound": "ramp.wav", "bus": "late"}]})",
+                 {.stems = stage / "a/stems"});
+  EXPECT_THAT(stage.files(),
+              ElementsAre("a", "a/stems", "a/stems/_._up-2.wav", "a/stems/_._up.wav", "a/stems/late.wav",
+                          "a/stems/master.wav", "a/stems/music.wav", "a/stems/sfx.wav", "a/stems/ui.wav",
+                          "a/stems/voice.wav", "dc.wav", "out.wav", "ramp.wav", "scene.json", "tone.wav"));
   Samples sum = samples_of(stage / "a/stems/sfx.wav");
   const Samples late = samples_of(stage / "a/stems/late.wav");
   ASSERT_EQ(late.size(), sum.size());
@@ -91,19 +100,25 @@ TEST(RenderScene, StemsLineUpWithTheMasterAndStayInTheirFolder) {
 TEST(RenderScene, JudgesExpectations) {
   // A stereo 1 kHz sine of amplitude 0.5: -9.03 dB RMS, -6.02 dB peak and LUFS, and steps of 0.0653.
   auto failures = [stage = Stage()](const std::string& expectations) {
-    return must(stage.render(R"({"duration": 2, "events": [{"at": 0.5, "do": "play", "sound": "tone.wav", "id": "a"},
-      {"at": 1.75, "do": "play", "sound": "dc.wav", "id": "b", "bus": "ui"}], "expect": [)" + expectations + "]}")).failures;
+    return must(stage.render(
+                    R"({"duration": 2, "events": [{"at": 0.5, "do": "play", "sound": "tone.wav", "id": "a"},
+      {"at": 1.75, "do": "play", "sound": "dc.wav", "id": "b", "bus": "ui"}], "expect": [)" +
+                    expectations + "]}"))
+        .failures;
   };
   EXPECT_THAT(failures(R"(
     {"from": 0.5, "to": 1.5, "rmsDb": [-9.04, -9.02], "peakDb": [-6.03, -6.01], "lufs": [-6.1, -5.9], "maxStep": 0.0654},
     {"bus": "sfx", "to": 0.5, "peakDb": [null, -199]}, {"bus": "sfx", "rmsDb": [-12.05, -12.03]},
-    {"id": "a", "outcome": "finished"}, {"id": "b", "outcome": "playing"})"), IsEmpty());
-  EXPECT_THAT(failures(R"({"id": "a", "outcome": "stolen"}, {"from": 0.5, "to": 1.5, "rmsDb": [-9, 0], "lufs": [null, -7]},
+    {"id": "a", "outcome": "finished"}, {"id": "b", "outcome": "playing"})"),
+              IsEmpty());
+  EXPECT_THAT(
+      failures(
+          R"({"id": "a", "outcome": "stolen"}, {"from": 0.5, "to": 1.5, "rmsDb": [-9, 0], "lufs": [null, -7]},
     {"bus": "music", "peakDb": [-100, 0]}, {"bus": "sfx", "maxStep": 0.065}, {"from": 1, "to": 1.1, "lufs": [null, 0]})"),
-              ElementsAre(StartsWith(R"(expect[0].outcome: expected "a" to be stolen, but it was finished)"),
-                          R"(expect[1].rmsDb: expected -9..0 on "master" from 0.5 to 1.5 s, measured -9.03)",
-                          StartsWith("expect[1].lufs"), HasSubstr("measured silence"), StartsWith("expect[3].maxStep"),
-                          HasSubstr("needs 0.4 s")));
+      ElementsAre(StartsWith(R"(expect[0].outcome: expected "a" to be stolen, but it was finished)"),
+                  R"(expect[1].rmsDb: expected -9..0 on "master" from 0.5 to 1.5 s, measured -9.03)",
+                  StartsWith("expect[1].lufs"), HasSubstr("measured silence"),
+                  StartsWith("expect[3].maxStep"), HasSubstr("needs 0.4 s")));
 }
 
 TEST(RenderScene, ReportsEachVoiceInOrderOfPlay) {
@@ -113,15 +128,18 @@ TEST(RenderScene, ReportsEachVoiceInOrderOfPlay) {
     {"at": 0.5, "do": "play", "sound": "dc.wav", "id": "refused"},
     {"at": 0.25, "do": "play", "sound": "tone.wav", "id": "to the end", "volume": 0.5},
     {"at": 0.25025, "do": "play", "sound": "tone.wav", "volume": 0},
-    {"at": 0.3, "do": "play", "sound": "tone.wav", "bus": "ui", "volume": 0}]})", {.report = stage / "report.json"}));
+    {"at": 0.3, "do": "play", "sound": "tone.wav", "bus": "ui", "volume": 0}]})",
+                                          {.report = stage / "report.json"}));
   ASSERT_EQ(report.voices.size(), 4U);
   EXPECT_EQ(report.voices[2].start, Seconds(0.8));
   EXPECT_EQ(report.voices[3].reason, Reason::pool_full);
   const std::string json = read_bytes(stage / "report.json");
-  for (const char* part : {R"("frames": 60000,)", R"("rate": 48000,)", R"("peakDb": -12.041,)", R"("warnings": [],)",
-                           R"({"id": "to the end", "sound": "tone.wav", "bus": "sfx", "start": 0.25, "end": 1.25, "outcome": "finished")",
-                           R"({"id": null, "sound": "tone.wav", "bus": "sfx", "start": 0.25025, "end": null, "outcome": "playing")",
-                           R"("start": null, "end": 0.5, "outcome": "rejected", "reason": ")"}) {
+  for (
+      const char* part :
+      {R"("frames": 60000,)", R"("rate": 48000,)", R"("peakDb": -12.041,)", R"("warnings": [],)",
+       R"({"id": "to the end", "sound": "tone.wav", "bus": "sfx", "start": 0.25, "end": 1.25, "outcome": "finished")",
+       R"({"id": null, "sound": "tone.wav", "bus": "sfx", "start": 0.25025, "end": null, "outcome": "playing")",
+       R"("start": null, "end": 0.5, "outcome": "rejected", "reason": ")"}) {
     EXPECT_THAT(json, HasSubstr(part));
   }
 }
@@ -137,12 +155,17 @@ TEST(RenderScene, AFailureLeavesEveryFileAsItWas) {
   cancelled.on_progress = [](Seconds done) { return done < Seconds(1); };
 
   EXPECT_THAT(failure(stage.render(good, cancelled)), HasSubstr("cancelled"));
-  EXPECT_THAT(failure(stage.render(R"({"events": [{"at": 1, "do": "play", "sound": "none.wav"}]})", all)), HasSubstr("none.wav"));
+  EXPECT_THAT(failure(stage.render(R"({"events": [{"at": 1, "do": "play", "sound": "none.wav"}]})", all)),
+              HasSubstr("none.wav"));
   EXPECT_THAT(failure(stage.render(good, {.report = stage / "no/folder.json"})), HasSubstr("folder.json"));
-  EXPECT_THAT(failure(stage.render(good, {.report = stage / "scene.json"})), HasSubstr("a file that the scene reads"));
-  EXPECT_THAT(failure(stage.render(good, {.report = stage / "out.wav"})), HasSubstr("another of the outputs"));
-  EXPECT_THAT(failure(stage.render(R"({"buses": [{"name": "tone"}], "events": [{"do": "play", "sound": "tone.wav"}]})",
-                                   {.stems = stage.path()})), HasSubstr("a file that the scene reads"));
+  EXPECT_THAT(failure(stage.render(good, {.report = stage / "scene.json"})),
+              HasSubstr("a file that the scene reads"));
+  EXPECT_THAT(failure(stage.render(good, {.report = stage / "out.wav"})),
+              HasSubstr("another of the outputs"));
+  EXPECT_THAT(failure(stage.render(
+                  R"({"buses": [{"name": "tone"}], "events": [{"do": "play", "sound": "tone.wav"}]})",
+                  {.stems = stage.path()})),
+              HasSubstr("a file that the scene reads"));
   EXPECT_EQ(stage.files(), files);
   EXPECT_EQ(read_bytes(stage / "out.wav"), "earlier");
 }
@@ -154,7 +177,8 @@ TEST(RenderScene, RealMusicDucksUnderARealVoiceAndRepeats) {
   auto scene = [](const std::string& duck) {
     // The voice is recorded at -43 dB, too close to the rule's threshold, so its bus lifts it.
     return R"({"duration": 8, "buses": [{"name": "voice", "effects": [{"type": "gain", "gainDb": 20}]},
-      {"name": "music", "duck": )" + duck + R"(}], "events": [
+      {"name": "music", "duck": )" +
+           duck + R"(}], "events": [
       {"do": "music", "sound": "real/sp_music_medieval4.ogg"}, {"at": 0.5, "do": "play", "sound": "real/kenney_blaster.ogg"},
       {"at": 1, "do": "play", "sound": "real/sp_voice1.ogg", "bus": "voice"},
       {"at": 6, "do": "play", "sound": "real/godot_glass_breaking.wav", "stream": true}]})";
@@ -165,7 +189,9 @@ TEST(RenderScene, RealMusicDucksUnderARealVoiceAndRepeats) {
   must(stage.render(scene("null"), {.stems = stage / "without"}));
   const Samples with = samples_of(stage / "with/music.wav");
   const Samples without = samples_of(stage / "without/music.wav");
-  auto gain = [&](double from, double to) { return rms(between(with, from, to)) / rms(between(without, from, to)); };
+  auto gain = [&](double from, double to) {
+    return rms(between(with, from, to)) / rms(between(without, from, to));
+  };
   EXPECT_NEAR(gain(0, 1), 1, 1e-4);
   EXPECT_NEAR(gain(2, 3), 0.3, 0.02);
   EXPECT_NEAR(gain(7.5, 8), 1, 0.02);

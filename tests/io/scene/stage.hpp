@@ -26,7 +26,8 @@ inline Samples samples_of(const std::filesystem::path& file) {
 
 /// Samples `from` up to `to` seconds of one channel at 48 kHz.
 inline Samples between(const Samples& stereo, double from, double to, int side = 0) {
-  return slice(channel(stereo, side), static_cast<std::size_t>(from * 48000), static_cast<std::size_t>(to * 48000));
+  return slice(channel(stereo, side), static_cast<std::size_t>(from * 48000),
+               static_cast<std::size_t>(to * 48000));
 }
 
 /// Holds three stereo sounds of 1 s at 48 kHz, which pass through a centred voice unchanged: dc.wav is 0.5,

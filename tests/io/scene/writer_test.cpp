@@ -15,20 +15,21 @@ using testing::HasSubstr;
 const Mix quiet_music{.buses = {{.name = "music", .volume = 0.3f}}};
 
 TEST(SceneText, EventsComeBackAsTheyWereWritten) {
-  for (std::string line : {
-           R"({"at": 0.1, "do": "play", "sound": "音 \"a\".wav", "id": "a", "volume": 0.3, "pitch": 1.1, "bus": "ui", )"
-           R"("pan": -1, "loop": false, "priority": -2, "lowpass": 800, "position": [1, 2, 3], "minDistance": 1, )"
-           R"("maxDistance": 2, "attenuation": "linear", "rolloff": 3, "loopStart": 0.1, "loopEnd": 0.2, )"
-           R"("offset": 0.3, "fadeIn": 0.4, "stream": true, "start": 0.10002083333333334})",
-           R"({"at": 0, "do": "music", "sound": "m", "volume": 1, "loop": false, "fadeIn": 1, "crossFade": 2})",
-           R"({"at": 1, "do": "set", "id": "a", "lowpass": null, "over": 0})",
-           R"({"at": 1, "do": "fade", "id": "a", "to": 0})",
-           R"({"at": 1, "do": "seek", "id": "a", "to": 2.5})",
-           R"({"at": 1, "do": "pause", "bus": "ui"})",
-           R"({"at": 1, "do": "bus", "name": "a", "effects": [], "duck": null, "sends": []})",
-           R"({"at": 1, "do": "bus", "buses": [{"name": "a"}, {"name": "b", "muted": true}], "over": 1})",
-           R"({"at": 1, "do": "listener", "position": [1, 2], "angle": 3.1415927, "over": 0.5})",
-       }) {
+  for (
+      std::string line : {
+          R"({"at": 0.1, "do": "play", "sound": "音 \"a\".wav", "id": "a", "volume": 0.3, "pitch": 1.1, "bus": "ui", )"
+          R"("pan": -1, "loop": false, "priority": -2, "lowpass": 800, "position": [1, 2, 3], "minDistance": 1, )"
+          R"("maxDistance": 2, "attenuation": "linear", "rolloff": 3, "loopStart": 0.1, "loopEnd": 0.2, )"
+          R"("offset": 0.3, "fadeIn": 0.4, "stream": true, "start": 0.10002083333333334})",
+          R"({"at": 0, "do": "music", "sound": "m", "volume": 1, "loop": false, "fadeIn": 1, "crossFade": 2})",
+          R"({"at": 1, "do": "set", "id": "a", "lowpass": null, "over": 0})",
+          R"({"at": 1, "do": "fade", "id": "a", "to": 0})",
+          R"({"at": 1, "do": "seek", "id": "a", "to": 2.5})",
+          R"({"at": 1, "do": "pause", "bus": "ui"})",
+          R"({"at": 1, "do": "bus", "name": "a", "effects": [], "duck": null, "sends": []})",
+          R"({"at": 1, "do": "bus", "buses": [{"name": "a"}, {"name": "b", "muted": true}], "over": 1})",
+          R"({"at": 1, "do": "listener", "position": [1, 2], "angle": 3.1415927, "over": 0.5})",
+      }) {
     EXPECT_EQ(must(to_json(must(parse_event(line)))), line);
   }
   EXPECT_EQ(must(to_json(SceneSettings{.steal = StealPolicy::none, .seed = UINT64_MAX})),
@@ -38,8 +39,8 @@ TEST(SceneText, EventsComeBackAsTheyWereWritten) {
 TEST(SceneText, EveryNumberSurvivesExactly) {
   std::mt19937 random(1);
   // The first would come back one step off if it were read as a double and then rounded again.
-  std::vector<float> values{7.038531e-26f, std::numeric_limits<float>::max(), std::numeric_limits<float>::denorm_min(),
-                            16777216.f, -1e10f};
+  std::vector<float> values{7.038531e-26f, std::numeric_limits<float>::max(),
+                            std::numeric_limits<float>::denorm_min(), 16777216.f, -1e10f};
   while (values.size() < 2000) {
     auto value = std::bit_cast<float>(static_cast<std::uint32_t>(random()));
     if (std::isfinite(value)) values.push_back(value);
@@ -56,11 +57,13 @@ TEST(SceneText, AnEditHoldsOnlyItsOwnKeys) {
   const std::string edit = R"({"buses": [{"name": "music", "volume": 0.3}]})";
   EXPECT_EQ(must(parse_mix(edit)).buses, quiet_music.buses);
   EXPECT_EQ(must(to_json(quiet_music)), edit);
-  EXPECT_THAT(failure(parse_mix(R"({"buses": [{"name": 1}]})")), testing::StartsWith("buses[0].name: expected"));
+  EXPECT_THAT(failure(parse_mix(R"({"buses": [{"name": 1}]})")),
+              testing::StartsWith("buses[0].name: expected"));
 }
 
 TEST(SceneText, RefusesWhatJsonCannotHold) {
-  EXPECT_THAT(failure(to_json(Mix{.buses = {{.name = "a", .volume = NAN}}})), HasSubstr(R"(bus "a": volume: NaN)"));
+  EXPECT_THAT(failure(to_json(Mix{.buses = {{.name = "a", .volume = NAN}}})),
+              HasSubstr(R"(bus "a": volume: NaN)"));
   EXPECT_THAT(failure(to_json(SceneEvent{.what = action::Play{.sound = "caf\xE9"}})), HasSubstr("not UTF-8"));
 }
 
@@ -69,9 +72,16 @@ TEST(SaveMix, ANewFileReadsBackTheSame) {
   const auto root = std::filesystem::canonical(folder.path());
   std::filesystem::create_directory(root / "audio");
   Mix mix{.buses = default_buses()};
-  mix.buses.push_back({"hall \"1\"", "sfx", 0.3f, true, {{Reverb{}, Compressor{}, Filter{}, Gain{-0.1f}}},
-                       {{{"voice"}, {"ui", 0.7f}}}, {{{"music", 0.1f}}}});
-  mix.sounds["step"] = {.files = {root / "audio/a.wav", root / "b.wav"}, .pitch = Range{0.9f, 1.1f}, .max_instances = 2,
+  mix.buses.push_back({"hall \"1\"",
+                       "sfx",
+                       0.3f,
+                       true,
+                       {{Reverb{}, Compressor{}, Filter{}, Gain{-0.1f}}},
+                       {{{"voice"}, {"ui", 0.7f}}},
+                       {{{"music", 0.1f}}}});
+  mix.sounds["step"] = {.files = {root / "audio/a.wav", root / "b.wav"},
+                        .pitch = Range{0.9f, 1.1f},
+                        .max_instances = 2,
                         .defaults = {.bus = "ui", .volume = 0.7f}};
   must(save_mix_file(mix, root / "audio/mix.json"));
   const std::string text = read_bytes(root / "audio/mix.json");
@@ -91,14 +101,19 @@ TEST(SaveMix, ChangesOnlyTheMixInAnExistingFile) {
   };
   const std::string buses = R"([{"name": "music", "volume": 0.3}])";
   const std::vector<Case> cases{
-      {"scene.json", "\xEF\xBB\xBF// mine\n{\"seed\": 1e0, \"buses\" : [], /* too */ \"events\": [ {\"do\":\"stop\"} ]}",
-       "\xEF\xBB\xBF// mine\n{\"seed\": 1e0, \"buses\": " + buses + ", /* too */ \"events\": [ {\"do\":\"stop\"} ]}"},
-      {"scene.json", "{\r\n\t\"duration\": 1.50\r\n}\r\n", "{\r\n\t\"duration\": 1.50,\r\n\t\"buses\": " + buses + "\r\n}\r\n"},
-      {"scene.json", R"({"sounds": {"gone": {"files": "a.wav"}}, "buses": []})", R"({"sounds": {}, "buses": )" + buses + "}"},
+      {"scene.json",
+       "\xEF\xBB\xBF// mine\n{\"seed\": 1e0, \"buses\" : [], /* too */ \"events\": [ {\"do\":\"stop\"} ]}",
+       "\xEF\xBB\xBF// mine\n{\"seed\": 1e0, \"buses\": " + buses +
+           ", /* too */ \"events\": [ {\"do\":\"stop\"} ]}"},
+      {"scene.json", "{\r\n\t\"duration\": 1.50\r\n}\r\n",
+       "{\r\n\t\"duration\": 1.50,\r\n\t\"buses\": " + buses + "\r\n}\r\n"},
+      {"scene.json", R"({"sounds": {"gone": {"files": "a.wav"}}, "buses": []})",
+       R"({"sounds": {}, "buses": )" + buses + "}"},
       {"project.esproject", R"({"z": 1.0, "features": {"audio": {"buses": [], "x": 1}, "b": 2}, "buses": 7})",
        R"({"z": 1.0, "features": {"audio": {"buses": )" + buses + R"(, "x": 1}, "b": 2}, "buses": 7})"},
       {"project.esproject", "{\n  \"version\": \"9\"\n}\n",
-       "{\n  \"version\": \"9\",\n  \"features\": {\n    \"audio\": {\n      \"buses\": " + buses + "\n    }\n  }\n}\n"},
+       "{\n  \"version\": \"9\",\n  \"features\": {\n    \"audio\": {\n      \"buses\": " + buses +
+           "\n    }\n  }\n}\n"},
   };
   TempDir folder;
   for (const auto& [name, before, after] : cases) {
@@ -113,7 +128,8 @@ TEST(SaveMix, ChangesOnlyTheMixInAnExistingFile) {
 TEST(SaveMix, SaysWhenCommentsWouldBeLost) {
   TempDir folder;
   EXPECT_TRUE(saving_loses_comments(folder.write("a.json", R"({"buses": [/* none yet */]})")));
-  EXPECT_TRUE(saving_loses_comments(folder.write("a.esproject", "{\"features\": {\"audio\": {\"sounds\": // x\n{}}}}")));
+  EXPECT_TRUE(saving_loses_comments(
+      folder.write("a.esproject", "{\"features\": {\"audio\": {\"sounds\": // x\n{}}}}")));
   EXPECT_FALSE(saving_loses_comments(folder.write("a.json", R"({"buses": [{"name": "a // b"}]})")));
   EXPECT_FALSE(saving_loses_comments(folder / "absent.json"));
 }

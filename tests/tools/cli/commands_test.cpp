@@ -69,7 +69,10 @@ TEST(Command, ExitsWithTheStatusOfWhatHappened) {
 TEST(Command, RenderWritesWhatItsOptionsAskFor) {
   Desk desk;
   desk.write("scene.json", tone_scene + "}");
-  ASSERT_EQ(desk.mixtide({"render", "scene.json", "-o", "a.wav", "--block", "441", "--stems", "stems", "--report", "r.json"}).status, 0);
+  ASSERT_EQ(desk.mixtide({"render", "scene.json", "-o", "a.wav", "--block", "441", "--stems", "stems",
+                          "--report", "r.json"})
+                .status,
+            0);
   EXPECT_EQ(must(inspect_audio(desk / "a.wav")).encoding.codec, "32-bit float");
   EXPECT_EQ(max_difference(samples_of(desk / "a.wav"), samples_of(desk / "tone.wav")), 0);
   EXPECT_EQ(read_bytes(desk / "stems/sfx.wav"), read_bytes(desk / "a.wav"));
@@ -82,27 +85,33 @@ TEST(Command, RenderWritesWhatItsOptionsAskFor) {
 
 TEST(Command, CheckListsEveryProblem) {
   Desk desk;
-  desk.write("scene.json", R"({"sed": 1, "events": [{"do": "play", "sound": "a.wav", "bus": "x"}, {"do": "stop", "id": "y"}]})");
+  desk.write(
+      "scene.json",
+      R"({"sed": 1, "events": [{"do": "play", "sound": "a.wav", "bus": "x"}, {"do": "stop", "id": "y"}]})");
   EXPECT_THAT(desk.mixtide({"check", "scene.json"}).err,
-              AllOf(HasSubstr(": sed: "), HasSubstr("events[0].sound"), HasSubstr("events[0].bus"), HasSubstr("events[1].id")));
+              AllOf(HasSubstr(": sed: "), HasSubstr("events[0].sound"), HasSubstr("events[0].bus"),
+                    HasSubstr("events[1].id")));
 }
 
 TEST(Command, InfoDescribesEachFileThatItCanRead) {
   Desk desk;
   EXPECT_THAT(desk.mixtide({"info", "tone.wav"}).out,
-              AllOf(HasSubstr("48000 Hz, 2 channels"), HasSubstr("0:01.000 (48000 frames)"), HasSubstr("-6.0 dBFS"), HasSubstr("-6.0 LUFS")));
+              AllOf(HasSubstr("48000 Hz, 2 channels"), HasSubstr("0:01.000 (48000 frames)"),
+                    HasSubstr("-6.0 dBFS"), HasSubstr("-6.0 LUFS")));
   AudioWriter writer = must(AudioWriter::create(desk / "loop.wav", {.loop = LoopPoints{10, 90}}));
   must(writer.write(Samples(200)));
   must(writer.commit());
   Finished run = desk.mixtide({"info", "--json", "none.wav", "loop.wav"});
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("frames": 100,)"), HasSubstr(R"("loopStartFrame": 10, "loopEndFrame": 90, "peakDb": null)")));
+  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("frames": 100,)"),
+                             HasSubstr(R"("loopStartFrame": 10, "loopEndFrame": 90, "peakDb": null)")));
 }
 
 TEST(Command, ConvertGoesOnPastABadFile) {
   Desk desk;
   desk.write("bad.wav", "not sound");
-  Finished run = desk.mixtide({"convert", "bad.wav", "tone.wav", "-o", "out", "--format", "mp3", "--bitrate", "96", "--rate", "44100"});
+  Finished run = desk.mixtide({"convert", "bad.wav", "tone.wav", "-o", "out", "--format", "mp3", "--bitrate",
+                               "96", "--rate", "44100"});
   EXPECT_EQ(run.status, 2);
   const AudioInfo info = must(inspect_audio(desk / "out/tone.mp3"));
   EXPECT_EQ(info.format.rate, 44100);
@@ -114,9 +123,13 @@ TEST(Command, ControlCodesNeverReachTheTerminal) {
   Desk desk;
   const std::string name = "a\x1b[2J\xC2\x9B\x7F";
   std::filesystem::copy_file(desk / "tone.wav", desk / (name + ".wav"));
-  desk.write(name + ".json", R"({"\u001b]0;x\u0007\u009b": 1, "events": [{"do": "play", "sound": "\u001b[1m.wav"}]})");
-  for (const Words& arguments : std::vector<Words>{{"check", name + ".json"}, {"info", name + ".wav"},
-                                                   {"info", "--json", name + ".wav"}, {name}, {"devices", name},
+  desk.write(name + ".json",
+             R"({"\u001b]0;x\u0007\u009b": 1, "events": [{"do": "play", "sound": "\u001b[1m.wav"}]})");
+  for (const Words& arguments : std::vector<Words>{{"check", name + ".json"},
+                                                   {"info", name + ".wav"},
+                                                   {"info", "--json", name + ".wav"},
+                                                   {name},
+                                                   {"devices", name},
                                                    {"convert", name + ".wav", "-o", "out/"}}) {
     Finished run = desk.mixtide(arguments);
     EXPECT_THAT(run.out + run.err, HasSubstr("\\u001b"));
@@ -144,19 +157,25 @@ TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
   ASSERT_EQ(desk.mixtide({"render", "demo.json", "-o", "demo.wav", "--stems", "stems"}).status, 0);
   const Samples music = samples_of(desk / "stems/music.wav");
   const Samples theme = samples_of(desk / "sounds/theme.wav");
-  auto music_gain = [&](double from, double to) { return rms(between(music, from, to)) / rms(between(theme, from, to)) / 0.8; };
+  auto music_gain = [&](double from, double to) {
+    return rms(between(music, from, to)) / rms(between(theme, from, to)) / 0.8;
+  };
   EXPECT_NEAR(music_gain(1, 5), 1, 0.01);
   EXPECT_NEAR(music_gain(5.5, 7.4), 0.3, 0.02);
 
   const Samples effects = samples_of(desk / "stems/sfx.wav");
-  auto right_db = [&](double at) { return to_db(rms(between(effects, at, at + 0.2, 1)) / rms(between(effects, at, at + 0.2, 0))); };
+  auto right_db = [&](double at) {
+    return to_db(rms(between(effects, at, at + 0.2, 1)) / rms(between(effects, at, at + 0.2, 0)));
+  };
   EXPECT_LT(right_db(2.82), -10);
   EXPECT_GT(right_db(8.1), 10);
   EXPECT_LT(right_db(10), -10);
 
   // The size of the steps, for a given level, falls with the high frequencies.
   const Samples game = samples_of(desk / "stems/game.wav");
-  auto brightness = [&](double at) { return max_step(between(game, at, at + 1)) / peak(between(game, at, at + 1)); };
+  auto brightness = [&](double at) {
+    return max_step(between(game, at, at + 1)) / peak(between(game, at, at + 1));
+  };
   EXPECT_LT(brightness(13.2), brightness(4) / 3);
   EXPECT_GT(rms(between(samples_of(desk / "stems/hall.wav"), 19, 20)), 0.001);
   EXPECT_EQ(peak(between(samples_of(desk / "demo.wav"), 21.45, 21.5)), 0);

@@ -40,7 +40,8 @@ long process_figure(const Process& process, const std::string& page, const std::
 }
 
 bool writes(const Process& process, long bytes) {
-  return eventually([&] { return process_figure(process, "io", "wchar:") >= bytes; }, std::chrono::minutes(2));
+  return eventually([&] { return process_figure(process, "io", "wchar:") >= bytes; },
+                    std::chrono::minutes(2));
 }
 
 // Processor time, which other work on the machine barely moves.
@@ -62,8 +63,9 @@ TEST(Faults, AnInterruptedCommandLeavesEveryFileAsItWas) {
   desk.add("long.wav", noise(8000 * 120, 1), 8000);
   desk.write("kept.ogg", "earlier");
   const auto files = desk.files();
-  for (const Words& arguments : {Words{"render", "long.json", "-o", "kept.ogg", "--stems", "stems", "--report", "r.json"},
-                                 Words{"convert", "long.wav", "-o", "kept.ogg", "--rate", "48000"}}) {
+  for (const Words& arguments :
+       {Words{"render", "long.json", "-o", "kept.ogg", "--stems", "stems", "--report", "r.json"},
+        Words{"convert", "long.wav", "-o", "kept.ogg", "--rate", "48000"}}) {
     for (int signal : {SIGINT, SIGTERM}) {
       Process process(Desk::command(arguments), desk.options());
       ASSERT_TRUE(writes(process, 10'000));
@@ -80,8 +82,9 @@ TEST(Faults, AFullDiskLeavesEveryFileAsItWas) {
   desk.write("scene.json", music_for("5"));
   desk.write("kept.wav", "earlier");
   const auto files = desk.files();
-  for (const Words& arguments : {Words{"render", "scene.json", "-o", "kept.wav", "--stems", "stems", "--report", "r.json"},
-                                 Words{"convert", "tone.wav", "-o", "kept.wav"}}) {
+  for (const Words& arguments :
+       {Words{"render", "scene.json", "-o", "kept.wav", "--stems", "stems", "--report", "r.json"},
+        Words{"convert", "tone.wav", "-o", "kept.wav"}}) {
     Finished run = desk.mixtide(arguments, {"prlimit", "--fsize=100000"});
     EXPECT_EQ(run.status, 3);
     EXPECT_THAT(run.err, HasSubstr(".wav"));
@@ -98,8 +101,8 @@ TEST(Limits, AreRefusedQuicklyInLittleMemory) {
   desk.write("late.json", R"({"events": [{"at": 1e15, "do": "stop"}]})");
   desk.write("voices.json", R"({"voices": 2000000000})");
   desk.write("buses.json", R"({"buses": [)" + repeated(R"({"name": "a"},)", 20'000) + "{}]}");
-  desk.write("effects.json", R"({"buses": [{"name": "a", "effects": [)" + repeated(R"({"type": "reverb"},)", 16) +
-                                 R"({"type": "gain"}]}]})");
+  desk.write("effects.json", R"({"buses": [{"name": "a", "effects": [)" +
+                                 repeated(R"({"type": "reverb"},)", 16) + R"({"type": "gain"}]}]})");
   std::vector<std::pair<std::string, std::string>> cases{
       {"huge.json", "256 MiB"}, {"deep.json", "32 levels"},  {"long.json", "7 days"}, {"late.json", "7 days"},
       {"voices.json", "65536"}, {"buses.json", "256 buses"}, {"effects.json", "16"}};
@@ -107,7 +110,8 @@ TEST(Limits, AreRefusedQuicklyInLittleMemory) {
     cases.emplace_back(desk.write("wide.json", "[" + repeated("0,", 20'000'000)), "4000000 values");
   }
   for (const auto& [file, limit] : cases) {
-    Finished run = Process(Desk::command({"render", file, "-o", "out.wav"}, capped), desk.options()).wait(std::chrono::seconds(30));
+    Finished run = Process(Desk::command({"render", file, "-o", "out.wav"}, capped), desk.options())
+                       .wait(std::chrono::seconds(30));
     EXPECT_EQ(run.status, 2) << file;
     EXPECT_THAT(run.err, HasSubstr(limit));
   }
@@ -122,15 +126,18 @@ TEST(Scaling, TenTimesTheEventsOrDurationTakeAboutTenTimesAsLong) {
     for (int i = count; i > 0; --i) {
       const std::string common = R"({"id": "v)" + std::to_string(i) + '"';
       const std::string at = R"(, "at": )" + std::to_string(seconds * (i - 1) / count);
-      events += common + at + R"(, "do": "play", "sound": "tick.wav"},)" + common + at + R"(, "do": "set", "pan": 1},)";
+      events += common + at + R"(, "do": "play", "sound": "tick.wav"},)" + common + at +
+                R"(, "do": "set", "pan": 1},)";
       expectations += common + R"(, "outcome": "finished"},)";
     }
     return R"({"duration": )" + std::to_string(seconds + 0.1) + R"(, "events": [)" + events +
-           R"({"do": "music", "sound": "tone.wav"}], "expect": [)" + expectations + R"({"peakDb": [-20, 0]}]})";
+           R"({"do": "music", "sound": "tone.wav"}], "expect": [)" + expectations +
+           R"({"peakDb": [-20, 0]}]})";
   };
   auto cost = [&](int count, double seconds) {
     desk.write("scene.json", scene(count, seconds));
-    return seconds_taken([&] { EXPECT_EQ(desk.mixtide({"render", "scene.json", "-o", "out.wav"}, capped).status, 0); });
+    return seconds_taken(
+        [&] { EXPECT_EQ(desk.mixtide({"render", "scene.json", "-o", "out.wav"}, capped).status, 0); });
   };
   // Work that grew with the square would take a hundred times as long.
   const int count = sanitized ? 500 : 5000;
@@ -142,9 +149,11 @@ TEST(Scaling, TenTimesTheEventsOrDurationTakeAboutTenTimesAsLong) {
 TEST(Scaling, RenderMemoryDoesNotGrowWithDuration) {
   if (sanitized) GTEST_SKIP() << "a sanitizer's own memory hides the answer";
   Desk desk;
-  desk.write("scene.json", R"({"duration": 86400, "rate": 8000, "events": [{"do": "music", "sound": "tone.wav"}],
+  desk.write("scene.json",
+             R"({"duration": 86400, "rate": 8000, "events": [{"do": "music", "sound": "tone.wav"}],
     "expect": [{"bus": "music", "lufs": [-20, 0], "maxStep": 1}]})");
-  Process process(Desk::command({"render", "scene.json", "-o", "out.wav", "--report", "r.json"}), desk.options());
+  Process process(Desk::command({"render", "scene.json", "-o", "out.wav", "--report", "r.json"}),
+                  desk.options());
   ASSERT_TRUE(writes(process, 2'000'000));
   const long early_kib = process_figure(process, "status", "VmHWM:");
   ASSERT_TRUE(writes(process, 40'000'000));

@@ -21,9 +21,12 @@ Samples from_first_sound(const Samples& samples, std::size_t count = SIZE_MAX / 
 
 class Play : public testing::Test {
  protected:
-  Process start(const Words& arguments) const { return Process(Desk::command(arguments), desk.options(server)); }
+  Process start(const Words& arguments) const {
+    return Process(Desk::command(arguments), desk.options(server));
+  }
 
-  // How far what `arguments` play is from `wanted`. A machine too busy to post an event in time gets more goes.
+  // How far what `arguments` play is from `wanted`. A machine too busy to post an event in time gets more
+  // goes.
   double distance(const Words& arguments, const Samples& wanted) const {
     double difference = 1;
     for (int attempt = 0; attempt < 4 && difference > exact; ++attempt) {
@@ -49,7 +52,9 @@ TEST_F(Play, EqualsRender) {
 
 TEST_F(Play, MixesFilesAndScenesTogether) {
   desk.add("short.wav", Samples(24000, 0.125f));
-  desk.write("a/one.json", R"({"duration": 0.2, "events": [{"do": "play", "sound": "../dc.wav", "id": "a", "loop": true}]})");
+  desk.write(
+      "a/one.json",
+      R"({"duration": 0.2, "events": [{"do": "play", "sound": "../dc.wav", "id": "a", "loop": true}]})");
   desk.write("two.json", R"({"events": [{"do": "play", "sound": "tone.wav", "id": "a", "volume": 0.25},
     {"at": 0.3, "do": "stop", "id": "a"}]})");
   const Samples wanted = desk.hear(R"({"events": [{"do": "play", "sound": "short.wav"},
@@ -84,14 +89,16 @@ TEST_F(Play, TakesEventsFromStandardInput) {
   play.send("{\"do\": \"stpo\"}\n{\"do\": \"stop\", \"id\": \"x\"}\n{\"do\": \"stop\", ");
   play.send("\"id\": \"h\"}\n");
   ASSERT_TRUE(eventually([&] { return play.out().ends_with('\n'); }));
-  EXPECT_THAT(play.out(), AllOf(HasSubstr(R"("id": "h", "sound": "hum", "bus": "sfx")"), HasSubstr(R"("outcome": "stopped")")));
+  EXPECT_THAT(play.out(), AllOf(HasSubstr(R"("id": "h", "sound": "hum", "bus": "sfx")"),
+                                HasSubstr(R"("outcome": "stopped")")));
 
   // Once the input has closed, a loop plays to its end.
   play.send("{\"do\": \"play\", \"sound\": \"none.wav\"}\n{\"do\": \"music\", \"sound\": \"tone.wav\"}");
   Finished run = play.wait();
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.out, AllOf(HasSubstr(R"("outcome": "failed")"), HasSubstr(R"("outcome": "finished")")));
-  EXPECT_THAT(run.err, AllOf(HasSubstr("line 4: do: unknown verb"), HasSubstr("line 5: unknown id"), HasSubstr("none.wav")));
+  EXPECT_THAT(run.err, AllOf(HasSubstr("line 4: do: unknown verb"), HasSubstr("line 5: unknown id"),
+                             HasSubstr("none.wav")));
   EXPECT_NEAR(peak(heard()), 0.4, 1e-3);
 }
 

@@ -6,7 +6,8 @@ namespace mixtide::cli::demo {
 Sound chime() {
   const double frequency = frequency_of(84);
   return traced(1.2, 0.6f, [=](double t) {
-    const double partials = sine(frequency, t) * std::exp(-4 * t) + 0.3 * sine(2 * frequency, t) * std::exp(-7 * t) +
+    const double partials = sine(frequency, t) * std::exp(-4 * t) +
+                            0.3 * sine(2 * frequency, t) * std::exp(-7 * t) +
                             0.12 * sine(4.2 * frequency, t) * std::exp(-16 * t);
     return partials * ease(t / 0.002) * ease((1.2 - t) / 0.3);
   });

@@ -51,7 +51,8 @@ Sound speak(std::span<const Segment> line) {
     double sample = now.voice * (pulse + 8 * (pulse - last_pulse)) + 0.4 * now.breath * noise();
     last_pulse = pulse;
     constexpr std::array<double, 3> bandwidths{130, 140, 190};
-    for (std::size_t i = 0; i < bandwidths.size(); ++i) sample = tract[i](sample, now.mouth[i], bandwidths[i]);
+    for (std::size_t i = 0; i < bandwidths.size(); ++i)
+      sample = tract[i](sample, now.mouth[i], bandwidths[i]);
     return tract[3](sample, 3900, 320) * ease((length - t) / 0.05);
   });
 }

@@ -27,7 +27,8 @@ inline double ease(double x) {
 /// A tone whose harmonics each have `brightness` times the amplitude of the one below.
 inline double harmonics(double frequency, double t, double brightness) {
   const double angle = 2 * std::numbers::pi * frequency * t;
-  return (1 - brightness) * std::sin(angle) / (1 - 2 * brightness * std::cos(angle) + brightness * brightness);
+  return (1 - brightness) * std::sin(angle) /
+         (1 - 2 * brightness * std::cos(angle) + brightness * brightness);
 }
 
 /// White noise in -1..1, the same on every run.

@@ -35,9 +35,10 @@ struct Note {
   int pitch;
 };
 // It rests where the voice speaks.
-constexpr std::array<Note, 21> tune{{{0, 76},    {1.5, 79},  {2, 74},  {3, 71},  {4, 72},    {5.5, 76}, {6, 71},
-                                     {7, 69},    {13, 71},   {13.5, 74}, {14, 76}, {15, 79},   {16, 83},  {17.5, 79},
-                                     {18, 76},   {19, 74},   {20, 76}, {21.5, 72}, {22, 69}, {23, 72},  {28, 72}}};
+constexpr std::array<Note, 21> tune{{{0, 76},  {1.5, 79},  {2, 74},  {3, 71},    {4, 72},  {5.5, 76},
+                                     {6, 71},  {7, 69},    {13, 71}, {13.5, 74}, {14, 76}, {15, 79},
+                                     {16, 83}, {17.5, 79}, {18, 76}, {19, 74},   {20, 76}, {21.5, 72},
+                                     {22, 69}, {23, 72},   {28, 72}}};
 
 class Score {
  public:
@@ -92,8 +93,8 @@ void add_arpeggio(Score& score, const Chord& chord) {
   for (std::size_t i = 0; i < (last ? 4 : static_cast<std::size_t>(2 * chord.length)); ++i) {
     const std::size_t voice = last ? i : pattern[i];
     const double frequency = frequency_of(chord.upper[voice] + 12);
-    score.add(chord.start + static_cast<double>(i) * (last ? 0.1 : 0.5), 0.8, 0.003, 0.3, i % 2 == 0 ? 0.1 : 0.07,
-              0.3 * static_cast<double>(voice) - 0.45,
+    score.add(chord.start + static_cast<double>(i) * (last ? 0.1 : 0.5), 0.8, 0.003, 0.3,
+              i % 2 == 0 ? 0.1 : 0.07, 0.3 * static_cast<double>(voice) - 0.45,
               [=](double t) { return harmonics(frequency, t, 0.6 * std::exp(-7 * t)) * std::exp(-5 * t); });
   }
 }
