@@ -52,8 +52,9 @@ struct ScenePlayer::State {
   }
 
   SceneEvent take(SceneEvent& event) {
+    const bool was_added = !added.empty() && &event == &added.begin()->second;
     SceneEvent taken = std::move(event);
-    if (!added.empty() && &event == &added.begin()->second) {
+    if (was_added) {
       added.erase(added.begin());
     } else {
       listed.pop_front();

@@ -37,6 +37,7 @@ Result<> set_member(std::string& text, const Path& path, std::string value, bool
   auto root = parse_without_events(text);
   if (!root) return root.error();
   const std::string indent = indent_of(text);
+  const std::string nested = '\n' + indent;
   std::string outer = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   const Json* object = &*root;
   for (std::size_t depth = 0;; ++depth, outer += indent) {
@@ -44,6 +45,7 @@ Result<> set_member(std::string& text, const Path& path, std::string value, bool
       return Error(ErrorCode::bad_file, depth == 0 ? "it does not hold a JSON object"
                                                    : fmt::format("{} is not an object", quote(object->key)));
     }
+    const std::string inner_line = outer + indent;
     const Json* member = object->find(path[depth]);
     if (member != nullptr && depth + 1 < path.size()) {
       object = member;
@@ -51,12 +53,12 @@ Result<> set_member(std::string& text, const Path& path, std::string value, bool
     }
     if (member != nullptr) {
       text.replace(member->key_end, member->end - member->key_end,
-                   ": " + with_line_starts(value, outer + indent));
+                   ": " + with_line_starts(value, inner_line));
     } else if (!only_if_present) {
       for (std::size_t inner = path.size() - 1; inner > depth; --inner) {
-        value = with_line_starts(fmt::format("{{\n\"{}\": {}", path[inner], value), '\n' + indent) + "\n}";
+        value = fmt::format("{{\n{}\"{}\": {}\n}}", indent, path[inner], with_line_starts(value, nested));
       }
-      value = with_line_starts(fmt::format("\n\"{}\": {}", path[depth], value), outer + indent);
+      value = with_line_starts(fmt::format("\n\"{}\": {}", path[depth], value), inner_line);
       if (object->items.empty()) {
         text.insert(object->inside, value + outer);
       } else {
