@@ -28,7 +28,9 @@ inline Frames next_boundary(Frames frame, int quantum) {
 inline std::vector<std::size_t> running_order(const std::vector<SceneEvent>& events) {
   std::vector<std::size_t> order(events.size());
   std::iota(order.begin(), order.end(), 0);
-  auto rank = [&](std::size_t index) { return std::pair(std::max(Seconds(0), events[index].at).count(), index); };
+  auto rank = [&](std::size_t index) {
+    return std::pair(std::max(Seconds(0), events[index].at).count(), index);
+  };
   std::sort(order.begin(), order.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
   return order;
 }

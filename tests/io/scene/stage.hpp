@@ -4,24 +4,17 @@
 #include <algorithm>
 #include <string>
 
-#include <mixtide/audio_reader.hpp>
-#include <mixtide/audio_writer.hpp>
 #include <mixtide/scene_render.hpp>
+#include "tests/support/audio_files.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/signals.hpp"
 
 namespace mixtide::test {
 
-/// A file's interleaved samples.
+/// A WAV file's interleaved samples.
 inline Samples samples_of(const std::filesystem::path& file) {
-  AudioReader reader = must(AudioReader::open(file));
-  Samples all;
-  Samples piece(4096 * static_cast<std::size_t>(reader.format().channels));
-  while (Frames count = must(reader.read(piece))) {
-    all.insert(all.end(), piece.begin(), piece.begin() + count * reader.format().channels);
-  }
-  return all;
+  return read_audio(file).samples;
 }
 
 /// Samples `from` up to `to` seconds of one channel at 48 kHz.
@@ -43,9 +36,7 @@ class Stage : public TempDir {
   }
 
   void add(const std::string& name, const Samples& side, int rate = 48000) const {
-    AudioWriter writer = must(AudioWriter::create(*this / name, {.rate = rate}));
-    must(writer.write(interleave(side, side)));
-    must(writer.commit());
+    write_wav(*this / name, interleave(side, side), rate, 2);
   }
 
   /// Renders a scene to out.wav.

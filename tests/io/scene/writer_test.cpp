@@ -15,12 +15,14 @@ using testing::HasSubstr;
 const Mix quiet_music{.buses = {{.name = "music", .volume = 0.3f}}};
 
 TEST(SceneText, EventsComeBackAsTheyWereWritten) {
+  const char* full_play =
+      R"({"at": 0.1, "do": "play", "sound": "音 \"a\".wav", "id": "a", "volume": 0.3, "pitch": 1.1, "bus": "ui", )"
+      R"("pan": -1, "loop": false, "priority": -2, "lowpass": 800, "position": [1, 2, 3], "minDistance": 1, )"
+      R"("maxDistance": 2, "attenuation": "linear", "rolloff": 3, "loopStart": 0.1, "loopEnd": 0.2, )"
+      R"("offset": 0.3, "fadeIn": 0.4, "stream": true, "start": 0.10002083333333334})";
   for (
       std::string line : {
-          R"({"at": 0.1, "do": "play", "sound": "音 \"a\".wav", "id": "a", "volume": 0.3, "pitch": 1.1, "bus": "ui", )"
-          R"("pan": -1, "loop": false, "priority": -2, "lowpass": 800, "position": [1, 2, 3], "minDistance": 1, )"
-          R"("maxDistance": 2, "attenuation": "linear", "rolloff": 3, "loopStart": 0.1, "loopEnd": 0.2, )"
-          R"("offset": 0.3, "fadeIn": 0.4, "stream": true, "start": 0.10002083333333334})",
+          full_play,
           R"({"at": 0, "do": "music", "sound": "m", "volume": 1, "loop": false, "fadeIn": 1, "crossFade": 2})",
           R"({"at": 1, "do": "set", "id": "a", "lowpass": null, "over": 0})",
           R"({"at": 1, "do": "fade", "id": "a", "to": 0})",

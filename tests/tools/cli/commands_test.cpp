@@ -98,9 +98,7 @@ TEST(Command, InfoDescribesEachFileThatItCanRead) {
   EXPECT_THAT(desk.mixtide({"info", "tone.wav"}).out,
               AllOf(HasSubstr("48000 Hz, 2 channels"), HasSubstr("0:01.000 (48000 frames)"),
                     HasSubstr("-6.0 dBFS"), HasSubstr("-6.0 LUFS")));
-  AudioWriter writer = must(AudioWriter::create(desk / "loop.wav", {.loop = LoopPoints{10, 90}}));
-  must(writer.write(Samples(200)));
-  must(writer.commit());
+  write_wav(desk / "loop.wav", Samples(100), 48000, 1, LoopPoints{10, 90});
   Finished run = desk.mixtide({"info", "--json", "none.wav", "loop.wav"});
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.out, AllOf(HasSubstr(R"("frames": 100,)"),

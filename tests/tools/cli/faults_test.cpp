@@ -1,4 +1,5 @@
 // Interruptions, full disks, and input that is very large.
+#include <fmt/core.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -14,7 +15,7 @@ using testing::HasSubstr;
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr bool sanitized = true;
 #elif defined(__has_feature)
-constexpr bool sanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+constexpr bool sanitized = __has_feature(address_sanitizer) + __has_feature(thread_sanitizer) > 0;
 #else
 constexpr bool sanitized = false;
 #endif
@@ -124,11 +125,10 @@ TEST(Scaling, TenTimesTheEventsOrDurationTakeAboutTenTimesAsLong) {
     std::string events;
     std::string expectations;
     for (int i = count; i > 0; --i) {
-      const std::string common = R"({"id": "v)" + std::to_string(i) + '"';
-      const std::string at = R"(, "at": )" + std::to_string(seconds * (i - 1) / count);
-      events += common + at + R"(, "do": "play", "sound": "tick.wav"},)" + common + at +
-                R"(, "do": "set", "pan": 1},)";
-      expectations += common + R"(, "outcome": "finished"},)";
+      const double at = seconds * (i - 1) / count;
+      events += fmt::format(R"({{"id": "v{}", "at": {}, "do": "play", "sound": "tick.wav"}},)", i, at);
+      events += fmt::format(R"({{"id": "v{}", "at": {}, "do": "set", "pan": 1}},)", i, at);
+      expectations += fmt::format(R"({{"id": "v{}", "outcome": "finished"}},)", i);
     }
     return R"({"duration": )" + std::to_string(seconds + 0.1) + R"(, "events": [)" + events +
            R"({"do": "music", "sound": "tone.wav"}], "expect": [)" + expectations +
