@@ -124,8 +124,8 @@ class AudioReader::State {
   void found_end() {
     frames_ = position_;
     if (description_.frames && position_ < *description_.frames) {
-      warnings_.add_damage(fmt::format("the file is cut short: it holds {} of its {} frames", position_,
-                                       *description_.frames));
+      warnings_.add_damage(fmt::format("the file is cut short or damaged: it holds {} of its {} frames",
+                                       position_, *description_.frames));
     }
   }
 

@@ -47,6 +47,7 @@ Result<> make_folders(const fs::path& output) {
 Result<> copy(const fs::path& input, const fs::path& output, bool may_replace) {
   const Result<std::unique_ptr<File>> from = open_file(input);
   if (!from) return from.error();
+  if (Result<> made = make_folders(output); !made) return made;
   if (same_bytes(**from, output)) return {};
   if (std::error_code unknown; !may_replace && fs::exists(output, unknown)) {
     return Error(
@@ -55,7 +56,6 @@ Result<> copy(const fs::path& input, const fs::path& output, bool may_replace) {
                                           "give that name as the output to replace it",
                                           output.string())));
   }
-  if (Result<> made = make_folders(output); !made) return made;
   Result<AtomicFile> to = AtomicFile::create(output);
   if (!to) return to.error();
   std::vector<std::byte> bytes(copy_bytes);
@@ -90,14 +90,16 @@ Result<Converted> pass_through(AudioReader& reader, const ConvertJob& job, const
 Result<Converted> encode(AudioReader& reader, const ConvertJob& job, FileFormat format,
                          const ConvertOptions& options) {
   const std::string name = job.input.string();
-  if (same_file(job.input, job.output)) {
-    return Error(ErrorCode::invalid_argument, about(name, "the output would replace the input"));
-  }
+
   const AudioFormat& source = reader.format();
   detail::Target target = detail::choose_target(source, reader.encoding(), reader.frames(), format, options);
   if (const auto possible = detail::resolve(target.options); !possible)
     return about(job.output.string(), possible.error());
   if (const Result<> made = make_folders(job.output); !made) return made.error();
+  // Only now, since a path such as new/../in.wav leads nowhere until its folders exist.
+  if (same_file(job.input, job.output)) {
+    return Error(ErrorCode::invalid_argument, about(name, "the output would replace the input"));
+  }
   Result<AudioWriter> writer = AudioWriter::create(job.output, target.options);
   if (!writer) return writer.error();
 

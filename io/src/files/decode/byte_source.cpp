@@ -38,7 +38,7 @@ void ByteSource::patch(std::int64_t offset, std::string bytes) {
 
 std::int64_t ByteSource::seek(std::int64_t offset, int whence) noexcept {
   const std::int64_t target = seek_target(offset, whence, position_, size_);
-  return target < 0 ? -1 : position_ = target;
+  return target < 0 || failure_ ? -1 : position_ = target;
 }
 
 std::size_t ByteSource::read(void* bytes, std::size_t count) noexcept {

@@ -42,7 +42,7 @@ class OggOpusDecoder final : public Decoder {
     const auto tag = [&](const char* name) { return opus_tags_query(op_tags(file_, 0), name, 0); };
     Description description = describe_ogg(source(), warnings(), links, tag, links_);
     description.encoding = {"Ogg", "Opus", "opus", 0, true};
-    // The decoder's state only converges after a jump. libopusfile's own 80 ms leave errors near -50 dB.
+    // The decoder's state only converges after a jump. libopusfile's own 80 ms are too few to match.
     description.pre_roll = opus_rate / 2;
     channels_ = description.format.channels;
     return description;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/src/files/decode/decoder.hpp"
 #include "io/src/files/sndfile_handle.hpp"
 
@@ -58,6 +60,7 @@ class SndfileDecoder final : public Decoder {
 
     Description description{.format = {info.samplerate, info.channels},
                             .encoding = complete(known_, info.format)};
+    length_ = info.frames;
     if (info.frames != SF_COUNT_MAX) description.frames = info.frames;
     SF_INSTRUMENT sampler{};
     if (known_.container == "WAV" &&
@@ -72,14 +75,19 @@ class SndfileDecoder final : public Decoder {
   }
 
   Frames read(float* samples, Frames frames) override {
-    const Frames count = sf_readf_float(file_.get(), samples, frames);
+    // Reading on past the declared end of a FLAC would take a trailing tag for damage.
+    const Frames count = sf_readf_float(file_.get(), samples, std::min(frames, length_ - position_));
+    position_ += count;
     if (sf_error(file_.get()) != SF_ERR_NO_ERROR) {
       warnings().add_damage("the file is cut short or damaged: part of its audio cannot be decoded");
     }
     return count;
   }
 
-  bool jump(Frames frame) override { return sf_seek(file_.get(), frame, SEEK_SET) == frame; }
+  bool jump(Frames frame) override {
+    position_ = frame;
+    return sf_seek(file_.get(), frame, SEEK_SET) == frame;
+  }
 
  private:
   static SndfileDecoder& of(void* self) { return *static_cast<SndfileDecoder*>(self); }
@@ -94,6 +102,8 @@ class SndfileDecoder final : public Decoder {
 
   Encoding known_;
   bool opening_ = false;
+  Frames length_ = 0;
+  Frames position_ = 0;
   SndfileHandle file_;
 };
 

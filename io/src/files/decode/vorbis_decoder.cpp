@@ -19,8 +19,10 @@ class VorbisDecoder final : public Decoder {
     const ov_callbacks io{
         .read_func =
             [](void* bytes, std::size_t size, std::size_t count, void* from) {
-              const std::size_t done = static_cast<ByteSource*>(from)->read(bytes, size * count);
-              errno = 0;  // libvorbisfile takes 0 bytes with any errno left over for a failure.
+              auto& source = *static_cast<ByteSource*>(from);
+              const std::size_t done = source.read(bytes, size * count);
+              // Only errno tells libvorbisfile a failure from the end, and it would search on for ever.
+              errno = source.failure() ? EIO : 0;
               return done / size;
             },
         .seek_func =

@@ -70,6 +70,9 @@ class SndfileEncoder final : public Encoder {
   }
 
   Result<> finish() override {
+    if (options_.format == FileFormat::opus && frames_ == 0) {
+      return Error(ErrorCode::invalid_argument, "Opus needs at least one frame");
+    }
     if (const int error = sf_close(file_.release())) return Error(ErrorCode::output, sf_error_number(error));
     if (options_.format != FileFormat::wav || output_.size() <= UINT32_MAX) return {};
     const std::string header = to_rf64_header({header_.data(), header_size_}, output_.size(), frames_);
@@ -89,7 +92,7 @@ class SndfileEncoder final : public Encoder {
     return target < 0 ? -1 : position_ = target;
   }
 
-  // A failure is kept from libsndfile, some of whose encoders leak or loop on one.
+  // The AtomicFile keeps a failure with its cause, so libsndfile need not hear of it.
   sf_count_t write_bytes(const void* bytes, sf_count_t count) noexcept {
     if (position_ == 0) {  // A WAV header comes whole, in one write.
       header_size_ = std::min<std::size_t>(count, header_.size());

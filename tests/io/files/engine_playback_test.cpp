@@ -1,0 +1,89 @@
+// Every kind of file sounds the same through the engine, loaded or streamed.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include <mixtide/engine.hpp>
+
+#include "tests/io/files/made_files.hpp"
+#include "tests/support/results.hpp"
+
+namespace mixtide::test {
+namespace {
+
+Samples play(const std::filesystem::path& file, int rate, Frames frames, const PlayOptions& options) {
+  Engine engine = must(Engine::open({.output = Output::offline, .rate = rate, .limiter = false}));
+  engine.play(file, options);
+  Samples output(2 * frames);
+  for (std::span<float> rest = output; !rest.empty();) {
+    const std::size_t count = std::min<std::size_t>(rest.size(), 2048);
+    engine.render(rest.first(count));
+    engine.update();
+    rest = rest.subspan(count);
+  }
+  return output;
+}
+
+// At the file's own rate nothing is resampled, so the output is the file, folded or panned to stereo.
+Samples as_heard(const Decoded& decoded) {
+  Samples stereo(2 * decoded.frames());
+  if (decoded.format.channels > 1) {
+    fold_to_stereo(decoded.samples, decoded.format.channels, stereo);
+  } else {
+    for (std::size_t i = 0; i < stereo.size(); ++i) stereo[i] = decoded.samples[i / 2] * std::sqrt(0.5f);
+  }
+  return stereo;
+}
+
+void expect_same_loaded_and_streamed(const std::filesystem::path& file) {
+  const Decoded decoded = decode(file);
+  Samples expected = as_heard(decoded);
+  expected.resize(expected.size() + 2000);
+  const Frames frames = std::ssize(expected) / 2;
+  const Samples loaded = play(file, decoded.format.rate, frames, {.stream = false});
+  EXPECT_LE(max_difference(loaded, expected), 1e-6) << file;
+  EXPECT_EQ(max_difference(play(file, decoded.format.rate, frames, {.stream = true}), loaded), 0) << file;
+}
+
+TEST(ThroughTheEngine, RealSoundsPlayTheSameLoadedAndStreamed) {
+  SKIP_WITHOUT_SOUNDS();
+  for (const ManifestEntry& entry : read_manifest()) expect_same_loaded_and_streamed(entry.file);
+}
+
+TEST(ThroughTheEngine, MadeFilesPlayTheSameLoadedAndStreamed) {
+  for (const Recipe& recipe : recipes()) {
+    SCOPED_TRACE(recipe.name);
+    const TempDir folder;
+    expect_same_loaded_and_streamed(make(folder, recipe.command, recipe.channels));
+  }
+}
+
+TEST(ThroughTheEngine, FilesThatAreCutShortPlayWhatIsThere) {
+  const TempDir folder;
+  for (const std::string encoder :
+       {"cat in.wav", "flac -sc in.wav", "oggenc -Q in.wav -o -", "lame --quiet in.wav a && cat a"}) {
+    SCOPED_TRACE(encoder);
+    expect_same_loaded_and_streamed(make(folder, "(" + encoder + ") > whole; head -c 20001 whole > out"));
+  }
+}
+
+TEST(ThroughTheEngine, AFilesOwnLoopRepeatsSampleForSample) {
+  const TempDir folder;
+  constexpr LoopPoints loop{30001, 75000};
+  const auto ogg = make(folder, "oggenc -Q -c LOOPSTART=30001 -c LOOPLENGTH=44999 in.wav -o out");
+  for (const auto& file : {ogg, write_wav(folder / "音效/爆炸 ö🎵.WAV", programme(2), made_rate, 2, loop)}) {
+    const Samples source = decode(file).samples;
+    Samples expected = slice(source, 0, 2 * loop.end);
+    for (int pass = 0; pass < 3; ++pass) {
+      expected.insert(expected.end(), source.begin() + 2 * loop.start, source.begin() + 2 * loop.end);
+    }
+    for (const bool stream : {false, true}) {
+      const Samples heard = play(file, made_rate, std::ssize(expected) / 2, {.loop = true, .stream = stream});
+      EXPECT_LE(max_difference(heard, expected), 1e-6) << file << " streamed: " << stream;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace mixtide::test

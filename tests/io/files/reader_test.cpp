@@ -1,0 +1,172 @@
+// Good files: every one decodes to what went in, from any place.
+#include <gtest/gtest.h>
+#include <malloc.h>
+
+#include <cmath>
+#include <random>
+
+#include "tests/io/files/made_files.hpp"
+#include "tests/support/results.hpp"
+
+namespace mixtide::test {
+namespace {
+
+const std::vector<std::string> none;
+
+// Half the seeks are made on a reader that has not yet seen the end, as a stream's are.
+void expect_exact_seeks(const std::filesystem::path& file, const Decoded& straight, int seeks, double error) {
+  const int channels = straight.format.channels;
+  AudioReader reader = must(AudioReader::open(file));
+  std::mt19937 random(12);
+  double worst = 0;
+  for (int i = 0; i < seeks; ++i) {
+    Frames frame = random() % straight.frames();
+    if (i == seeks / 2) frame = straight.frames() + 5000;
+    if (i == seeks / 2 + 1) frame = straight.frames() - 1;
+    if (i == seeks / 2 + 2) frame = 0;
+    must(reader.seek(frame));
+    Samples samples(500 * channels);
+    samples.resize(must(reader.read(samples)) * channels);
+    const Frames from = std::min(frame, straight.frames());
+    worst = std::max(
+        worst, max_difference(samples, slice(straight.samples, from * channels, (from + 500) * channels)));
+    ASSERT_LE(worst, error) << file << " at frame " << frame;
+  }
+  EXPECT_EQ(reader.take_warnings(), none);
+}
+
+TEST(RealSounds, DecodeToTheirManifestAndSeekExactly) {
+  SKIP_WITHOUT_SOUNDS();
+  const std::vector<ManifestEntry> manifest = read_manifest();
+  ASSERT_FALSE(manifest.empty());
+  for (const ManifestEntry& entry : manifest) {
+    SCOPED_TRACE(entry.file);
+    const Decoded decoded = decode(entry.file);
+    EXPECT_EQ(decoded.format.rate, entry.rate);
+    EXPECT_EQ(decoded.format.channels, entry.channels);
+    EXPECT_EQ(decoded.frames(), entry.frames);
+    EXPECT_NEAR(rms(decoded.samples), entry.rms, 1e-4);
+    EXPECT_EQ(decoded.warnings, none);
+    expect_exact_seeks(entry.file, decoded, 200, decoded.encoding.codec == "MP3" ? 1e-6 : 0);
+  }
+}
+
+class MadeFile : public testing::TestWithParam<Recipe> {};
+
+TEST_P(MadeFile, DecodesToItsSourceAndSeeksExactly) {
+  const Recipe& recipe = GetParam();
+  const TempDir folder;
+  const auto file = make(folder, recipe.command, recipe.channels);
+  testing::internal::CaptureStderr();
+  AudioReader reader = must(AudioReader::open(file));
+  const std::optional<Frames> declared = reader.frames();
+  const Decoded decoded = decode(reader);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+
+  EXPECT_EQ(decoded.format, (AudioFormat{made_rate, recipe.channels}));
+  EXPECT_EQ(decoded.encoding.codec, recipe.codec);
+  EXPECT_EQ(decoded.warnings, none);
+  EXPECT_EQ(declared.value_or(decoded.frames()), decoded.frames());
+  EXPECT_EQ(reader.frames(), decoded.frames());
+  EXPECT_GE(decoded.frames(), made_frames * recipe.repeats);
+  EXPECT_LE(decoded.frames(), made_frames * recipe.repeats + recipe.padding);
+
+  // Every channel has its own tone, so this also checks their order. LAME and the decoder delay by 1,105
+  // frames.
+  const Samples source = programme(recipe.channels);
+  const Frames delay = recipe.codec == "MP3" && recipe.padding > 0 ? 1105 : 0;
+  for (int repeat = 0; repeat < recipe.repeats; ++repeat) {
+    const std::size_t from = delay * recipe.channels + repeat * source.size();
+    EXPECT_LE(rms_difference(slice(decoded.samples, from, from + source.size()), source), recipe.error);
+  }
+  expect_exact_seeks(file, decoded, recipe.channels > 2 ? 20 : 200, recipe.seek_error);
+}
+
+INSTANTIATE_TEST_SUITE_P(Encoders, MadeFile, testing::ValuesIn(recipes()), testing::PrintToStringParamName());
+
+TEST(Reader, SeeksInCodecsThatLeanOnThePast) {
+  for (const char* command :
+       {"lame --quiet -b 8 --resample 24 in.wav out", "sox in.wav -r 8000 -c 1 -e gsm -t wav out"}) {
+    const TempDir folder;
+    const auto file = make(folder, command);
+    expect_exact_seeks(file, decode(file), 50, 1e-6);
+  }
+}
+
+TEST(Reader, GivesLoopPointsAsStored) {
+  const TempDir folder;
+  for (const LoopPoints loop : {LoopPoints{100, 200}, {0, 300}, {50, 50}, {100, 9000}}) {
+    EXPECT_EQ(decode(write_wav(folder / "a.wav", Samples(300), 48000, 1, loop)).format.loop, loop);
+  }
+  const std::pair<std::string, LoopPoints> tagged[] = {
+      {"oggenc -Q -c LOOPSTART=1000 -c LOOPLENGTH=500 in.wav -o out", {1000, 1500}},
+      {"oggenc -Q -c loopstart=1000 -c 'LoopEnd= 3000' in.wav -o out", {1000, 3000}},
+      {"oggenc -Q -c LOOP_START=1000 in.wav -o out", {1000, made_frames}},
+      {"opusenc --quiet --comment LOOPSTART=7 --comment LOOPEND=900000 in.wav out", {7, 900000}},
+  };
+  for (const auto& [command, loop] : tagged)
+    EXPECT_EQ(decode(make(folder, command)).format.loop, loop) << command;
+
+  const Decoded in_seconds = decode(make(folder, "oggenc -Q -c LOOPSTART=1.5 in.wav -o out"));
+  EXPECT_FALSE(in_seconds.format.loop);
+  EXPECT_TRUE(says(in_seconds.warnings, "LOOPSTART tag is not a whole number"));
+}
+
+TEST(Reader, GoesByContentWhateverTheName) {
+  const TempDir folder;
+  for (const auto& plain : {make(folder, "oggenc -Q in.wav -o out"), folder / "in.wav"}) {
+    const Samples expected = decode(plain).samples;
+    const std::string bytes = read_bytes(plain);
+    for (const char* name : {"音效/爆炸 ö🎵.wav", "HIT.WAV", "hit.mp3", "-"}) {
+      EXPECT_EQ(max_difference(decode(folder.write(name, bytes)).samples, expected), 0) << name;
+    }
+    AudioReader in_memory = must(AudioReader::open(open_memory(std::as_bytes(std::span(bytes))), "bytes"));
+    EXPECT_EQ(max_difference(decode(in_memory).samples, expected), 0);
+  }
+}
+
+TEST(Reader, CleansNaNAndDoesNotClip) {
+  const TempDir folder;
+  const Decoded decoded = decode(write_wav(folder / "a.wav", Samples{1.5f, NAN, -INFINITY, -3}));
+  EXPECT_EQ(decoded.samples, (Samples{1.5f, 0, 0, -3}));
+  EXPECT_TRUE(says(decoded.warnings, "a.wav: it holds NaN"));
+}
+
+TEST(Reader, ReadsVeryShortSounds) {
+  const TempDir folder;
+  for (const std::string encoder : {"oggenc -Q a.wav -o out", "opusenc --quiet a.wav out",
+                                    "flac -sf a.wav -o out", "lame --quiet a.wav out"}) {
+    for (const Frames frames : {1, 63}) {
+      write_wav(folder / "a.wav", Samples(frames, 0.25f), 48000, 1, {}, 16);
+      EXPECT_EQ(decode(make(folder, encoder)).frames(), frames) << encoder;
+    }
+  }
+  EXPECT_GT(decode(make(folder, "lame --quiet -t a.wav out")).frames(), 63);
+  EXPECT_EQ(decode(write_wav(folder / "a.wav", Samples())).frames(), 0);
+}
+
+TEST(Reader, ReadsJoinedMp3sToTheirEnd) {
+  const TempDir folder;
+  AudioReader reader =
+      must(AudioReader::open(make(folder, "lame --quiet --tt A in.wav a.mp3 && cat a.mp3 a.mp3 > out")));
+  EXPECT_FALSE(reader.frames());
+  EXPECT_NEAR(decode(reader).frames(), 2 * made_frames, 4000);
+}
+
+TEST(Reader, HoldsLittleOfALongFile) {
+  const auto heap = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  const TempDir folder;
+  // MP3 frames can be repeated at will. This is an hour, and the seek builds the index over all of it.
+  const auto file =
+      make(folder, "lame --quiet -t -b 32 in.wav a.mp3 && yes a.mp3 | head -n 1200 | xargs cat > out");
+  const std::size_t before = heap();
+  AudioReader reader = must(AudioReader::open(file));
+  if (heap() == before) GTEST_SKIP() << "a sanitizer has replaced malloc";
+  must(reader.seek(Frames{3599} * reader.format().rate));
+  Samples samples(4096);
+  EXPECT_EQ(must(reader.read(samples)), 2048);
+  EXPECT_LT(heap() - before, 256U << 10U);
+}
+
+}  // namespace
+}  // namespace mixtide::test

@@ -1,0 +1,245 @@
+#include <fcntl.h>
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <cmath>
+#include <csignal>
+
+#include <mixtide/atomic_file.hpp>
+#include <mixtide/audio_writer.hpp>
+
+#include "io/src/files/descriptor.hpp"
+#include "io/src/files/encode/rf64.hpp"
+#include "tests/io/files/made_files.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/results.hpp"
+
+namespace mixtide::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::vector<std::string>;
+
+const Names every_format{"a.wav", "a.aiff", "a.flac", "a.ogg", "a.opus", "a.mp3"};
+
+Result<> write(const fs::path& path, const Samples& samples, const WriteOptions& options = {},
+               std::size_t piece = SIZE_MAX) {
+  Result<AudioWriter> writer = AudioWriter::create(path, options);
+  if (!writer) return writer.error();
+  for (std::span<const float> rest = samples; !rest.empty();
+       rest = rest.subspan(std::min(piece, rest.size()))) {
+    if (Result<> written = writer->write(rest.first(std::min(piece, rest.size()))); !written) return written;
+  }
+  return writer->commit();
+}
+
+/// While it lives, writes fail as on a full disk once a file has `bytes`.
+class FullDisk {
+ public:
+  explicit FullDisk(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FullDisk() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
+
+ private:
+  void (*handler_)(int);
+  rlimit before_{};
+};
+
+TEST(Writer, OtherProgramsReadWhatItWrites) {
+  const std::pair<std::string, std::string> decoders[] = {
+      {"a.WAV", "sox a.WAV -t wavpcm -b 16 -D b.wav"}, {"a.aif", "sox a.aif -t wavpcm -b 16 -D b.wav"},
+      {"a.flac", "flac -sdf a.flac -o b.wav"},         {"a.ogg", "oggdec -Q a.ogg -o b.wav"},
+      {"a.opus", "opusdec --quiet a.opus b.wav"},      {"a.mp3", "lame --quiet --decode a.mp3 b.wav"}};
+  for (const auto& [name, command] : decoders) {
+    for (const int channels : {1, 2, 6}) {
+      if (name == "a.mp3" && channels > 2) continue;
+      SCOPED_TRACE(name + " " + std::to_string(channels));
+      const TempDir folder;
+      const Samples source = programme(channels, 30001);
+      must(write(folder / name, source, {.channels = channels}));
+      const Decoded ours = decode(folder / name);
+      const double error = ours.encoding.bits > 0 ? 0 : 0.06;
+      EXPECT_LE(rms_difference(ours.samples, source), error);
+      EXPECT_EQ(ours.warnings, Names());
+      if (name == "a.ogg" && channels > 2) continue;  // oggdec does not give WAV order.
+      const Finished decoded = run({"sh", "-c", command}, {.folder = folder.path()});
+      ASSERT_EQ(decoded.status, 0) << decoded.err;
+      EXPECT_LE(rms_difference(read_audio(folder / "b.wav").samples, source), error);
+    }
+  }
+}
+
+TEST(Writer, WavIsFloatByDefaultAndKeepsItsLoop) {
+  const TempDir folder;
+  must(write(folder / "a.wav", {0.1f, 1.5f, NAN, -2},
+             {.rate = 44100, .channels = 1, .loop = LoopPoints{1, 3}}));
+  const Audio audio = read_audio(folder / "a.wav");
+  EXPECT_EQ(audio.samples, (Samples{0.1f, 1.5f, 0, -2}));
+  EXPECT_EQ(audio.rate, 44100);
+  EXPECT_EQ(audio.loop, (LoopPoints{1, 3}));
+}
+
+TEST(Writer, IntegersRoundAndClip) {
+  const TempDir folder;
+  for (const char* name : {"a.wav", "a.aiff", "a.flac"}) {
+    for (const int bits : {8, 16, 24}) {
+      const float step = std::ldexp(1.0f, 1 - bits);
+      must(write(folder / name, {1.001f, -1.001f, 1e30f, 0.6f * step, 0.4f * step, -0.4f * step},
+                 {.bits = bits}));
+      EXPECT_EQ(decode(folder / name).samples, (Samples{1 - step, -1, 1 - step, step, 0, 0})) << name << bits;
+    }
+  }
+}
+
+TEST(Writer, GivesTheSameBytesHoweverTheWritesAreSplit) {
+  const TempDir folder;
+  const Samples source = programme(2, 10000);
+  for (const char* name : {"a.wav", "a.aiff", "a.flac", "a.ogg", "a.mp3"}) {
+    must(write(folder / name, source));
+    const std::string first = read_bytes(folder / name);
+    must(write(folder / name, source, {}, 14));
+    EXPECT_TRUE(read_bytes(folder / name) == first) << name;
+    EXPECT_EQ(first.substr(0, 200).find("PEAK"), std::string::npos) << "that chunk holds the time of day";
+  }
+}
+
+TEST(Writer, WritesFilesOfNoFramesAndOfOne) {
+  const TempDir folder;
+  for (const std::string& name : every_format) {
+    for (const Frames frames : {0, 1}) {
+      SCOPED_TRACE(name + std::to_string(frames));
+      if (name == "a.opus" && frames == 0) {
+        EXPECT_TRUE(says(failure(write(folder / name, {})), "at least one frame"));
+        continue;
+      }
+      must(write(folder / name, Samples(2 * frames)));
+      EXPECT_EQ(decode(folder / name).frames(), frames);
+    }
+  }
+}
+
+TEST(Writer, RefusesWhatAFormatCannotHold) {
+  const std::tuple<std::string, WriteOptions, std::string> cases[] = {
+      {"a.m4a", {}, "unknown format \".m4a\""},
+      {"a", {}, "no extension"},
+      {"a.wav", {.bits = 12}, "8, 16, 24 or 32 bits"},
+      {"a.flac", {.bits = 32}, "8, 16 or 24 bits"},
+      {"a.flac", {.bitrate = 128}, "lossless"},
+      {"a.ogg", {.bits = 16}, "takes a bitrate"},
+      {"a.ogg", {.bitrate = 900}, "kbit/s, not 900"},
+      {"a.mp3", {.bitrate = 100}, "96, 112"},
+      {"a.mp3", {.channels = 6}, "at most 2 channels"},
+      {"a.opus", {.rate = 44100}, "24000, 48000 Hz"},
+      {"a.wav", {.rate = 0}, "limit"},
+      {"a.wav", {.channels = 9}, "limit"},
+      {"a.wav", {.loop = LoopPoints{5, 5}}, "loop"},
+  };
+  const TempDir folder;
+  for (const auto& [name, options, cause] : cases) {
+    const Result<AudioWriter> writer = AudioWriter::create(folder / name, options);
+    ASSERT_FALSE(writer) << cause;
+    EXPECT_EQ(writer.error().code(), ErrorCode::invalid_argument);
+    EXPECT_TRUE(says(failure(writer), name + ": "));
+    EXPECT_TRUE(says(failure(writer), cause));
+  }
+  EXPECT_TRUE(says(failure(write(folder / "a.wav", Samples(3))), "whole number of frames"));
+  EXPECT_EQ(names_in(folder.path()), Names());
+}
+
+TEST(Writer, AFullDiskOrNoCommitLeavesOnlyTheEarlierFile) {
+  const Samples source = programme(2, 20000);
+  for (const std::string& name : every_format) {
+    const TempDir folder;
+    must(write(folder / name, source));
+    const std::uintmax_t size = fs::file_size(folder / name);
+    folder.write(name, "earlier");
+    for (const rlim_t room : {std::uintmax_t{10}, size / 2, size - 1}) {
+      const Result<> written = [&] {
+        const FullDisk full(room);
+        return write(folder / name, source);
+      }();
+      ASSERT_FALSE(written) << name << room;
+      EXPECT_EQ(written.error().code(), ErrorCode::output);
+      EXPECT_TRUE(says(failure(written), name + ": cannot be written: File too large"));
+    }
+    must(must(AudioWriter::create(folder / name)).write(source));
+    EXPECT_EQ(names_in(folder.path()), Names{name});
+    EXPECT_EQ(read_bytes(folder / name), "earlier");
+  }
+}
+
+// The audio is a hole in a sparse file, which takes no time or room.
+TEST(Writer, TheHeaderForWavPast4GiBReadsBack) {
+  const TempDir folder;
+  must(write(folder / "a.wav", {}));
+  constexpr Frames frames = 700'000'000;
+  const std::string plain = read_bytes(folder / "a.wav");
+  const std::string header = detail::to_rf64_header(plain, plain.size() + frames * 8, frames);
+  ASSERT_EQ(header.size(), plain.size());
+  fs::resize_file(folder.write("a.wav", header), header.size() + frames * 8);
+  AudioReader reader = must(AudioReader::open(folder / "a.wav"));
+  EXPECT_EQ(reader.frames(), frames);
+  must(reader.seek(frames - 3));
+  const Decoded end = decode(reader);
+  EXPECT_EQ(end.frames(), 3);
+  EXPECT_EQ(end.warnings, Names());
+}
+
+TEST(AtomicFile, AppearsOnlyOnCommit) {
+  const TempDir folder;
+  const fs::path path = folder / std::string(255, 'n');
+  AtomicFile file = must(AtomicFile::create(path));
+  must(file.write("one "));
+  must(file.write("two"));
+  EXPECT_FALSE(fs::exists(path));
+  must(file.commit());
+  EXPECT_TRUE(says(failure(file.write("three")), "already been committed"));
+  EXPECT_EQ(read_bytes(path), "one two");
+  EXPECT_EQ(fs::status(path).permissions(), fs::status(folder.write("ordinary", "")).permissions());
+}
+
+TEST(AtomicFile, KeepsPermissionsAndLinks) {
+  const TempDir folder;
+  const auto mode = static_cast<fs::perms>(0640);
+  fs::permissions(folder.write("real/file", "old"), mode);
+  fs::create_symlink("real/file", folder / "link");
+  fs::create_symlink("real/new", folder / "dangling");
+  fs::create_symlink("circle", folder / "circle");
+  must(write_file_atomically(folder / "link", "new"));
+  must(write_file_atomically(folder / "dangling", "made"));
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(read_bytes(folder / "real/file"), "new");
+  EXPECT_EQ(fs::status(folder / "real/file").permissions(), mode);
+  EXPECT_EQ(read_bytes(folder / "real/new"), "made");
+  EXPECT_TRUE(says(failure(write_file_atomically(folder / "circle", "")), "symbolic links"));
+  EXPECT_TRUE(says(failure(write_file_atomically(folder / "real", "")), "it is a folder"));
+  EXPECT_TRUE(says(failure(write_file_atomically(folder / "no/file", "")), "its folder does not exist"));
+}
+
+TEST(AtomicFile, SendsToAPipeOrDescriptorWithoutReplacingIt) {
+  const TempDir folder;
+  const fs::path pipe = folder / "pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  EXPECT_TRUE(says(failure(write_file_atomically(pipe, "lost")), "nothing is reading"));
+  const detail::Descriptor reading(open(pipe.c_str(), O_RDONLY | O_NONBLOCK));
+  must(write_file_atomically(pipe, "sent"));
+  std::array<char, 8> received{};
+  EXPECT_EQ(read(*reading, received.data(), received.size()), 4);
+  EXPECT_STREQ(received.data(), "sent");
+  EXPECT_TRUE(fs::is_fifo(pipe));
+
+  const detail::Descriptor log(open(folder.write("log", "first ").c_str(), O_WRONLY | O_APPEND));
+  must(write_file_atomically("/dev/fd/" + std::to_string(*log), "second"));
+  EXPECT_EQ(read_bytes(folder / "log"), "first second");
+}
+
+}  // namespace
+}  // namespace mixtide::test
