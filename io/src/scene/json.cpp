@@ -95,8 +95,8 @@ class Builder {
     key_end_ = offset();
     return true;
   }
-  bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
-    return fail(ErrorCode::bad_file, offset(), plain_cause(error.what()));
+  bool parse_error(std::size_t at, const std::string& /*token*/, const std::exception& error) {
+    return fail(ErrorCode::bad_file, at, plain_cause(error.what()));
   }
 
  private:

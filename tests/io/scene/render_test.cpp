@@ -175,7 +175,7 @@ TEST(RenderScene, RealMusicDucksUnderARealVoiceAndRepeats) {
   Stage stage;
   std::filesystem::create_directory_symlink(sounds_dir(), stage / "real");
   auto scene = [](const std::string& duck) {
-    // The voice is recorded at -43 dB, too close to the rule's threshold, so its bus lifts it.
+    // The voice is a quiet call of 0.3 s and then silence, so its bus lifts it.
     return R"({"duration": 8, "buses": [{"name": "voice", "effects": [{"type": "gain", "gainDb": 20}]},
       {"name": "music", "duck": )" +
            duck + R"(}], "events": [
@@ -193,7 +193,7 @@ TEST(RenderScene, RealMusicDucksUnderARealVoiceAndRepeats) {
     return rms(between(with, from, to)) / rms(between(without, from, to));
   };
   EXPECT_NEAR(gain(0, 1), 1, 1e-4);
-  EXPECT_NEAR(gain(2, 3), 0.3, 0.02);
+  EXPECT_NEAR(gain(1.3, 1.5), 0.3, 0.02);
   EXPECT_NEAR(gain(7.5, 8), 1, 0.02);
 }
 

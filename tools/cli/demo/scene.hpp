@@ -21,12 +21,13 @@ inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then:
   ],
   "sounds": {
     "chime": { "files": ["sounds/chime.wav"], "volume": 0.3 },
-    "blip": { "files": ["sounds/blip.wav"], "bus": "ui", "volume": 0.5 },
+    "blip": { "files": ["sounds/blip.wav"], "bus": "ui", "volume": 0.6 },
     "step": { "files": ["sounds/step1.wav", "sounds/step2.wav", "sounds/step3.wav"],
-              "volume": [0.4, 0.5], "pitch": [0.92, 1.08] }
+              "volume": [0.6, 0.75], "pitch": [0.92, 1.08] }
   },
   "events": [
     { "at": 0, "do": "music", "sound": "sounds/theme.wav", "loop": false, "fadeIn": 0.2 },
+    { "at": 0, "do": "listener", "position": [0, 0] },
 
     // One bell, pitched to E G A C E, from left to right.
     { "at": 2.8125, "do": "play", "sound": "chime", "pitch": 0.63, "pan": -0.9 },
@@ -36,7 +37,7 @@ inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then:
     { "at": 4.0625, "do": "play", "sound": "chime", "pitch": 1.2599, "pan": 0.9 },
 
     // The music ducks under the voice.
-    { "at": 5.2, "do": "play", "sound": "sounds/hello.wav", "id": "hello", "bus": "voice", "volume": 0.9 },
+    { "at": 5.2, "do": "play", "sound": "sounds/hello.wav", "id": "hello", "bus": "voice" },
 
     // Something flies past from right to left, and footsteps come back.
     { "at": 7.8, "do": "play", "sound": "sounds/hum.wav", "id": "craft", "loop": true, "volume": 0.5,
@@ -62,7 +63,7 @@ inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then:
     { "at": 14.6875, "do": "bus", "name": "game", "volume": 1, "over": 0.35,
       "effects": [{ "type": "filter", "filter": "lowpass", "frequency": 20000, "q": 0 }] },
 
-    { "at": 15.4, "do": "play", "sound": "sounds/away.wav", "bus": "voice", "volume": 0.9 },
+    { "at": 15.4, "do": "play", "sound": "sounds/away.wav", "bus": "voice" },
 
     // The last chord, and the hall's tail.
     { "at": 17.8125, "do": "play", "sound": "chime", "pitch": 0.7492, "pan": 0.8 },
