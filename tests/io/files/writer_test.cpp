@@ -133,6 +133,7 @@ TEST(Writer, RefusesWhatAFormatCannotHold) {
       {"a.wav", {.bits = 12}, "8, 16, 24 or 32 bits"},
       {"a.flac", {.bits = 32}, "8, 16 or 24 bits"},
       {"a.flac", {.bitrate = 128}, "lossless"},
+      {"a.flac", {.rate = 88201}, "multiple of 10"},
       {"a.ogg", {.bits = 16}, "takes a bitrate"},
       {"a.ogg", {.bitrate = 900}, "kbit/s, not 900"},
       {"a.mp3", {.bitrate = 100}, "96, 112"},

@@ -20,6 +20,7 @@ struct OggLink {
 Description describe_ogg(ByteSource& source, Warnings& warnings, std::span<const OggLink> links,
                          const std::function<const char*(const char*)>& tag, int& usable);
 
-inline constexpr const char* ogg_damage = "the file is damaged: part of its audio is missing";
+inline constexpr const char* ogg_damage =
+    "the file is damaged: its Ogg pages have a gap, or two streams with one serial number were joined";
 
 }  // namespace mixtide::detail

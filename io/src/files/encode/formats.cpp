@@ -103,6 +103,9 @@ Result<WriteOptions> resolve(WriteOptions options) {
   if (options.rate > format.max_rate) {
     return invalid("{} takes a rate of at most {} Hz, not {}", format.name, format.max_rate, options.rate);
   }
+  if (options.format == FileFormat::flac && options.rate > 65535 && options.rate % 10 != 0) {
+    return invalid("FLAC above 65535 Hz takes a rate that is a multiple of 10, not {}", options.rate);
+  }
   if (!format.holds_loop) options.loop.reset();
   if (const auto& loop = options.loop;
       loop && (loop->start < 0 || loop->end <= loop->start || loop->end > UINT32_MAX)) {
