@@ -1,0 +1,199 @@
+// Starting sounds and music, calls on many voices, and sound definitions.
+#include "io/src/capi/engine.hpp"
+
+namespace mixtide::detail::capi {
+
+template <>
+struct Mirror<PlayOptions> {
+  using C = mixtide_play_options;
+  static void fields(auto& c, auto& x, auto pair) {
+    pair(c.volume, x.volume);
+    pair(c.bus, x.bus);
+    pair(c.pan, x.pan);
+    pair(c.pitch, x.pitch);
+    pair(c.loop, x.loop);
+    pair(c.priority, x.priority);
+    pair(c.loop_start, x.loop_start);
+    pair(c.loop_end, x.loop_end);
+    pair(c.offset, x.offset);
+    pair(c.fade_in, x.fade_in);
+    pair(c.stream, x.stream);
+    pair(c.lowpass, x.lowpass);
+    pair(c.position, x.position);
+    Mirror<Falloff>::fields(c, x, pair);
+    pair(c.start, x.start);
+  }
+};
+
+template <>
+struct Mirror<MusicOptions> {
+  using C = mixtide_music_options;
+  static void fields(auto& c, auto& x, auto pair) {
+    pair(c.volume, x.volume);
+    pair(c.loop, x.loop);
+    pair(c.fade_in, x.fade_in);
+    pair(c.cross_fade, x.cross_fade);
+    pair(c.start, x.start);
+  }
+};
+
+template <>
+struct Mirror<SoundDefinition> {
+  using C = mixtide_sound_definition;
+  static void fields(auto& c, auto& x, auto pair) {
+    pair(c.max_instances, x.max_instances);
+    pair(c.volume, x.volume);
+    pair(c.pitch, x.pitch);
+    pair(c.cooldown, x.cooldown);
+  }
+};
+
+namespace {
+
+template <class Options>
+Options with_on_end(const typename Mirror<Options>::C* given) {
+  Options options;
+  if (given == nullptr) return options;
+  const auto c = read_struct<Options>(given);
+  read_fields(c, options);
+  // Two pointers fit inside a std::function, so this allocates nothing.
+  if (c.on_end != nullptr) options.on_end = [on_end = c.on_end, user = c.user] { on_end(user); };
+  return options;
+}
+
+}  // namespace
+
+PlayOptions play_options(const mixtide_play_options* options) {
+  return with_on_end<PlayOptions>(options);
+}
+
+}  // namespace mixtide::detail::capi
+
+using namespace mixtide;
+using namespace mixtide::detail::capi;
+
+void mixtide_play_options_init(mixtide_play_options* options, size_t size) {
+  init_sized(options, size, defaults<PlayOptions>());
+}
+
+mixtide_voice mixtide_play(mixtide_engine* engine, const char* sound, const mixtide_play_options* options) {
+  return guard_voice([&] { return cpp(engine).play(need(sound, "sound"), play_options(options)); });
+}
+
+mixtide_voice mixtide_play_clip(mixtide_engine* engine, mixtide_clip clip,
+                                const mixtide_play_options* options) {
+  return guard_voice(
+      [&] { return cpp(engine).play(*state(engine).handles.at<Clip>(clip), play_options(options)); });
+}
+
+void mixtide_music_options_init(mixtide_music_options* options, size_t size) {
+  init_sized(options, size, defaults<MusicOptions>());
+}
+
+mixtide_voice mixtide_play_music(mixtide_engine* engine, const char* sound,
+                                 const mixtide_music_options* options) {
+  return guard_voice(
+      [&] { return cpp(engine).play_music(need(sound, "sound"), with_on_end<MusicOptions>(options)); });
+}
+
+mixtide_voice mixtide_play_music_clip(mixtide_engine* engine, mixtide_clip clip,
+                                      const mixtide_music_options* options) {
+  return guard_voice([&] {
+    return cpp(engine).play_music(*state(engine).handles.at<Clip>(clip), with_on_end<MusicOptions>(options));
+  });
+}
+
+mixtide_voice mixtide_get_music(mixtide_engine* engine) {
+  return guard_voice([&] { return cpp(engine).music(); });
+}
+
+mixtide_result mixtide_stop_music(mixtide_engine* engine, double over) {
+  return guard([&] { cpp(engine).stop_music(to_over(over)); });
+}
+
+mixtide_result mixtide_stop_all(mixtide_engine* engine, double over) {
+  return guard([&] { cpp(engine).stop_all(to_over(over)); });
+}
+
+mixtide_result mixtide_pause_all(mixtide_engine* engine, double over) {
+  return guard([&] { cpp(engine).pause_all(to_over(over)); });
+}
+
+mixtide_result mixtide_resume_all(mixtide_engine* engine, double over) {
+  return guard([&] { cpp(engine).resume_all(to_over(over)); });
+}
+
+mixtide_result mixtide_stop_sound(mixtide_engine* engine, const char* sound, double over) {
+  return guard([&] { cpp(engine).stop_sound(need(sound, "sound"), to_over(over)); });
+}
+
+mixtide_result mixtide_pause_sound(mixtide_engine* engine, const char* sound, double over) {
+  return guard([&] { cpp(engine).pause_sound(need(sound, "sound"), to_over(over)); });
+}
+
+mixtide_result mixtide_resume_sound(mixtide_engine* engine, const char* sound, double over) {
+  return guard([&] { cpp(engine).resume_sound(need(sound, "sound"), to_over(over)); });
+}
+
+mixtide_result mixtide_set_sound_volume(mixtide_engine* engine, const char* sound, float volume,
+                                        double over) {
+  return guard([&] { cpp(engine).set_sound_volume(need(sound, "sound"), volume, to_over(over)); });
+}
+
+mixtide_result mixtide_list_voices_of(mixtide_engine* engine, const char* sound, mixtide_voice* voices,
+                                      size_t capacity, size_t* count) {
+  const ListOutput output(voices, capacity, count);
+  return guard([&] {
+    output.write(cpp(engine).voices_of(need(sound, "sound")), [](Voice voice) { return voice.id(); });
+  });
+}
+
+void mixtide_sound_definition_init(mixtide_sound_definition* definition, size_t size) {
+  init_sized(definition, size, defaults<SoundDefinition>());
+}
+
+mixtide_result mixtide_define_sound(mixtide_engine* engine, const char* name,
+                                    const mixtide_sound_definition* definition) {
+  return guard([&] {
+    const auto c = read_struct<SoundDefinition>(need(definition, "definition"));
+    auto sound = to_cpp<SoundDefinition>(c);
+    for (const char* file : need_array(c.files, c.file_count, "files"))
+      sound.files.emplace_back(need(file, "a file"));
+    sound.defaults = play_options(c.defaults);
+    unwrap(cpp(engine).define_sound(need(name, "name"), std::move(sound)));
+  });
+}
+
+mixtide_result mixtide_undefine_sound(mixtide_engine* engine, const char* name) {
+  return guard([&] { cpp(engine).undefine_sound(need(name, "name")); });
+}
+
+mixtide_result mixtide_get_sound(mixtide_engine* engine, const char* name,
+                                 mixtide_sound_definition* definition, size_t size) {
+  return guard([&] {
+    const auto found = cpp(engine).sound_definition(need(name, "name"));
+    if (!found) refuse_unknown("sound definition", name);
+
+    thread_local std::vector<const char*> files;
+    thread_local mixtide_play_options options;
+    Texts& texts = fresh_texts<mixtide_get_sound>();
+    files.clear();
+    for (const std::string& file : found->files) files.push_back(texts.keep(file));
+    write_sized(&options, sizeof options, to_c(found->defaults, texts));
+
+    mixtide_sound_definition c = to_c(*found);
+    c.files = files.data();
+    c.file_count = files.size();
+    c.defaults = &options;
+    write_sized(definition, size, c);
+  });
+}
+
+mixtide_result mixtide_list_sounds(mixtide_engine* engine, const char** names, size_t capacity,
+                                   size_t* count) {
+  const ListOutput output(names, capacity, count);
+  return guard([&] {
+    Texts& texts = fresh_texts<mixtide_list_sounds>();
+    output.write(cpp(engine).mix().sounds, [&](const auto& sound) { return texts.keep(sound.first); });
+  });
+}

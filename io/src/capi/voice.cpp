@@ -1,0 +1,168 @@
+// Calls on one voice.
+#include "io/src/capi/engine.hpp"
+
+namespace mixtide::detail::capi {
+
+template <>
+struct Mirror<VoiceInfo> {
+  using C = mixtide_voice_info;
+  static void fields(auto& c, auto& x, auto pair) {
+    pair(c.state, x.state);
+    pair(c.voice, x.voice);
+    pair(c.sound, x.sound);
+    pair(c.bus, x.bus);
+    pair(c.time, x.position);
+    pair(c.duration, x.duration);
+    pair(c.begun, x.begun);
+    pair(c.is_virtual, x.is_virtual);
+    pair(c.music, x.music);
+    pair(c.loop, x.loop);
+    pair(c.priority, x.priority);
+    pair(c.volume, x.volume);
+    pair(c.fade, x.fade);
+    pair(c.distance_gain, x.distance_gain);
+    pair(c.distance, x.distance);
+    pair(c.pan, x.pan);
+    pair(c.pitch, x.pitch);
+  }
+};
+
+namespace {
+
+// A voice that has ended is no rare event, so saying so must not allocate either.
+template <class Setter>
+mixtide_result set(mixtide_engine* engine, mixtide_voice id, Setter setter) noexcept {
+  return guard([&]() -> mixtide_result {
+    const Voice voice = cpp(engine).voice(id);
+    if (setter(voice)) return MIXTIDE_OK;
+    if (voice.state() >= VoiceState::stopping) return fail(MIXTIDE_ERROR_STALE, "the voice has ended");
+    return fail(MIXTIDE_ERROR_INVALID_ARGUMENT,
+                "a value is NaN or infinite, or the voice's source cannot loop or seek");
+  });
+}
+
+template <class T, class Getter>
+T get(mixtide_engine* engine, mixtide_voice id, Getter getter, T otherwise = 0) noexcept {
+  return guard_value(otherwise, [&] {
+    Texts none;
+    return write_field<T>((cpp(engine).voice(id).*getter)(), none);
+  });
+}
+
+}  // namespace
+}  // namespace mixtide::detail::capi
+
+using namespace mixtide;
+using namespace mixtide::detail::capi;
+
+mixtide_result mixtide_voice_stop(mixtide_engine* engine, mixtide_voice voice, double over) {
+  return set(engine, voice, [&](Voice v) { return v.stop(to_over(over)); });
+}
+
+mixtide_result mixtide_voice_pause(mixtide_engine* engine, mixtide_voice voice, double over) {
+  return set(engine, voice, [&](Voice v) { return v.pause(to_over(over)); });
+}
+
+mixtide_result mixtide_voice_resume(mixtide_engine* engine, mixtide_voice voice, double over) {
+  return set(engine, voice, [&](Voice v) { return v.resume(to_over(over)); });
+}
+
+mixtide_result mixtide_voice_seek(mixtide_engine* engine, mixtide_voice voice, double to) {
+  return set(engine, voice, [&](Voice v) { return v.seek(Seconds{to}); });
+}
+
+mixtide_result mixtide_voice_set_volume(mixtide_engine* engine, mixtide_voice voice, float volume,
+                                        double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_volume(volume, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_pan(mixtide_engine* engine, mixtide_voice voice, float pan, double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_pan(pan, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_pitch(mixtide_engine* engine, mixtide_voice voice, float pitch,
+                                       double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_pitch(pitch, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_fade_to(mixtide_engine* engine, mixtide_voice voice, float gain, double over) {
+  return set(engine, voice, [&](Voice v) { return v.fade_to(gain, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_loop(mixtide_engine* engine, mixtide_voice voice, int32_t loop) {
+  return set(engine, voice, [&](Voice v) { return v.set_loop(loop != 0); });
+}
+
+mixtide_result mixtide_voice_set_lowpass(mixtide_engine* engine, mixtide_voice voice, float frequency,
+                                         double over) {
+  return set(engine, voice, [&](Voice v) {
+    return v.set_lowpass(is_unset(frequency) ? std::nullopt : std::optional(frequency), to_over(over));
+  });
+}
+
+mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice voice,
+                                          mixtide_position position, double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_position(to_position(position), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_falloff(mixtide_engine* engine, mixtide_voice voice,
+                                         const mixtide_falloff* falloff, double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_falloff(from_c<Falloff>(falloff), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_priority(mixtide_engine* engine, mixtide_voice voice, int32_t priority) {
+  return set(engine, voice, [&](Voice v) { return v.set_priority(priority); });
+}
+
+mixtide_result mixtide_voice_set_bus(mixtide_engine* engine, mixtide_voice voice, const char* bus,
+                                     double over) {
+  return set(engine, voice, [&](Voice v) {
+    bus_of(engine, bus);
+    return v.set_bus(bus, to_over(over));
+  });
+}
+
+int32_t mixtide_voice_get_state(mixtide_engine* engine, mixtide_voice voice) {
+  return get<int32_t>(engine, voice, &Voice::state, MIXTIDE_VOICE_ENDED);
+}
+
+int32_t mixtide_voice_is_playing(mixtide_engine* engine, mixtide_voice voice) {
+  return get<int32_t>(engine, voice, &Voice::playing);
+}
+
+int32_t mixtide_voice_is_virtual(mixtide_engine* engine, mixtide_voice voice) {
+  return get<int32_t>(engine, voice, &Voice::is_virtual);
+}
+
+double mixtide_voice_get_time(mixtide_engine* engine, mixtide_voice voice) {
+  return get<double>(engine, voice, &Voice::position);
+}
+
+double mixtide_voice_get_duration(mixtide_engine* engine, mixtide_voice voice) {
+  return get<double>(engine, voice, &Voice::duration);
+}
+
+float mixtide_voice_get_volume(mixtide_engine* engine, mixtide_voice voice) {
+  return get<float>(engine, voice, &Voice::volume);
+}
+
+float mixtide_voice_get_pan(mixtide_engine* engine, mixtide_voice voice) {
+  return get<float>(engine, voice, &Voice::pan);
+}
+
+float mixtide_voice_get_pitch(mixtide_engine* engine, mixtide_voice voice) {
+  return get<float>(engine, voice, &Voice::pitch);
+}
+
+int32_t mixtide_voice_is_looping(mixtide_engine* engine, mixtide_voice voice) {
+  return get<int32_t>(engine, voice, &Voice::looping);
+}
+
+mixtide_result mixtide_list_voices(mixtide_engine* engine, mixtide_voice_info* voices, size_t size,
+                                   size_t capacity, size_t* count) {
+  const ListOutput output(voices, size, capacity, count);
+  return guard([&] {
+    Texts& texts = fresh_texts<mixtide_list_voices>();
+    output.write(cpp(engine).voices(), [&](const VoiceInfo& voice) { return to_c(voice, texts); });
+  });
+}
