@@ -1,0 +1,109 @@
+// Runs the programs in tools/examples and measures what they play.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numbers>
+
+#include "tests/support/audio_files.hpp"
+#include "tests/support/sound_servers.hpp"
+
+namespace mixtide::test {
+namespace {
+
+constexpr double centre = std::numbers::sqrt2 / 2;  // The pan law's gain for mono.
+
+std::string example(const std::string& name) {
+  return MIXTIDE_EXAMPLES_DIR "/example_" + name;
+}
+
+Samples floats(const std::string& bytes) {
+  Samples samples(bytes.size() / sizeof(float));
+  std::ranges::copy_n(bytes.begin(), std::ssize(samples) * 4, reinterpret_cast<char*>(samples.data()));
+  return samples;
+}
+
+class Examples : public testing::Test {
+ protected:
+  TempDir folder;
+  std::string tone = write_wav(folder / "tone.wav", sine(1000, 0.5, 9600));
+};
+
+TEST_F(Examples, TheCProgramMixesAFile) {
+  const Finished done = run({example("mix_file"), tone});
+  ASSERT_EQ(done.status, 0) << done.err;
+  const Samples mix = floats(done.out);
+  // The reverb takes a tenth of the dry level and adds a little of its own.
+  EXPECT_NEAR(fit_tone(slice(channel(mix, 0), 200, 2200), 1000).amplitude, 0.225, 0.02);
+  EXPECT_NEAR(fit_tone(slice(channel(mix, 1), 200, 2200), 2000).amplitude, 0.225, 0.02);
+  EXPECT_GT(rms(slice(channel(mix, 0), 10000, 12000)), 1e-4) << "the tail";
+  EXPECT_NE(done.err.find("finished on frame 9600"), std::string::npos) << done.err;
+
+  const Finished failed = run({example("mix_file"), folder / "gone.wav"});
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_NE(failed.err.find("gone.wav"), std::string::npos);
+}
+
+TEST_F(Examples, TheCustomEffectEchoes) {
+  const Finished done = run({example("custom_effect"), tone});
+  ASSERT_EQ(done.status, 0) << done.err;
+  const Samples left = channel(floats(done.out), 0);
+  for (int repeat = 0; repeat < 4; ++repeat) {
+    const Samples part = slice(left, repeat * 12000 + 1000, repeat * 12000 + 9000);
+    EXPECT_NEAR(to_db(fit_tone(part, 1000).amplitude), to_db(0.5 * centre / (1 << repeat)) - 6, 0.05);
+  }
+}
+
+TEST_F(Examples, TheCoreAloneMixesWithoutTheIoLibraries) {
+  const Finished done = run({example("core_only")});
+  ASSERT_EQ(done.status, 0) << done.err;
+  const Samples mix = floats(done.out);
+  EXPECT_NEAR(fit_tone(slice(channel(mix, 0), 200, 1200), 440).amplitude, 0.5, 0.02);
+  EXPECT_LT(peak(slice(channel(mix, 0), 46800)), 0.03);
+  EXPECT_NEAR(fit_tone(slice(channel(mix, 1), 46800, 47800), 440).amplitude, 0.5, 0.02);
+
+  const std::string alone = run({"ldd", example("core_only")}).out;
+  const std::string whole = run({"ldd", example("hello")}).out;
+  for (const char* library : {"libsndfile", "libportaudio"}) {
+    EXPECT_EQ(alone.find(library), std::string::npos) << alone;
+    EXPECT_NE(whole.find(library), std::string::npos) << whole;
+  }
+}
+
+TEST_F(Examples, SdlsCallbackGetsTheWholeSound) {
+  if (MIXTIDE_HAS_SDL == 0) GTEST_SKIP() << "SDL2 was not found";
+  const auto raw = folder / "sdl.f32";
+  const Finished done = run({example("sdl_host"), tone},
+                            {.environment = {{"SDL_AUDIODRIVER", "disk"}, {"SDL_DISKAUDIOFILE", raw}}});
+  ASSERT_EQ(done.status, 0) << done.err;
+  const Samples left = channel(floats(read_bytes(raw)), 0);
+  const std::size_t start =
+      std::ranges::find_if(left, [](float sample) { return sample != 0; }) - left.begin();
+  ASSERT_GE(left.size(), start + 9500);
+  const ToneFit fit = fit_tone(slice(left, start, start + 9500), 1000);
+  EXPECT_NEAR(fit.amplitude, 0.5 * centre, 1e-4);
+  EXPECT_GT(fit.sinad_db(), 90);
+}
+
+TEST_F(Examples, HelloDucksItsMusicUnderItsLine) {
+  // The decoder goes by a file's content, so a WAV can stand in for the Ogg.
+  write_wav(folder / "theme.ogg", sine(300, 0.5, 48000));
+  write_wav(folder / "hello.wav", sine(2000, 0.5, 72000));
+  const JackServer server;
+  const auto heard = server.listen();
+  const Finished done =
+      run({example("hello")}, {.folder = folder.path(), .environment = server.environment()});
+  ASSERT_EQ(done.status, 0) << done.err;
+
+  const Samples left = channel(heard(), 0);
+  const std::size_t start =
+      std::ranges::find_if(left, [](float sample) { return std::abs(sample) > 0.3f; }) - left.begin();
+  ASSERT_GE(left.size(), start + 60000);
+  const Samples late = slice(left, start + 55200, start + 60000);
+  EXPECT_NEAR(fit_tone(late, 2000).amplitude, 0.5 * centre, 0.01);
+  EXPECT_NEAR(fit_tone(late, 300).amplitude, 0.5 * centre * 0.8 * 0.3, 0.005);
+}
+
+}  // namespace
+}  // namespace mixtide::test
