@@ -1,0 +1,70 @@
+#include "bench/mixtide_player.hpp"
+
+#include "bench/require.hpp"
+
+namespace mixtide::bench {
+namespace {
+
+EngineOptions with_quantum(EngineOptions options) {
+  options.quantum = options.quantum.value_or(callback_frames);
+  return options;
+}
+
+}  // namespace
+
+MixtidePlayer::MixtidePlayer(const Score& score, const Setup& setup, EngineOptions options)
+    : score_(score), rig_(need(open_rig(score, with_quantum(std::move(options))))) {
+  if (setup.reverb) need(rig_.engine.bus("sfx").set_effects({Reverb{}}));
+  if (setup.idle) rig_.engine.stop_all();
+}
+
+void MixtidePlayer::place(std::span<const Placement> placements) {
+  for (std::size_t i = 0; i < placements.size(); ++i) {
+    rig_.voices[i].set_volume(placements[i].gain);
+    rig_.voices[i].set_pan(placements[i].pan);
+  }
+  rig_.engine.update();
+}
+
+void MixtidePlayer::play_by_name() {
+  for (const Clip& clip : rig_.clips) {
+    names_.push_back(fmt::format("sounds/effects/impact_{}.ogg", names_.size()));
+    rig_.engine.add_clip(names_.back(), clip);
+  }
+}
+
+void MixtidePlayer::call(Call call, const Placement& to) {
+  this->call(call, to, 0, rig_.voices.size());
+}
+
+void MixtidePlayer::call(Call call, const Placement& to, std::size_t first, std::size_t last) {
+  for (std::size_t i = first; i < last; ++i) {
+    Voice& voice = rig_.voices[i];
+    switch (call) {
+      case Call::play: {
+        const int clip = score_.parts[i].clip;
+        voice = names_.empty() ? rig_.engine.play(rig_.clips[clip])
+                               : rig_.engine.play(std::string_view(names_[clip]));
+        break;
+      }
+      case Call::set_gain: voice.set_volume(to.gain); break;
+      case Call::set_pan: voice.set_pan(to.pan); break;
+      case Call::set_pitch: voice.set_pitch(to.gain); break;
+    }
+  }
+}
+
+int MixtidePlayer::sounding() {
+  rig_.engine.update();
+  return rig_.engine.stats().mixed_voices;
+}
+
+Contestant find_mixtide() {
+  return {.id = "mixtide",
+          .title = fmt::format("Mixtide {}", version()),
+          .open = [](const Score& score, const Setup& setup) {
+            return std::make_unique<MixtidePlayer>(score, setup);
+          }};
+}
+
+}  // namespace mixtide::bench

@@ -1,0 +1,42 @@
+// How benchmarks are declared and timed. One iteration is one round, in which every entrant takes a short
+// turn, so that all meet the same machine; an entrant's figure is its fastest turn.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include "bench/player.hpp"
+
+namespace mixtide::bench {
+
+/// What one run of the program has to work with.
+struct Session {
+  std::vector<Contestant> engines{};  ///< Mixtide first.
+  int rounds = 40;
+  bool smoke = false;  ///< Everything runs as briefly as its checks allow.
+};
+
+/// Declares a benchmark of so many iterations, which fails if `body` throws.
+void declare(const std::string& name, int iterations, std::function<void(benchmark::State&)> body);
+/// Whether any has failed.
+bool any_failed();
+
+struct Entrant {
+  std::string name;                    ///< Of its counter.
+  std::function<double()> turn;        ///< Gives a cost in ns.
+  std::function<double()> baseline{};  ///< The same without the thing measured; it is subtracted.
+};
+
+/// Runs the rounds, and sets a counter for each entrant.
+void race(benchmark::State& state, const std::vector<Entrant>& entrants);
+/// Sets the counter `ratio` to the fastest peer's figure over Mixtide's, if a peer ran.
+void rate_against_peers(benchmark::State& state, const Session& session);
+
+/// Each declares the benchmarks in the file of its name.
+void declare_voices(const Session& session);
+void declare_effects(const Session& session);
+void declare_calls(const Session& session);
+void declare_quality(const Session& session);
+void declare_game(const Session& session);
+void declare_latency(const Session& session);
+
+}  // namespace mixtide::bench

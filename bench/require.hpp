@@ -1,0 +1,25 @@
+// A benchmark that finds something wrong throws, and so fails instead of reporting a figure.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <type_traits>
+
+#include <mixtide/result.hpp>
+
+namespace mixtide::bench {
+
+template <class... Arguments>
+void require(bool holds, fmt::format_string<Arguments...> complaint, Arguments&&... arguments) {
+  if (!holds) throw std::runtime_error(fmt::format(complaint, std::forward<Arguments>(arguments)...));
+}
+
+/// The value of a success.
+template <class T>
+T need(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message());
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+}  // namespace mixtide::bench
