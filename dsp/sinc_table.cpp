@@ -8,9 +8,9 @@
 namespace mixtide::dsp {
 namespace {
 
-// At 16 taps these trade the stop band (about -75 dB) against droop (under 0.1 dB at two thirds of Nyquist).
-constexpr double beta = 7.0;
-constexpr double cutoff = 0.95;
+// At 16 taps these trade the stop band (about -80 dB) against droop (under 0.1 dB at two thirds of Nyquist).
+constexpr double beta = 8.0;
+constexpr double cutoff = 0.93;
 
 double bessel_i0(double x) {
   double sum = 1;
@@ -30,8 +30,7 @@ std::vector<double> weights(int taps, double stretch, double fraction) {
     const double offset = tap - (half - 1) - fraction;
     const double angle = std::numbers::pi * offset * cutoff / stretch;
     const double edge = offset / half;
-    // Less the window's height at its edge, so that a frame enters and leaves the kernel without a step.
-    const double window = bessel_i0(beta * std::sqrt(std::max(0.0, 1 - edge * edge))) - 1;
+    const double window = bessel_i0(beta * std::sqrt(std::max(0.0, 1 - edge * edge)));
     row[tap] = window * (angle == 0 ? 1 : std::sin(angle) / angle);
   }
   const double sum = std::accumulate(row.begin(), row.end(), 0.0);

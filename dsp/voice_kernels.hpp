@@ -15,15 +15,15 @@ enum class Interpolation : std::uint8_t { none, linear, cubic, sinc };
 
 /// A stretch of output frames over which step and gains each follow a straight line.
 struct Run {
-  std::array<const float*, 2> source;  ///< Each channel's frame under the playhead. Mono uses the first.
-  std::array<float*, 2> out;           ///< Padded by max_lanes, as whole vectors are written.
-  Step step;
-  Step glide;              ///< Added to the step after each frame.
-  const SincTable* table;  ///< For `sinc`.
-  std::uint32_t fraction;  ///< How far past that frame the playhead is, in 2^-32.
-  int frames;
-  PanGains gain;   ///< On the first frame.
-  PanGains slope;  ///< Per frame.
+  std::array<const float*, 2> source{};  ///< Each channel's frame under the playhead. Mono uses the first.
+  std::array<float*, 2> out{};           ///< Padded by max_lanes, as whole vectors are written.
+  Step step = unit_step;
+  Step glide = 0;                    ///< Added to the step after each frame.
+  const SincTable* table = nullptr;  ///< For `sinc`.
+  std::uint32_t fraction = 0;        ///< How far past that frame the playhead is, in 2^-32.
+  int frames = 0;
+  PanGains gain{};   ///< On the first frame.
+  PanGains slope{};  ///< Per frame.
 };
 
 /// The source frames that a kernel may read, counted from the playhead's. They must exist and be finite. With

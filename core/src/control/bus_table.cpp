@@ -84,7 +84,7 @@ void BusTable::flush() {
 
   graphs_.push_back(compiler_.compile(settings_, index_));
   graph_bytes_ += graphs_.back().bytes;
-  if (journal_ != nullptr) journal_->note_graph(settings_);
+  if (journal_ != nullptr) journal_->note_graph(settings_, graphs_.back().complete);
   dirty_ = false;
   send_newest();
 }

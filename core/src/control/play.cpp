@@ -190,7 +190,9 @@ class Launch {
     control_.watched_voices += static_cast<int>(slot.watched);
     if (spec.spatial && !control_.listener_set) control_.need_listener();
     if (definition_ != nullptr) request_.sound->last_played = born_;
-    if (control_.journal) control_.journal->note_play(slot.id, spec, file_ != nullptr ? file_->name : "");
+    if (control_.journal) {
+      control_.journal->note_play(slot.id, spec, file_ != nullptr ? file_->name : "", request_.clip);
+    }
     control_.voices.enrol(slot);
     control_.outbox.post(slot.command(Op::play));
     return slot.id;

@@ -41,8 +41,9 @@ class Source {
   virtual bool has(Frames /*first*/, Frames /*count*/) const noexcept { return true; }
   /// Audio thread: copies frames that are within the length. Any that it lacks are silent.
   virtual void copy(Frames first, int count, Planes out) noexcept = 0;
-  /// Audio thread: tells a source that is not a clip where its voice has got to.
-  virtual void follow(Frames /*frame*/, bool /*looping*/) noexcept {}
+  /// Audio thread: tells a source that is not a clip where its voice has got to. `fading` is the same, except
+  /// that during a seek's crossfade it is the place being left.
+  virtual void follow(Frames /*frame*/, Frames /*fading*/, bool /*looping*/) noexcept {}
 
   /// Game thread: a voice takes the source. False if it cannot have another.
   virtual bool attach(const Region& /*region*/) noexcept { return true; }

@@ -12,18 +12,22 @@ void Playhead::trace(const Course& course, dsp::Reach reach, Visit visit) const 
     if (count > 0) visit(first, count);
     left -= std::max<Frames>(count, 0);
   };
+  const auto take_straight = [&](Frames first, Frames end) {
+    take(-1, -first);
+    first = std::max<Frames>(first, 0);
+    take(first, end - first);
+  };
 
-  if (wrapped && at < course.loop.start) {
+  if (lapped > 0 && at < course.loop.start) {
+    // Behind the loop's start lie its earlier laps, and behind those what led into it.
     const Frames period = course.loop.end - course.loop.start;
-    const Frames behind = course.loop.start - at;
+    const Frames behind = std::min<Frames>(course.loop.start - at, lapped);
+    take_straight(at + behind, course.loop.start);
     take(course.loop.end - behind % period, behind % period);
     for (Frames laps = behind / period; laps > 0; --laps) take(course.loop.start, period);
     at = course.loop.start;
-  } else if (at < 0) {
-    take(-1, -at);
-    at = 0;
   }
-  take(at, course.seam(frame) - at);
+  take_straight(at, course.seam(frame));
   while (course.looping && left > 0) take(course.loop.start, course.loop.end - course.loop.start);
   take(-1, left);
 }

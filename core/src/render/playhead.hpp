@@ -10,7 +10,8 @@ class Playhead {
  public:
   Frames frame = 0;
   std::uint32_t fraction = 0;  ///< In 2^-32 of a frame.
-  bool wrapped = false;        ///< It has passed a seam, so the loop's end lies behind the loop's start.
+  /// Frames of earlier laps that lie behind the loop's start, counted as far as any resampler looks back.
+  int lapped = 0;
 
   /// Moves on without looking for a seam, and gives the whole frames passed.
   Frames slide(dsp::Step distance) noexcept {
@@ -25,8 +26,10 @@ class Playhead {
     const Frames seam = course.seam(frame);
     slide(distance);
     if (!course.looping || frame < seam) return;
-    frame = course.wrap(frame - seam);
-    wrapped = true;
+    const Frames past = frame - seam;
+    frame = course.wrap(past);
+    const Frames laps = course.loop.end - frame + past;
+    lapped = static_cast<int>(std::min<Frames>(lapped + laps, dsp::SincTables::max_taps));
   }
 
   /// How many of the next `most` output frames fall before the sound's end, if no step is above `step`.
@@ -41,7 +44,7 @@ class Playhead {
   /// How far the playhead can go while all within `reach` lies in a clip's own memory, in playing order.
   /// Negative if that is not so now.
   Frames room_in_place(const Course& course, dsp::Reach reach) const noexcept {
-    const Frames first = wrapped ? course.loop.start : -Source::padding;
+    const Frames first = lapped > 0 ? course.loop.start : -Source::padding;
     const Frames end = course.looping ? course.seam(frame) : course.length + Source::padding;
     return frame - reach.before < first ? -1 : end - frame - reach.after;
   }

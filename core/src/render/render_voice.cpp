@@ -136,7 +136,7 @@ bool RenderVoice::ready(Studio& studio) noexcept {
   max_step_ =
       stream ? dsp::to_step(stream_frames_ahead / (studio.size.quantum + studio.size.declick)) : INT64_MAX;
   if (!stream) return true;
-  spec_.source->follow(head_.frame, course_.looping);
+  spec_.source->follow(head_.frame, head_.frame, course_.looping);
   return supplied(studio, head_, stream_head_start);
 }
 

@@ -51,7 +51,10 @@ void RenderVoice::render_changing(Studio& studio) noexcept {
     at += render_piece(studio, at, (next_release_ ? next_release_->value : quantum) - at, mixed);
   }
 
-  if (kind != Source::Kind::clip) spec_.source->follow(head_.frame, course_.looping);
+  if (kind != Source::Kind::clip) {
+    spec_.source->follow(head_.frame, (ramps_.moving(Ramps::seek) ? old_head_ : head_).frame,
+                         course_.looping);
+  }
   plan_steady_quanta(studio);
   publish();
 }

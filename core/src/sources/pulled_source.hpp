@@ -17,7 +17,7 @@ class PulledSource final : public Source {
 
   const CustomSource* custom() const noexcept { return source_.get(); }
   void copy(Frames first, int count, Planes out) noexcept override;
-  void follow(Frames frame, bool /*looping*/) noexcept override { pull_to(frame); }
+  void follow(Frames frame, Frames /*fading*/, bool /*looping*/) noexcept override { pull_to(frame); }
 
  private:
   static constexpr int ring_frames = 8192;  // More than a voice reads at once.

@@ -70,6 +70,7 @@ void StreamFeeder::list_wanted(const StreamPages::Demand& demand) {
 
   wanted_.clear();
   want_from(demand.frame);
+  if (demand.fading >= 0) want_from(demand.fading);
   if (demand.seek) want_from(*demand.seek);
   want(course, demand.frame, pages_ahead);
   // Just after a seam, the frames behind the playhead are the loop's last.

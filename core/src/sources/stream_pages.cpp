@@ -38,8 +38,9 @@ void StreamPages::copy(Frames first, int count, Planes out) noexcept {
   }
 }
 
-void StreamPages::follow(Frames frame, bool looping) noexcept {
-  frame_.store(frame, std::memory_order_relaxed);
+void StreamPages::follow(Frames frame, Frames fading, bool looping) noexcept {
+  fading_.store(fading, std::memory_order_relaxed);
+  frame_.store(frame, std::memory_order_release);
   looping_.store(looping, std::memory_order_relaxed);
 }
 
@@ -54,7 +55,8 @@ bool StreamPages::attach(const Region& region) noexcept {
 
 std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
   if (tenancy_.load(std::memory_order_acquire) != Tenancy::taken) return std::nullopt;
-  Demand demand{Course::plan(region_, format, length), frame_.load(std::memory_order_relaxed), std::nullopt};
+  Demand demand{Course::plan(region_, format, length), frame_.load(std::memory_order_acquire),
+                fading_.load(std::memory_order_relaxed), std::nullopt};
   demand.course.looping = looping_.load(std::memory_order_relaxed);
   demand.frame =
       demand.course.landing(demand.frame < 0 ? to_frames(region_.offset, format.rate) : demand.frame);

@@ -13,13 +13,13 @@ namespace mixtide::detail {
 class StreamPages final : public Source {
  public:
   static constexpr int page_frames = 4096;
-  static constexpr int page_count = 26;
+  static constexpr int page_count = 30;
 
   StreamPages() { kind = Kind::stream; }
 
   bool has(Frames first, Frames count) const noexcept override;
   void copy(Frames first, int count, Planes out) noexcept override;
-  void follow(Frames frame, bool looping) noexcept override;
+  void follow(Frames frame, Frames fading, bool looping) noexcept override;
   bool attach(const Region& region) noexcept override;
   void expect_seek(double seconds) noexcept override { seek_.store(seconds, std::memory_order_relaxed); }
   void detach() noexcept override { tenancy_.store(Tenancy::over, std::memory_order_release); }
@@ -30,6 +30,7 @@ class StreamPages final : public Source {
   struct Demand {
     Course course;
     Frames frame;
+    Frames fading;
     std::optional<Frames> seek;
   };
   /// Empty until a voice has taken the stream.
@@ -58,6 +59,7 @@ class StreamPages final : public Source {
   Region region_;
   std::atomic<Tenancy> tenancy_{Tenancy::free};
   std::atomic<Frames> frame_{-1};  // Negative until the renderer has been here.
+  std::atomic<Frames> fading_{-1};
   std::atomic<bool> looping_{false};
   std::atomic<double> seek_{-1};
 };
