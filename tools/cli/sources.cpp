@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include <mixtide/audio_reader.hpp>
@@ -15,7 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<Scene> open_source(const std::string& file) {
-  const fs::path extension = fs::path(file).extension();
+  std::string extension = fs::path(file).extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   if (extension == ".json" || extension == ".jsonc" || extension == ".esproject") return open_scene(file);
   auto sound = AudioReader::open(file);
   if (sound) {

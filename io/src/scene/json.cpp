@@ -13,7 +13,7 @@ namespace mixtide::detail::scene {
 namespace {
 
 // Bounds the tree's memory. Events are not held in it, so they do not count.
-constexpr std::size_t max_values = 4'000'000;
+constexpr std::size_t max_values = 1'000'000;
 
 // An iterator that lets the builder see how far the parser has read, which its events do not say.
 struct Cursor {
@@ -231,7 +231,9 @@ Result<std::string> read_text(const std::filesystem::path& file, const FileReade
 }
 
 bool is_project(const std::filesystem::path& file) {
-  return file.extension() == ".esproject";
+  std::string extension = file.extension();
+  for (char& c : extension) c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+  return extension == ".esproject";
 }
 
 }  // namespace mixtide::detail::scene

@@ -126,7 +126,10 @@ static bool read(const Node& node, Object& object) {
 
 template <class T>
 static bool read(const Node& node, std::optional<T>& value) {
-  return read(node, value.emplace());
+  if (read(node, value.emplace())) return true;
+  // A time left at 0 would make others look wrong.
+  if (std::same_as<T, Seconds>) value.reset();
+  return false;
 }
 
 // Items that fail stay in the list, so that later messages count as the file does.

@@ -36,7 +36,8 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
        R"(audible_voices: unknown key "audible_voices"; did you mean "audibleVoices"?)"},
       {R"({"duration": 1e12})", "duration: 1000000000000 s is past the limit"},
       {R"({"duration": -1})", "duration: expected 0 seconds or more, found -1"},
-      {R"({"duration": "2"})", R"(duration: expected a number of seconds, found the text "2")"},
+      {R"({"duration": "2", "expect": [{"from": 1, "maxStep": 1}]})",
+       R"(duration: expected a number of seconds, found the text "2")"},
       {R"({"rate": 100})", "rate: 100 is outside the limit of 8000..384000"},
       {R"({"voices": 65537})", "voices: 65537 is outside the limit of 1..65536"},
       {R"({"quantum": 100})", "quantum: 100 is not a power of two"},
@@ -190,7 +191,7 @@ TEST(SceneReader, TakesTheMixOfAnEstellaProject) {
   Scene scene = must(read_scene(file));
   EXPECT_EQ(scene.mix.buses[1].duck, std::vector<DuckRule>{{.trigger = "voice"}});
   EXPECT_TRUE(scene.events.empty());
-  EXPECT_TRUE(must(read_scene(folder.write("bare.esproject", R"({"name": "x"})"))).mix.buses.empty());
+  EXPECT_TRUE(must(read_scene(folder.write("BARE.ESPROJECT", R"({"name": "x"})"))).mix.buses.empty());
   folder.write("project.esproject", R"({"features": {"audio": {"buses": [{"name": "a", "volme": 1}]}}})");
   EXPECT_THAT(failure(read_scene(file)), HasSubstr("features.audio.buses[0].volme: unknown key"));
 }

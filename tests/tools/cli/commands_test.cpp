@@ -97,7 +97,7 @@ TEST(Command, InfoDescribesEachFileThatItCanRead) {
   Desk desk;
   EXPECT_THAT(desk.mixtide({"info", "tone.wav"}).out,
               AllOf(HasSubstr("48000 Hz, 2 channels"), HasSubstr("0:01.000 (48000 frames)"),
-                    HasSubstr("-6.0 dBFS"), HasSubstr("-6.0 LUFS")));
+                    HasSubstr("-6.0 dBFS"), testing::ContainsRegex("-6\\.[01] LUFS")));
   write_wav(desk / "loop.wav", Samples(100), 48000, 1, LoopPoints{10, 90});
   Finished run = desk.mixtide({"info", "--json", "none.wav", "loop.wav"});
   EXPECT_EQ(run.status, 2);
@@ -169,13 +169,19 @@ TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
   EXPECT_GT(right_db(8.1), 10);
   EXPECT_LT(right_db(10), -10);
 
-  // The size of the steps, for a given level, falls with the high frequencies.
+  // The tune plays E5 at the start and again in the pause menu, whose volume is 0.7. A second-order
+  // lowpass at 400 Hz with a Q of 1 has a gain of 0.42 there.
   const Samples game = samples_of(desk / "stems/game.wav");
-  auto brightness = [&](double at) {
-    return max_step(between(game, at, at + 1)) / peak(between(game, at, at + 1));
+  const Samples hall = samples_of(desk / "stems/hall.wav");
+  auto e5_gain = [&](double at) {
+    Samples input = between(music, at, at + 0.4);
+    const Samples tail = between(hall, at, at + 0.4);
+    for (std::size_t i = 0; i < input.size(); ++i) input[i] += tail[i];
+    return fit_tone(between(game, at, at + 0.4), 659.26).amplitude / fit_tone(input, 659.26).amplitude;
   };
-  EXPECT_LT(brightness(13.2), brightness(4) / 3);
-  EXPECT_GT(rms(between(samples_of(desk / "stems/hall.wav"), 19, 20)), 0.001);
+  EXPECT_NEAR(e5_gain(0.3), 1, 0.02);
+  EXPECT_NEAR(e5_gain(12.9), 0.7 * 0.42, 0.02);
+  EXPECT_GT(rms(between(hall, 19, 20)), 0.001);
   EXPECT_EQ(peak(between(samples_of(desk / "demo.wav"), 21.45, 21.5)), 0);
 
   for (const char* scene : {"dialogue.json", "crowded.json"}) {

@@ -108,7 +108,7 @@ TEST(Limits, AreRefusedQuicklyInLittleMemory) {
       {"huge.json", "256 MiB"}, {"deep.json", "32 levels"},  {"long.json", "7 days"}, {"late.json", "7 days"},
       {"voices.json", "65536"}, {"buses.json", "256 buses"}, {"effects.json", "16"}};
   if (!sanitized) {
-    cases.emplace_back(desk.write("wide.json", "[" + repeated("0,", 20'000'000)), "4000000 values");
+    cases.emplace_back(desk.write("wide.json", "[" + repeated("0,", 5'000'000)), "1000000 values");
   }
   for (const auto& [file, limit] : cases) {
     Finished run = Process(Desk::command({"render", file, "-o", "out.wav"}, capped), desk.options())

@@ -60,10 +60,7 @@ TEST_F(Play, MixesFilesAndScenesTogether) {
   const Samples wanted = desk.hear(R"({"events": [{"do": "play", "sound": "short.wav"},
     {"do": "play", "sound": "dc.wav", "id": "a"}, {"do": "play", "sound": "tone.wav", "id": "b", "volume": 0.25},
     {"at": 0.2, "do": "stop", "id": "a"}, {"at": 0.3, "do": "stop", "id": "b"}]})");
-  // The voices are summed in another order.
-  auto heard = server.listen();
-  EXPECT_EQ(start({"play", "short.wav", "a/one.json", "two.json", "--buffer", "2048"}).wait().status, 0);
-  EXPECT_LT(max_difference(from_first_sound(heard(), wanted.size()), wanted), 1e-6);
+  EXPECT_LE(distance({"play", "short.wav", "a/one.json", "two.json", "--buffer", "2048"}, wanted), exact);
 }
 
 TEST_F(Play, FadesOutOnCtrlC) {
