@@ -27,9 +27,9 @@ class Play : public testing::Test {
 
   // How far what `arguments` play is from `wanted`. A machine too busy to post an event in time gets more
   // goes.
-  double distance(const Words& arguments, const Samples& wanted) const {
+  double distance(const Words& arguments, const Samples& wanted, double enough = exact) const {
     double difference = 1;
-    for (int attempt = 0; attempt < 4 && difference > exact; ++attempt) {
+    for (int attempt = 0; attempt < 4 && difference > enough; ++attempt) {
       auto heard = server.listen();
       Finished run = start(arguments).wait();
       EXPECT_EQ(run.status, 0) << run.err;
@@ -60,7 +60,9 @@ TEST_F(Play, MixesFilesAndScenesTogether) {
   const Samples wanted = desk.hear(R"({"events": [{"do": "play", "sound": "short.wav"},
     {"do": "play", "sound": "dc.wav", "id": "a"}, {"do": "play", "sound": "tone.wav", "id": "b", "volume": 0.25},
     {"at": 0.2, "do": "stop", "id": "a"}, {"at": 0.3, "do": "stop", "id": "b"}]})");
-  EXPECT_LE(distance({"play", "short.wav", "a/one.json", "two.json", "--buffer", "2048"}, wanted), exact);
+  // The voices are summed in another order.
+  EXPECT_LE(distance({"play", "short.wav", "a/one.json", "two.json", "--buffer", "2048"}, wanted, 1e-6),
+            1e-6);
 }
 
 TEST_F(Play, FadesOutOnCtrlC) {
