@@ -1,0 +1,17 @@
+if(NOT MIXTIDE_BUILD_PANEL)
+  return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+pkg_check_modules(MIXTIDE_HTTP REQUIRED IMPORTED_TARGET cpp-httplib)
+
+file(GLOB page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
+add_custom_command(OUTPUT assets.cpp DEPENDS ${page} embed.cmake VERBATIM COMMENT "Embedding the panel's page"
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${page}" -DOUTPUT=assets.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+
+mixtide_sources(sources src)
+mixtide_library(mixtide_panel panel ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+target_include_directories(mixtide_panel PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(mixtide_panel PUBLIC mixtide
+  PRIVATE PkgConfig::MIXTIDE_HTTP fmt::fmt Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

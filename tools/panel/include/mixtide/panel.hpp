@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include <mixtide/engine.hpp>
+
+namespace mixtide {
+
+/// How to open a panel.
+struct PanelOptions {
+  int port = 0;                  ///< On 127.0.0.1; 0 takes a free one.
+  std::filesystem::path file{};  ///< What Save writes; Engine::mix_file().
+  /// Makes Save lay the panel's own edits over what the file holds, instead of writing the engine's whole
+  /// mix. That keeps out what the game sets as it runs, such as a pause menu's filter.
+  bool save_only_edits = false;
+  /// Listed beside the mix's sound definitions, but neither defined in the engine nor saved.
+  std::map<std::string, SoundDefinition> more_sounds{};
+  /// If set, the page has Play and Stop buttons, and update() calls this with true and false for them. It
+  /// must not close the panel.
+  std::function<void(bool play)> on_transport{};
+  Seconds timeout{2};  ///< How long a request waits for update() before it fails; at most an hour.
+};
+
+/// A mixing desk for a running engine, served to a browser on this machine. The server's threads never touch
+/// the engine: all reading and editing happens inside Mixer::update(), on its caller's thread.
+///
+/// The engine must not be moved while the panel is open. Either may be destroyed first.
+class MIXTIDE_API Panel {
+ public:
+  /// Starts serving. It is a call on `engine`, and belongs to the same thread as any other. The process
+  /// ignores SIGPIPE from here on.
+  [[nodiscard]] static Result<Panel> open(Engine& engine, PanelOptions options = {});
+  /// A panel that has been moved from can only be assigned to or destroyed.
+  Panel(Panel&& other) noexcept;
+  Panel& operator=(Panel&& other) noexcept;
+  /// Fails the requests that wait, and closes the port. Sounds that the panel started play on.
+  ~Panel();
+
+  /// The address to open. Its token lets whoever has it on this machine edit and save the mix.
+  const std::string& url() const noexcept;
+
+ private:
+  struct State;
+  explicit Panel(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace mixtide

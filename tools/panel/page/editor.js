@@ -1,0 +1,71 @@
+// The selected bus's parent, effect chain, duck rules and sends.
+import { duckCard, effectCard, sendCard } from "./cards.js";
+import { choice, group } from "./controls.js";
+import { button, byId, changeDetector, html, keepingFocus } from "./dom.js";
+import { newDuckRule, newEffects, scalesOf } from "./parameters.js";
+
+/** @import { Mix } from "./mix.js" */
+
+/** @param {string} text @param {string} label @param {string[]} names @param {(name: string) => void} add */
+function adder(text, label, names, add) {
+  const select = html("select", { "aria-label": label }, ...names.map((name) => new Option(name, name)));
+  const node = button(`+ ${text}`, () => add(select.value), `Add ${text.toLowerCase()}`);
+  return html("span", { class: "joined" }, node, select);
+}
+
+/** @param {Mix} mix @param {string} name */
+function build(mix, name) {
+  const bus = () => mix.bus(name);
+  const others = [...mix.buses.keys()].filter((other) => other !== name);
+  const header = html("header", {}, html("h2", { class: "name" }, name));
+  const views = [
+    ...bus().effects.map((_, i) => effectCard(mix, name, i)),
+    ...bus().duck.map((_, i) => duckCard(mix, name, i, others)),
+    ...bus().sends.map((_, i) => sendCard(mix, name, i, others)),
+  ];
+  const cards = html("div", { class: "cards", "data-empty": "No effects, duck rules or sends" });
+  cards.append(...views.map((view) => view.node));
+
+  if (name !== "master") {
+    const parent = choice("Parent", others, () => bus().parent ?? "", (to) => mix.edit(name, { parent: to }));
+    header.append(html("label", {}, "into ", parent.node));
+    views.push(parent);
+  }
+  const add = header.appendChild(html("span", { class: "adders" }));
+  for (const effect of newEffects) {
+    const text = `+ ${effect.type[0].toUpperCase()}${effect.type.slice(1)}`;
+    add.append(button(text, () => mix.edit(name, { effects: [...bus().effects, effect] }), `Add ${effect.type}`));
+  }
+  // Every bus feeds the master, so it can neither trigger a duck nor send. The newest bus is the likeliest.
+  const targets = others.filter((other) => other !== "master").reverse();
+  if (name !== "master") {
+    add.append(
+      adder("Duck rule", "Trigger of the new duck rule", targets, (trigger) =>
+        mix.edit(name, { duck: [...bus().duck, { trigger, ...newDuckRule }] }),
+      ),
+      adder("Send", "Target of the new send", [...targets, "master"], (to) =>
+        mix.edit(name, { sends: [...bus().sends, { to, gain: 0.25 }] }),
+      ),
+    );
+  }
+  byId("editor").replaceChildren(header, cards);
+  return group(cards, views);
+}
+
+/**
+ * Gives the function that brings the editor up to date. Its controls are replaced only when the set of them
+ * changes, so a drag outlives any change of value.
+ * @param {Mix} mix
+ */
+export function editor(mix) {
+  const shapeDiffers = changeDetector();
+  let view = group(html("div"), []);
+  return () => {
+    const { name, effects, duck, sends } = mix.bus(mix.selected);
+    const chain = effects.map((effect) => [effect.type, scalesOf(effect)]);
+    if (shapeDiffers([name, mix.buses.size, chain, duck.length, sends.length])) {
+      keepingFocus(byId("editor"), () => (view = build(mix, name)));
+    }
+    view.refresh();
+  };
+}
