@@ -6,6 +6,7 @@
 #include <mixtide/version.hpp>
 #include "tools/cli/console.hpp"
 #include "tools/cli/interrupt.hpp"
+#include "tools/cli/panel.hpp"
 
 namespace mixtide::cli {
 namespace {
@@ -66,6 +67,16 @@ void declare(CLI::App& app, Devices& devices) {
   app.add_flag("--json", devices.json, "Print a JSON list");
 }
 
+void declare(CLI::App& app, OpenPanel& panel) {
+  app.add_option("scene", panel.scene, "A scene, mix or Estella project")->type_name("SCENE|MIX")->required();
+  app.add_option("--port", panel.port, "On 127.0.0.1; a free one by default")
+      ->check(CLI::Range(0, 65535))
+      ->option_text("N");
+  app.add_option("--device", panel.device, "An index, name or part of a name from `mixtide devices`")
+      ->type_name("D");
+  app.add_flag("--watch", panel.watch, "Apply the file's mix again whenever it is saved");
+}
+
 Status parse_and_run(int argc, char** argv) {
   CLI::App app("Mixtide, a real-time game audio mixer.", "mixtide");
   app.set_version_flag("--version", std::string("mixtide ") + version());
@@ -88,6 +99,7 @@ Status parse_and_run(int argc, char** argv) {
   command("info", Info{}, "Show the format, length, loop points, peak and loudness of sound files");
   command("convert", Convert{}, "Convert sound files, or folders of them");
   command("devices", Devices{}, "List the sound devices");
+  command("panel", OpenPanel{}, "Open the mixer in a browser");
 
   try {
     app.parse(argc, argv);

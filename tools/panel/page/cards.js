@@ -26,10 +26,21 @@ function entryOf(mix, bus, list, index, label) {
     /** @param {Record<string, Scale>} scales */
     parameters: (scales) =>
       Object.entries(scales).map(([key, scale]) =>
-        parameter(label, scale, () => read()[key], (value) => write({ [key]: value })),
+        parameter(
+          label,
+          scale,
+          () => read()[key],
+          (value) => write({ [key]: value }),
+        ),
       ),
     /** @param {string} key @param {string[]} names */
-    choice: (key, names) => choice(`${label} ${key}`, names, () => read()[key], (name) => write({ [key]: name })),
+    choice: (key, names) =>
+      choice(
+        `${label} ${key}`,
+        names,
+        () => read()[key],
+        (name) => write({ [key]: name }),
+      ),
   };
 }
 /** @typedef {ReturnType<typeof entryOf>} Entry */
@@ -121,7 +132,8 @@ export function effectCard(mix, bus, index) {
   const body = entry.parameters(scalesOf(effect));
   if (effect.type === "filter") body.unshift(draggableCurve(entry, mix.rate));
   if (effect.type === "compressor") body.push(automaticMakeup(entry));
-  if (effect.type === "custom") body.push(group(html("p", {}, "The game's own code. It can only be moved here."), []));
+  if (effect.type === "custom")
+    body.push(group(html("p", {}, "The game's own code. It can only be moved here."), []));
   const heading = effect.type === "filter" ? [entry.choice("filter", filterTypes)] : [];
   return card("effect", entry, effect.type, heading, buttons, body);
 }

@@ -75,7 +75,8 @@ export function desk(mix) {
   };
 
   return () => {
-    if (treeDiffers([...mix.buses.values()].map((bus) => [bus.name, bus.parent]))) keepingFocus(node, arrange);
+    if (treeDiffers([...mix.buses.values()].map((bus) => [bus.name, bus.parent])))
+      keepingFocus(node, arrange);
     for (const view of strips.values()) view.refresh();
     const colour = strips.get(mix.selected)?.node.style.getPropertyValue("--colour");
     byId("editor").style.setProperty("--colour", colour ?? masterColour);

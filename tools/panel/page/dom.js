@@ -71,7 +71,8 @@ export function changeDetector() {
  * @param {HTMLElement} container @param {() => void} rebuild
  */
 export function keepingFocus(container, rebuild) {
-  const controls = () => /** @type {HTMLElement[]} */ ([...container.querySelectorAll("button, input, select")]);
+  const controls = () =>
+    /** @type {HTMLElement[]} */ ([...container.querySelectorAll("button, input, select")]);
   const nameOf = (/** @type {Element} */ node) => node.getAttribute("aria-label") ?? node.textContent;
   const focused = document.activeElement;
   const place = controls().findIndex((node) => node === focused);

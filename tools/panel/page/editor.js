@@ -27,14 +27,21 @@ function build(mix, name) {
   cards.append(...views.map((view) => view.node));
 
   if (name !== "master") {
-    const parent = choice("Parent", others, () => bus().parent ?? "", (to) => mix.edit(name, { parent: to }));
+    const parent = choice(
+      "Parent",
+      others,
+      () => bus().parent ?? "",
+      (to) => mix.edit(name, { parent: to }),
+    );
     header.append(html("label", {}, "into ", parent.node));
     views.push(parent);
   }
   const add = header.appendChild(html("span", { class: "adders" }));
   for (const effect of newEffects) {
     const text = `+ ${effect.type[0].toUpperCase()}${effect.type.slice(1)}`;
-    add.append(button(text, () => mix.edit(name, { effects: [...bus().effects, effect] }), `Add ${effect.type}`));
+    add.append(
+      button(text, () => mix.edit(name, { effects: [...bus().effects, effect] }), `Add ${effect.type}`),
+    );
   }
   // Every bus feeds the master, so it can neither trigger a duck nor send. The newest bus is the likeliest.
   const targets = others.filter((other) => other !== "master").reverse();

@@ -55,4 +55,9 @@ function showState(state, asked) {
 
 poll("state", 33, showState, (error) => showLink("lost", reasonOf(error)));
 // The other poll reports a lost link.
-poll("sounds", 2000, (/** @type {{sounds: Sound[]}} */ answer) => sounds.list(answer.sounds), () => {});
+poll(
+  "sounds",
+  2000,
+  (/** @type {{sounds: Sound[]}} */ answer) => sounds.list(answer.sounds),
+  () => {},
+);

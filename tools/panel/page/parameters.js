@@ -9,7 +9,16 @@ import { floorDb } from "./units.js";
 const asMs = { unit: "ms", show: (seconds) => seconds * 1000, store: (ms) => ms / 1000 };
 
 /** @type {BiquadFilterType[]} */
-export const filterTypes = ["lowpass", "highpass", "bandpass", "notch", "allpass", "peaking", "lowshelf", "highshelf"];
+export const filterTypes = [
+  "lowpass",
+  "highpass",
+  "bandpass",
+  "notch",
+  "allpass",
+  "peaking",
+  "lowshelf",
+  "highshelf",
+];
 
 /** @type {Effect[]} */
 export const newEffects = [

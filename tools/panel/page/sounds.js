@@ -29,7 +29,12 @@ function outline(peaks) {
 /** @param {Sound} sound @param {number} file */
 function waveform({ name, files }, file) {
   const label = `Play ${name}${files.length > 1 ? ` file ${file + 1}` : ""} from a point`;
-  const node = html("button", { type: "button", class: "wave", "aria-label": label, title: baseName(files[file]) });
+  const node = html("button", {
+    type: "button",
+    class: "wave",
+    "aria-label": label,
+    title: baseName(files[file]),
+  });
   let duration = 0;
   let position = 0;
   const playFrom = (/** @type {number} */ offset) =>
@@ -49,7 +54,10 @@ function waveform({ name, files }, file) {
       /** @type {Waveform} */
       const wave = await call("waveform", { sound: name, file });
       duration = wave.duration;
-      node.replaceChildren(outline(wave.peaks), html("small", {}, `${duration.toFixed(duration < 10 ? 2 : 0)} s`));
+      node.replaceChildren(
+        outline(wave.peaks),
+        html("small", {}, `${duration.toFixed(duration < 10 ? 2 : 0)} s`),
+      );
     } catch (error) {
       node.title = reasonOf(error);
       node.replaceChildren(html("small", { class: "fault" }, node.title));
@@ -100,14 +108,17 @@ export function soundList() {
   let rows = new Map();
 
   const filter = () => {
-    for (const { name, node } of rows.values()) node.hidden = !name.toLowerCase().includes(find.value.toLowerCase());
+    for (const { name, node } of rows.values())
+      node.hidden = !name.toLowerCase().includes(find.value.toLowerCase());
   };
   find.addEventListener("input", filter);
   return {
     /** @param {Sound[]} sounds */
     list(sounds) {
       if (!differs(sounds)) return;
-      rows = new Map(sounds.map((sound) => [JSON.stringify(sound), rows.get(JSON.stringify(sound)) ?? row(sound)]));
+      rows = new Map(
+        sounds.map((sound) => [JSON.stringify(sound), rows.get(JSON.stringify(sound)) ?? row(sound)]),
+      );
       keepingFocus(list, () => list.replaceChildren(...Array.from(rows.values(), ({ node }) => node)));
       filter();
     },

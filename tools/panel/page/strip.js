@@ -81,7 +81,12 @@ function meters(name) {
 export function strip(mix, name) {
   const bus = () => mix.bus(name);
   const scale = { label: "volume", min: floorDb, max: 0, ...asDb };
-  const fader = inputsFor(`${name} volume`, scale, () => bus().volume, (volume) => mix.edit(name, { volume }));
+  const fader = inputsFor(
+    `${name} volume`,
+    scale,
+    () => bus().volume,
+    (volume) => mix.edit(name, { volume }),
+  );
   const mute = button("M", () => mix.edit(name, { muted: !bus().muted }), `Mute ${name}`);
   const meter = meters(name);
   const curve = filterCurve(`${name} filter curve`, false, mix.rate);
@@ -96,7 +101,13 @@ export function strip(mix, name) {
     { class: "strip", role: "group", "aria-label": `${name} strip` },
     open,
     ...meter.above,
-    html("div", { class: "fader" }, fader.range, html("div", { class: "marks", "aria-hidden": "true" }, ...marks), meter.level),
+    html(
+      "div",
+      { class: "fader" },
+      fader.range,
+      html("div", { class: "marks", "aria-hidden": "true" }, ...marks),
+      meter.level,
+    ),
     ...meter.below,
     html("div", { class: "foot" }, fader.box, mute),
     html("h3", { title: name }, name),

@@ -7,7 +7,11 @@ import { baseName } from "./units.js";
 /** @import { Mix } from "./mix.js" */
 /** @import { State } from "./types.js" */
 
-const outputs = { none: "Rendered by the game", silent: "No sound device: running silently", suspended: "Suspended" };
+const outputs = {
+  none: "Rendered by the game",
+  silent: "No sound device: running silently",
+  suspended: "Suspended",
+};
 
 /** @param {"good" | "poor" | "lost"} health @param {string} text */
 export function showLink(health, text) {

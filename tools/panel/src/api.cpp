@@ -202,7 +202,8 @@ std::string play(Link& link, const std::string& body) {
   const Json request = parse(body, {"sound", "file", "offset"});
   const SoundFile which = sound_file(request);
   const Seconds offset{field<double>(request, "offset", 0)};
-  link.mailbox.run([&] { request.size() == 1 ? link.desk.play(which.sound) : link.desk.play(which, offset); });
+  link.mailbox.run(
+      [&] { request.size() == 1 ? link.desk.play(which.sound) : link.desk.play(which, offset); });
   return "{}";
 }
 
@@ -228,8 +229,9 @@ std::string save(Link& link, const std::string& body) {
 
 std::span<const Route> routes() {
   static constexpr Route all[] = {
-      {false, "state", state}, {false, "sounds", sounds}, {true, "waveform", waveform},   {true, "edit", edit},
-      {true, "play", play},    {true, "stop", stop},      {true, "transport", transport}, {true, "save", save},
+      {false, "state", state},        {false, "sounds", sounds}, {true, "waveform", waveform},
+      {true, "edit", edit},           {true, "play", play},      {true, "stop", stop},
+      {true, "transport", transport}, {true, "save", save},
   };
   return all;
 }

@@ -48,9 +48,10 @@ void explain(const Request& /*request*/, Response& response) {
   if (!response.body.empty()) return;
   const auto status = static_cast<Status>(response.status);
   refuse(response, status,
-         status == Status::not_found   ? "there is no such route"
-         : status == Status::too_large ? fmt::format("a request has a limit of {} KiB", most_body_bytes >> 10U)
-                                       : "the request is malformed");
+         status == Status::not_found ? "there is no such route"
+         : status == Status::too_large
+             ? fmt::format("a request has a limit of {} KiB", most_body_bytes >> 10U)
+             : "the request is malformed");
 }
 
 void report(const Request& /*request*/, Response& response, const std::exception_ptr& thrown) {

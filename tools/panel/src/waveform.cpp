@@ -34,7 +34,8 @@ class Outliner {
 };
 
 Waveform outline_clip(const Clip& clip, const auto& check) {
-  for (; clip.state() == LoadState::loading; check()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  for (; clip.state() == LoadState::loading; check())
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
   if (const auto error = clip.error()) throw Refusal(Status::refused, error->message());
   const auto first = clip.samples(0);
   const auto last = clip.samples(clip.format().channels - 1);

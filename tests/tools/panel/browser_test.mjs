@@ -1,0 +1,173 @@
+// One sitting at the panel, step by step, and then a render of what was saved.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually, Studio } from "./studio.mjs";
+
+const markup = '<img src="x" id="planted">';
+// A sine at half of full scale, panned to the centre, has an RMS of 0.25.
+const toneDb = 20 * Math.log10(0.25);
+const duckDb = 20 * Math.log10(0.3);
+
+/** @param {string} bus @param {number} db */
+const level = (bus, db) => ({ bus, from: 1, to: 2, rmsDb: [db - 0.1, db + 0.1] });
+
+const scene = JSON.stringify({
+  buses: [
+    { name: "music", volume: 1 },
+    { name: markup, parent: "sfx" },
+  ],
+  sounds: {
+    line: { files: ["low.wav"], bus: "voice" },
+    [markup]: { files: ["high.wav"], bus: markup, cooldown: 600 },
+  },
+  events: [
+    { do: "play", sound: "high.wav", bus: "music", loop: true },
+    { do: "play", sound: "line", loop: true },
+    { do: "bus", name: "ui", volume: 0.5, at: 0.1 },
+  ],
+}).replace('"buses":[', '"buses":[/* A comment. */');
+
+test("a sitting at the panel", async (sitting) => {
+  const studio = new Studio();
+  sitting.after(() => studio.close());
+  studio.writeTone("low.wav", 200);
+  studio.writeTone("high.wav", 1000);
+  studio.write("scene.json", scene);
+  const page = await studio.open("scene.json");
+
+  const control = (/** @type {string} */ name) => page.getByLabel(name, { exact: true });
+  /** @param {string} selector @param {RegExp} text */
+  const shows = (selector, text) =>
+    eventually(async () => assert.match(await page.innerText(selector), text));
+  /** @param {string} bus @param {string} readout @param {number} db */
+  const reads = (bus, readout, db) =>
+    eventually(async () => {
+      const text = await control(`${bus} strip`).locator(`.readout.${readout} b`).innerText();
+      const shown = Number(text.replace("−", "-").replace("∞", "Infinity"));
+      assert.ok(shown === db || Math.abs(shown - db) < 0.3, `${bus} ${readout} reads ${text}, not ${db}`);
+    });
+  /** @param {string} route @param {object} body Sent as another client would. */
+  const post = (route, body) =>
+    fetch(page.url().replace("/?", `/api/v1/${route}?`), { method: "POST", body: JSON.stringify(body) });
+
+  // Each step builds on the last, so the first failure ends the sitting.
+  /** @param {string} name @param {() => Promise<void>} act */
+  const step = (name, act) =>
+    act().catch((cause) => Promise.reject(new Error(`${name}: ${cause.message}`, { cause })));
+
+  let faderDb = 0;
+  await step("the meters run with no sound device", async () => {
+    await reads("music", "rms", toneDb);
+    await reads("music", "peak", toneDb + 3);
+    await shows("#link", /No sound device/);
+    await shows("#voices", /line\s+voice\s+0.0\s+mixed/);
+  });
+
+  await step("a fader is dragged, while the bus is changed from outside", async () => {
+    const box = await control("music volume").boundingBox();
+    assert.ok(box);
+    await page.mouse.move(box.x + box.width / 2, box.y + 12);
+    await page.mouse.down();
+    await page.mouse.move(box.x + box.width / 2, box.y + 22);
+    const held = await control("music volume").inputValue();
+    await reads("music", "rms", toneDb + Number(held));
+    await post("edit", { buses: [{ name: "music", volume: 0.01 }] });
+    await reads("music", "rms", toneDb - 40);
+    assert.equal(await control("music volume").inputValue(), held);
+    await page.mouse.move(box.x + box.width / 2, box.y + 32);
+    await page.mouse.up();
+    faderDb = Number(await control("music volume").inputValue());
+    assert.ok(faderDb < Number(held) && faderDb > -20, `the fader is at ${faderDb}`);
+    await reads("music", "rms", toneDb + faderDb);
+  });
+
+  await step("the keyboard works the fader and the mute", async () => {
+    for (let i = 0; i < 4; ++i) await page.keyboard.press("ArrowDown");
+    faderDb -= 2;
+    await reads("music", "rms", toneDb + faderDb);
+    for (const key of ["Tab", "Tab", "Space"]) await page.keyboard.press(key);
+    await reads("music", "rms", -Infinity);
+    await page.keyboard.press("Space");
+  });
+
+  await step("effects are added, set, reordered and removed", async () => {
+    await control("Edit music").press("Enter");
+    for (const kind of ["reverb", "gain", "filter"]) await control(`Add ${kind}`).press("Enter");
+    await control("Remove reverb 1").press("Enter");
+    await control("Move filter 2 earlier").press("Enter");
+    const curve = control("filter 1 curve").locator(".trace");
+    const before = await curve.getAttribute("d");
+    // A lowpass's q is its gain at the cutoff.
+    const values = { "filter 1 Frequency": "1000", "filter 1 Resonance": "-3", "gain 2 Gain": "-2" };
+    for (const [name, value] of Object.entries(values)) {
+      await control(`${name} value`).fill(value);
+      await page.keyboard.press("Enter");
+    }
+    await reads("music", "rms", toneDb + faderDb - 5);
+    assert.notEqual(await curve.getAttribute("d"), before);
+  });
+
+  await step("a duck rule is added", async () => {
+    await control("Trigger of the new duck rule").selectOption("voice");
+    await control("Add duck rule").click();
+    await reads("music", "duck", duckDb);
+    await reads("music", "rms", toneDb + faderDb - 5 + duckDb);
+  });
+
+  await step("a bus is added and sent to, and a cycle is refused", async () => {
+    await page.getByLabel("New bus").fill("hall");
+    await page.keyboard.press("Enter");
+    await control("Edit voice").click();
+    await control("Target of the new send").selectOption("hall");
+    await control("Add send").click();
+    await reads("hall", "rms", toneDb - 12.04);
+    await control("Edit hall").click();
+    await control("Parent").selectOption("voice");
+    await shows("#notice", /routing cycle/);
+    await eventually(async () => assert.equal(await control("Parent").inputValue(), "master"));
+  });
+
+  await step("sounds play from a waveform, and markup in a name stays text", async () => {
+    const wave = control(`Play ${markup} from a point`);
+    await wave.locator("svg").waitFor();
+    await wave.click({ position: { x: 2, y: 9 } });
+    await eventually(async () => assert.match((await wave.getAttribute("style")) ?? "", /--position/));
+    for (let i = 0; i < 2; ++i) await control(`Play ${markup}`).click();
+    await shows("#incidents", /rejected\s+<img[^]*cooldown/);
+    await control(`Edit ${markup}`).click();
+    assert.equal(await control(`${markup} strip`).locator("h3").innerText(), markup);
+    assert.equal(await page.locator("#planted").count(), 0);
+  });
+
+  await step("Save asks before it loses a comment", async () => {
+    await page.keyboard.press("Control+s");
+    await shows("dialog[open]", /lose the comments/);
+    assert.equal(studio.read("scene.json"), scene);
+    await page.getByRole("button", { name: "Save anyway" }).click();
+    await shows("#saved", /^Saved/);
+  });
+
+  await step("the scene stops and starts, and the page notices the end", async () => {
+    await page.click("#stop");
+    await reads("voice", "rms", -Infinity);
+    await page.click("#play");
+    await reads("voice", "rms", toneDb);
+    await studio.interrupt();
+    await shows("#link", /does not answer/);
+    assert.deepEqual(studio.faults, []);
+  });
+
+  await step("the saved file renders with the changes", async () => {
+    const saved = JSON.parse(studio.read("scene.json"));
+    assert.equal(saved.buses.find((/** @type {{name: string}} */ bus) => bus.name === "ui").volume, 1);
+    const expect = [level("music", toneDb + faderDb - 5 + duckDb), level("hall", toneDb - 12.04)];
+    studio.write("check.json", JSON.stringify({ ...saved, duration: 2, expect }));
+    studio.run("render", "check.json", "-o", "out.wav");
+    // The same expectations fail without the saved buses' changes.
+    studio.write(
+      "check.json",
+      JSON.stringify({ ...saved, duration: 2, expect, buses: [{ name: "hall" }, { name: markup }] }),
+    );
+    assert.throws(() => studio.run("render", "check.json", "-o", "out.wav"), { status: 1 });
+  });
+});
