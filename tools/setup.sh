@@ -70,6 +70,6 @@ build_preset() (
     touch "build/$1/build.ninja"
   fi
   set -o pipefail
-  cmake --build --preset "$1" -j "$(nproc)" </dev/null 2>&1 |
+  cmake --build --preset "$1" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" </dev/null 2>&1 |
     sed -u -e '/Re-checking globbed directories/d' -e '/^ninja: no work to do/d' >&2
 )
