@@ -41,15 +41,21 @@ void RenderVoice::apply(Studio& studio, const Command& command) noexcept {
   const bool begun = phase_ == Phase::begun;
   const int frames = studio.ramp_frames(command.ramp, begun && stage_ != Stage::held);
   const auto value = command.payload<float>();
-  const int longest_jump = 4 * studio.size.glide;
-  steady_quanta_ = 0;
   if (command.op != Op::seek) studio.record(command);
 
   switch (command.op) {
-    case Op::volume: return ramps_.set(Ramps::volume, value, frames);
-    case Op::pan: return ramps_.set(Ramps::pan, value, frames);
+    case Op::volume: return steer_gain(Ramps::volume, value, frames);
+    case Op::pan: return steer_gain(Ramps::pan, value, frames);
+    case Op::fade: return steer_gain(Ramps::fade, value, frames);
+    case Op::position:
+      place_.move_to({command.payload<Position>()}, spec_.spatial ? frames : 0, 4 * studio.size.glide);
+      spec_.spatial = true;
+      if (place_.moving()) steady_quanta_ = 0;
+      return relocate(studio, place_.moving() ? studio.size.quantum : frames);
+    default: steady_quanta_ = 0;
+  }
+  switch (command.op) {
     case Op::pitch: return ramps_.set(Ramps::pitch, value, frames);
-    case Op::fade: return ramps_.set(Ramps::fade, value, frames);
     case Op::lowpass: return lowpass_.set(value / studio.size.rate, frames);
     case Op::loop: spec_.region.loop = course_.looping = command.payload<bool>(); return;
     case Op::priority:
@@ -57,10 +63,6 @@ void RenderVoice::apply(Studio& studio, const Command& command) noexcept {
       studio.ranks_stale = true;
       return;
     case Op::falloff: spec_.falloff = command.payload<Falloff>(); return relocate(studio, frames);
-    case Op::position:
-      place_.move_to({command.payload<Position>()}, spec_.spatial ? frames : 0, longest_jump);
-      spec_.spatial = true;
-      return relocate(studio, place_.moving() ? studio.size.quantum : frames);
     case Op::move:
       if (!begun) spec_.bus = command.payload<int>();
       if (begun) next_bus_ = {command.payload<int>(), frames};
@@ -80,6 +82,13 @@ void RenderVoice::apply(Studio& studio, const Command& command) noexcept {
     case Op::stop: return stop(studio, command.ramp);
     default: return;
   }
+}
+
+/// Games move gain and pan on every frame, so a ramp of either leaves a mixed voice in its steady quanta.
+void RenderVoice::steer_gain(Ramps::Stage stage, float target, int frames) noexcept {
+  ramps_.set(stage, target, frames);
+  gliding_gains_ = true;
+  if (frames == 0 || !sounding()) steady_quanta_ = 0;
 }
 
 void RenderVoice::stop(Studio& studio, int ramp) noexcept {
@@ -158,9 +167,8 @@ void RenderVoice::relocate(Studio& studio, int frames) noexcept {
   if (stage_ == Stage::held) frames = 0;
   const Listener listener = studio.listener.pose();
   const Position position = place_.pose().position;
-  ramps_.set(Ramps::distance, distance_gain(distance(position, listener.position), spec_.falloff), frames);
-  ramps_.set(Ramps::spatial_pan, spatial_pan(position, listener, spec_.falloff.max_distance), frames);
-  steady_quanta_ = 0;
+  steer_gain(Ramps::distance, distance_gain(distance(position, listener.position), spec_.falloff), frames);
+  steer_gain(Ramps::spatial_pan, spatial_pan(position, listener, spec_.falloff.max_distance), frames);
 }
 
 /// Aims the gains at where the voice and the listener will be when this quantum ends.

@@ -39,6 +39,7 @@ class alignas(64) RenderVoice {
   void render(Studio& studio) noexcept {
     if (steady_quanta_ == 0) return render_changing(studio);
     --steady_quanta_;
+    if (gliding_gains_) return render_gliding_gains(studio);
     if (kernel_ != nullptr) {
       run_.source = {planes_[0] + head_.frame, planes_[1] + head_.frame};
       run_.fraction = head_.fraction;
@@ -53,6 +54,8 @@ class alignas(64) RenderVoice {
     for (int line = 0; line < 3; ++line) __builtin_prefetch(reinterpret_cast<const char*>(this) + 64 * line);
   }
   void prefetch_samples() const noexcept {
+    for (int line = 3; gliding_gains_ && line < 6; ++line)
+      __builtin_prefetch(reinterpret_cast<const char*>(this) + 64 * line);
     for (int plane = 0; plane <= static_cast<int>(stereo_); ++plane) {
       for (int at = 0; at < prefetch_frames_; at += 16) __builtin_prefetch(planes_[plane] + head_.frame + at);
     }
@@ -84,6 +87,8 @@ class alignas(64) RenderVoice {
   void start_move(Studio& studio) noexcept;
   bool supplied(const Studio& studio, const Playhead& head, int frames) const noexcept;
 
+  void steer_gain(Ramps::Stage stage, float target, int frames) noexcept;
+  void render_gliding_gains(Studio& studio) noexcept;
   void render_changing(Studio& studio) noexcept;
   int render_piece(Studio& studio, int at, int most, bool mixed) noexcept;
   void mix_indirectly(Studio& studio, int at, const dsp::PanGains& last_gains, float first_move,
@@ -108,11 +113,12 @@ class alignas(64) RenderVoice {
   Phase phase_ = Phase::free;
   VoiceStatus::Stage stage_ = VoiceStatus::Stage::waiting;
   bool stereo_ = false;
-  bool granted_ = true;
+  bool gliding_gains_ = false;  // In the steady quanta, gain or pan is on a ramp.
   std::uint32_t generation_ = 0;
 
   Ramps ramps_;
   dsp::Interpolation interpolation_ = dsp::Interpolation::none;
+  bool granted_ = true;
   bool starved_ = false;  // A stream's next frames have not been decoded.
   Ending ending_ = Ending::finished;
   int first_offset_ = 0;  // Where in its first quantum the voice begins.

@@ -24,6 +24,32 @@ dsp::Step largest_step(const dsp::Run& run) noexcept {
 
 }  // namespace
 
+/// A steady quantum, but for its gains. `run_.gain` holds them as they stand, before and after.
+void RenderVoice::render_gliding_gains(Studio& studio) noexcept {
+  const int quantum = studio.size.quantum;
+  for (int at = 0; at < quantum; at += run_.frames) {
+    run_.frames = ramps_.straight_frames(quantum - at);
+    const bool ramping = ramps_.moving();
+    ramps_.advance(run_.frames);
+    const dsp::PanGains last_gains = ramping ? ramps_.gains(stereo_) : run_.gain;
+    set_gains(run_, dsp::PanGains(run_.gain), 1, last_gains, 1);
+    run_.source = {planes_[0] + head_.frame, planes_[1] + head_.frame};
+    run_.fraction = head_.fraction;
+    run_.out = bus_->buffer.planes(at);
+    kernel_(run_);
+    run_.gain = last_gains;
+    head_.slide(run_.step * run_.frames);
+  }
+  bus_->fed = true;
+  studio.ranks_stale = true;
+  run_.out = bus_->buffer.planes();
+  run_.frames = quantum;
+  run_.slope = {};
+  gliding_gains_ = ramps_.moving();
+  if (!audible()) steady_quanta_ = 0;
+  publish();
+}
+
 void RenderVoice::render_changing(Studio& studio) noexcept {
   const int quantum = studio.size.quantum;
   const Source::Kind kind = spec_.source->kind;
@@ -168,6 +194,7 @@ void RenderVoice::plan_steady_quanta(const Studio& studio) noexcept {
   const bool clip = planes_[0] != nullptr;
   const bool mixed = stage_ == Stage::mixed;
   kernel_ = nullptr;
+  gliding_gains_ = mixed && ramps_.moving();
   stride_ = stage_ == Stage::held ? 0 : run_.step * quantum;
   prefetch_frames_ =
       mixed && clip ? static_cast<int>(std::min<Frames>((stride_ >> dsp::fraction_bits) + 32, 320)) : 0;
@@ -176,15 +203,16 @@ void RenderVoice::plan_steady_quanta(const Studio& studio) noexcept {
     steady_quanta_ = INT32_MAX;
     return;
   }
-  if (ramps_.moving() || place_.moving() || run_.glide != 0 || lowpass_.active() || step() != run_.step)
-    return;
+  if (mixed ? !ramps_.only_gains_moving() : ramps_.moving()) return;
+  if (place_.moving() || run_.glide != 0 || lowpass_.active() || step() != run_.step) return;
   if (mixed != (audible() && ramps_[Ramps::presence] > 0)) return;
 
   // The last of these quanta must leave the playhead short of the seam, as nothing looks for one.
   Frames room = course_.seam(head_.frame) - head_.frame - (stride_ >> dsp::fraction_bits) - 2;
   if (mixed) {
-    room = std::min(room,
-                    head_.room_in_place(course_, dsp::reach(interpolation_, run_.table, run_.step, quantum)));
+    // A ramp that ends inside a quantum splits it, and the last piece may read one vector further.
+    const dsp::Reach reach = dsp::reach(interpolation_, run_.table, run_.step, quantum + dsp::max_lanes);
+    room = std::min(room, head_.room_in_place(course_, reach));
     run_.out = bus_->buffer.planes();
     run_.frames = quantum;
     run_.gain = ramps_.gains(stereo_);

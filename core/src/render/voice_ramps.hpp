@@ -39,6 +39,10 @@ class VoiceRamps {
   const dsp::Ramp& ramp(Stage stage) const noexcept { return ramps_[stage]; }
   bool moving() const noexcept { return moving_ != 0; }
   bool moving(Stage stage) const noexcept { return (moving_ >> stage & 1U) != 0; }
+  /// Whether nothing moves but the voice's own gain and pan.
+  bool only_gains_moving() const noexcept {
+    return (moving_ & ~(1U << volume | 1U << fade | 1U << distance | 1U << pan | 1U << spatial_pan)) == 0;
+  }
   bool rests_at_zero(Stage stage) const noexcept { return values_[stage] == 0 && !moving(stage); }
 
   void set(Stage stage, float target, int frames) noexcept {
