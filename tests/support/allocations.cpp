@@ -24,8 +24,9 @@ extern "C" {
   ++totals.frees;
 }
 }
-#else
-// These stand in front of glibc's own, for every library in the process.
+#elif !defined(MIXTIDE_REALTIME_SANITIZER)
+// These stand in front of glibc's own, for every library in the process. They would hide malloc from
+// RealtimeSanitizer, so under it nothing is counted, and the sanitizer does the watching.
 #pragma GCC visibility push(default)
 extern "C" {
 void* __libc_malloc(size_t);

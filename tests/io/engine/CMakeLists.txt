@@ -1,0 +1,1 @@
+mixtide_test(engine LAYER io LIBRARIES rapidcheck)
