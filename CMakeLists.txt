@@ -26,6 +26,9 @@ endif()
 
 include(GNUInstallDirs)
 include(tools/cmake/targets.cmake)
+if(MIXTIDE_SANITIZER)
+  include(tools/cmake/sanitizers.cmake)
+endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -17,7 +17,7 @@ group_packages() {
         lame vorbis-tools opus-tools flac sox libsdl2-dev python3 git file dpkg-dev binutils ccache chromium
       command -v node >/dev/null || echo nodejs npm
       ;;
-    lint) echo clang-22 clang-tidy-22 clang-format-22 libclang-rt-22-dev shellcheck ;;
+    lint) echo clang-22 clang-tidy-22 clang-format-22 libclang-rt-22-dev llvm-22 shellcheck mypy ;;
     bench) echo libbenchmark-dev libopenal-dev libfaudio-dev jackd2 ;;
     *)
       echo "no package group is named '$1'" >&2
