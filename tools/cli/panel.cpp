@@ -64,8 +64,7 @@ class Repeater {
   Repeater(Engine& engine, Scene scene) : engine_(engine), scene_(std::move(scene)) {}
 
   void play() {
-    if (player_) stop_voices();
-    if (player_) report(engine_.apply(rewind_));
+    if (player_) rewind();
     // The mix is in force already, and may have been edited since.
     scene_.mix = {.sounds = engine_.mix().sounds};
     // Edits queue behind the events that are posted, so those are posted only a little way ahead.
@@ -90,16 +89,21 @@ class Repeater {
   static void report(const auto& result) {
     if (!result) fail(result.error());
   }
-  void stop_voices() {
+  void rewind() {
     for (const SceneVoice& voice : player_->voices()) engine_.voice(voice.voice).stop();
     for (const Bus& bus : engine_.buses()) {
       if (bus.paused()) bus.resume();
     }
+    if (rewinding(scene_).buses.empty()) return;
+    // What the automated controls start at may have been saved anew since the last pass.
+    if (auto saved = read_scene(scene_.files.front())) opening_ = std::move(saved->mix.buses);
+    scene_.mix.buses = opening_;
+    report(engine_.apply(rewinding(scene_)));
   }
 
   Engine& engine_;
   Scene scene_;
-  const Mix rewind_ = rewinding(scene_);
+  std::vector<BusSettings> opening_ = scene_.mix.buses;
   std::optional<ScenePlayer> player_;
   bool playing_ = false;
 };

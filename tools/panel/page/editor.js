@@ -36,22 +36,27 @@ function build(mix, name) {
     header.append(html("label", {}, "into ", parent.node));
     views.push(parent);
   }
+  /** @param {"effects" | "duck" | "sends"} list @param {string} kind @param {object} entry */
+  const append = (list, kind, entry) => {
+    mix.edit(name, { [list]: [...bus()[list], entry] });
+    [...document.querySelectorAll(`.card.${kind}`)].at(-1)?.scrollIntoView({ block: "nearest" });
+  };
   const add = header.appendChild(html("span", { class: "adders" }));
   for (const effect of newEffects) {
     const text = `+ ${effect.type[0].toUpperCase()}${effect.type.slice(1)}`;
-    add.append(
-      button(text, () => mix.edit(name, { effects: [...bus().effects, effect] }), `Add ${effect.type}`),
-    );
+    add.append(button(text, () => append("effects", "effect", effect), `Add ${effect.type}`));
   }
-  // Every bus feeds the master, so it can neither trigger a duck nor send. The newest bus is the likeliest.
+  // Every bus feeds the master, which therefore can neither duck, trigger a duck nor send. The likeliest
+  // choice comes first: the voice as a trigger, and the newest bus as a target.
   const targets = others.filter((other) => other !== "master").reverse();
+  const triggers = targets.toSorted((a, b) => Number(b === "voice") - Number(a === "voice"));
   if (name !== "master") {
     add.append(
-      adder("Duck rule", "Trigger of the new duck rule", targets, (trigger) =>
-        mix.edit(name, { duck: [...bus().duck, { trigger, ...newDuckRule }] }),
+      adder("Duck rule", "Trigger of the new duck rule", triggers, (trigger) =>
+        append("duck", "duck", { trigger, ...newDuckRule }),
       ),
       adder("Send", "Target of the new send", [...targets, "master"], (to) =>
-        mix.edit(name, { sends: [...bus().sends, { to, gain: 0.25 }] }),
+        append("sends", "send", { to, gain: 0.25 }),
       ),
     );
   }
@@ -71,7 +76,11 @@ export function editor(mix) {
     const { name, effects, duck, sends } = mix.bus(mix.selected);
     const chain = effects.map((effect) => [effect.type, scalesOf(effect)]);
     if (shapeDiffers([name, mix.buses.size, chain, duck.length, sends.length])) {
-      keepingFocus(byId("editor"), () => (view = build(mix, name)));
+      const scrolled = view.node.scrollLeft;
+      keepingFocus(byId("editor"), () => {
+        view = build(mix, name);
+        view.node.scrollLeft = scrolled;
+      });
     }
     view.refresh();
   };

@@ -16,13 +16,24 @@ constexpr std::size_t most_voices = 200;
 
 using Custom = std::shared_ptr<CustomEffect>;
 
+void for_each_key(const auto& act) {
+  act(&BusSettings::parent);
+  act(&BusSettings::volume);
+  act(&BusSettings::muted);
+  act(&BusSettings::effects);
+  act(&BusSettings::duck);
+  act(&BusSettings::sends);
+}
+
 }  // namespace
 
 void Desk::note(const Event& event) {
   const bool routine = event.outcome == Outcome::finished || event.outcome == Outcome::stopped;
   if (event.kind == EventKind::voice_ended && routine) return;
+  if (event.kind == EventKind::mix_reloaded && options_.save_only_edits) forget_overridden_edits();
   if (incidents_.size() == most_incidents) incidents_.pop_back();
-  incidents_.push_front(event);
+  // A play scheduled ahead is rejected before its time, so events can come out of order.
+  incidents_.insert(std::ranges::lower_bound(incidents_, event.frame, std::greater{}, &Event::frame), event);
 }
 
 Snapshot Desk::snapshot() {
@@ -99,12 +110,21 @@ void Desk::remember(const BusSettings& edit) {
   auto kept = std::ranges::find(unsaved_, edit.name, &BusSettings::name);
   if (kept == unsaved_.end()) kept = unsaved_.insert(kept, {edit.name});
   if (!options_.save_only_edits) return;
-  if (edit.parent) kept->parent = edit.parent;
-  if (edit.volume) kept->volume = edit.volume;
-  if (edit.muted) kept->muted = edit.muted;
-  if (edit.effects) kept->effects = edit.effects;
-  if (edit.duck) kept->duck = edit.duck;
-  if (edit.sends) kept->sends = edit.sends;
+  const BusSettings clamped = engine_.bus(edit.name).settings();
+  for_each_key([&](auto key) {
+    if (edit.*key) (*kept).*key = clamped.*key;
+  });
+}
+
+// Save must not bring back what is no longer heard.
+void Desk::forget_overridden_edits() {
+  for (BusSettings& kept : unsaved_) {
+    const BusSettings present = engine_.bus(kept.name).settings();
+    for_each_key([&](auto key) {
+      if (kept.*key != present.*key) (kept.*key).reset();
+    });
+  }
+  std::erase_if(unsaved_, [](const BusSettings& kept) { return kept == BusSettings{kept.name}; });
 }
 
 std::filesystem::path Desk::file() const {

@@ -85,6 +85,7 @@ class Desk {
   std::uint64_t id_of(const std::shared_ptr<CustomEffect>& effect);
   void restore_customs(PlainBuses& edits);
   void remember(const BusSettings& edit);
+  void forget_overridden_edits();
   void save_edits() const;
   void forget_ended_auditions();
 
