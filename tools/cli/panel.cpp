@@ -71,8 +71,8 @@ class Repeater {
     const Seconds ahead = 60ms + 2 * engine_.device_status().latency;
     auto started = ScenePlayer::start(engine_, scene_, {.ahead = ahead, .on_error = fail});
     report(started);
-    if (started) player_ = *std::move(started);
     playing_ = static_cast<bool>(started);
+    if (playing_) player_ = *std::move(started);
   }
   void stop() {
     engine_.stop_all();

@@ -226,6 +226,16 @@ TEST_F(PanelTest, TheStateHasMetersVoicesAndRejections) {
   EXPECT_THAT(state["incidents"][0]["message"].get<std::string>(), HasSubstr("cooldown"));
 }
 
+TEST_F(PanelTest, ALongVoiceListIsCutAndKeepsTheMixedVoices) {
+  for (int i = 0; i < 250; ++i) engine->play("steps.wav", {.volume = 0.0f});
+  const Voice heard = engine->play("steps.wav");
+  listen();
+  Json state = ok("state");
+  EXPECT_EQ(state["counts"]["virtual"], 250);
+  EXPECT_EQ(state["voices"].size(), 200);
+  EXPECT_EQ(state["voices"][0]["id"], heard.id());
+}
+
 TEST_F(PanelTest, WaveformsComeFromDiskFromTheRootAndFromMemory) {
   must(engine->define_sound("relative", {.files = {"steps.wav"}}));
   engine->add_clip("/made", must(Clip::from_samples(read_audio(dir / "steps.wav").samples,

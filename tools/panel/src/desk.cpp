@@ -61,7 +61,9 @@ Snapshot Desk::snapshot() {
     now.meters.push_back(bus.meter());
   }
   if (now.voices.size() > most_voices) {
-    std::ranges::stable_partition(now.voices, [](const VoiceInfo& voice) { return !voice.is_virtual; });
+    std::ranges::partial_sort(now.voices, now.voices.begin() + most_voices, {}, [](const VoiceInfo& info) {
+      return std::pair(info.is_virtual, info.voice.id());
+    });
     now.voices.resize(most_voices);
   }
   for (Audition& audition : now.auditions) audition.position = audition.voice.position();

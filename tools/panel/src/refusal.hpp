@@ -29,7 +29,7 @@ struct Refusal : std::runtime_error {
 
 /// A result's value, or else its error as a Refusal.
 template <class T>
-T or_refuse(Result<T> result, Status status = Status::refused) {
+T or_refuse(Result<T>&& result, Status status = Status::refused) {
   if (!result) throw Refusal(status, result.error().message());
   if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
