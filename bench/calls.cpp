@@ -8,17 +8,20 @@
 #include "bench/performance.hpp"
 #include "bench/race.hpp"
 #include "bench/require.hpp"
-#include "tools/cli/bench_timing.hpp"
 
 namespace mixtide::bench {
 namespace {
 
 constexpr int one_shot_frames = 720;
 
+bool plays(Call call) {
+  return call == Call::play || call == Call::play_bare;
+}
+
 /// For plays, the clips are cut short, so that every voice is free again by the next batch.
 Score score_for(Call call, int voices) {
   Score score = compose({.voices = voices, .pitched = false});
-  if (call == Call::play)
+  if (plays(call))
     for (std::vector<float>& clip : score.clips) clip.resize(one_shot_frames);
   return score;
 }
@@ -40,7 +43,7 @@ class Caller {
     const int voices = performance_.score().workload.voices;
     const int sounding = performance_.player().sounding();
     require(sounding == voices, "{} voices sounded after calls on {}", sounding, voices);
-    if (call_ == Call::play) settle();
+    if (plays(call_)) settle();
     return ns / voices;
   }
 
@@ -51,9 +54,9 @@ class Caller {
 
  private:
   void settle() {
-    performance_.run(one_shot_frames + callback_frames);
+    performance_.run(2 * one_shot_frames);
     const int left = performance_.player().sounding();
-    require(call_ != Call::play || left == 0, "{} voices outlasted their clips", left);
+    require(!plays(call_) || left == 0, "{} voices outlasted their clips", left);
   }
 
   Performance performance_;
@@ -63,7 +66,7 @@ class Caller {
 
 void one_caller(benchmark::State& state, const Session& session, Call call) {
   const Score score = score_for(call, 256);
-  const Setup setup{.idle = call == Call::play};
+  const Setup setup{.idle = plays(call)};
   std::deque<Caller> callers;
   std::vector<Entrant> entrants;
   const auto enter = [&](const std::string& name, std::unique_ptr<Player> player) {
@@ -73,7 +76,7 @@ void one_caller(benchmark::State& state, const Session& session, Call call) {
   };
   for (const Contestant& engine : session.engines) enter(engine.id, engine.open(score, setup));
   enter("thread_safe", std::make_unique<MixtidePlayer>(score, setup, EngineOptions{.thread_safe = true}));
-  if (call == Call::play) {
+  if (plays(call)) {
     auto player = std::make_unique<MixtidePlayer>(score, setup);
     player->play_by_name();
     enter("by_name", std::move(player));
@@ -87,8 +90,8 @@ void one_caller(benchmark::State& state, const Session& session, Call call) {
 void two_callers(benchmark::State& state, Call call) {
   constexpr std::size_t each = 2048;
   const Score score = score_for(call, 2 * each);
-  auto owned = std::make_unique<MixtidePlayer>(score, Setup{.idle = call == Call::play},
-                                               EngineOptions{.thread_safe = true});
+  auto owned =
+      std::make_unique<MixtidePlayer>(score, Setup{.idle = plays(call)}, EngineOptions{.thread_safe = true});
   MixtidePlayer& player = *owned;
   Caller caller(score, std::move(owned), call);
   std::vector<double> costs;
@@ -165,8 +168,9 @@ void full_pool(benchmark::State& state, StealPolicy policy) {
 }  // namespace
 
 void declare_calls(const Session& session) {
-  for (const auto& named : {std::pair{"play", Call::play}, std::pair{"set_gain", Call::set_gain},
-                            std::pair{"set_pan", Call::set_pan}, std::pair{"set_pitch", Call::set_pitch}}) {
+  for (const auto& named : {std::pair{"play", Call::play}, std::pair{"play_bare", Call::play_bare},
+                            std::pair{"set_gain", Call::set_gain}, std::pair{"set_pan", Call::set_pan},
+                            std::pair{"set_pitch", Call::set_pitch}}) {
     const Call call = named.second;
     declare(fmt::format("calls/{}", named.first), 2 * session.rounds,
             [&session, call](benchmark::State& state) { one_caller(state, session, call); });

@@ -83,8 +83,7 @@ class FAudioPlayer final : public Player {
   }
 
   ~FAudioPlayer() override {
-    for (auto voice = voices_.rbegin(); voice != voices_.rend(); ++voice)
-      api_.FAudioVoice_DestroyVoice(*voice);
+    std::for_each(voices_.rbegin(), voices_.rend(), api_.FAudioVoice_DestroyVoice);
     if (target_ != master_) api_.FAudioVoice_DestroyVoice(target_);
     api_.FAudioVoice_DestroyVoice(master_);
     api_.FAudio_Release(audio_);
@@ -106,7 +105,11 @@ class FAudioPlayer final : public Player {
     for (std::size_t i = 0; i < voices_.size(); ++i) {
       FAudioSourceVoice* voice = voices_[i];
       switch (call) {
-        case Call::play: play(voice, whole_clip(score_.parts[i].clip)); break;
+        case Call::play:
+          place(voice, to);
+          api_.FAudioSourceVoice_SetFrequencyRatio(voice, to.gain, now);
+          [[fallthrough]];
+        case Call::play_bare: play(voice, whole_clip(score_.parts[i].clip)); break;
         case Call::set_gain: api_.FAudioVoice_SetVolume(voice, to.gain, now); break;
         case Call::set_pan: api_.FAudioVoice_SetOutputMatrix(voice, target_, 1, 2, to.sides, now); break;
         case Call::set_pitch: api_.FAudioSourceVoice_SetFrequencyRatio(voice, to.gain, now); break;

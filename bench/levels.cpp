@@ -60,9 +60,10 @@ std::vector<float> work_out(const Contestant& engine, const Score& score) {
       const int frame = fade_frames + i;
       if (i == 0 || frame % tick_frames == 0)
         gains = side_gains(engine, score.part_at(voice, frame / tick_frames), channels);
-      const int nearest = static_cast<int>(part.offset + frame * step + 0.5) % length;
-      mix[2 * i] += gains[0] * clip[nearest * channels];
-      mix[2 * i + 1] += gains[1] * clip[nearest * channels + channels - 1];
+      int at = part.offset + static_cast<int>(frame * step);
+      if (at >= length) at -= length;
+      mix[2 * i] += gains[0] * clip[at * channels];
+      mix[2 * i + 1] += gains[1] * clip[at * channels + channels - 1];
     }
   }
   return mix;

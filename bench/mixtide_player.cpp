@@ -41,17 +41,19 @@ void MixtidePlayer::call(Call call, const Placement& to, std::size_t first, std:
   for (std::size_t i = first; i < last; ++i) {
     Voice& voice = rig_.voices[i];
     switch (call) {
-      case Call::play: {
-        const int clip = score_.parts[i].clip;
-        voice = names_.empty() ? rig_.engine.play(rig_.clips[clip])
-                               : rig_.engine.play(std::string_view(names_[clip]));
-        break;
-      }
+      case Call::play: voice = play(i, {.volume = to.gain, .pan = to.pan, .pitch = to.gain}); break;
+      case Call::play_bare: voice = play(i, {}); break;
       case Call::set_gain: voice.set_volume(to.gain); break;
       case Call::set_pan: voice.set_pan(to.pan); break;
       case Call::set_pitch: voice.set_pitch(to.gain); break;
     }
   }
+}
+
+Voice MixtidePlayer::play(std::size_t part, const PlayOptions& options) {
+  const int clip = score_.parts[part].clip;
+  return names_.empty() ? rig_.engine.play(rig_.clips[clip], options)
+                        : rig_.engine.play(std::string_view(names_[clip]), options);
 }
 
 int MixtidePlayer::sounding() {

@@ -17,12 +17,14 @@ class MixtidePlayer final : public Player {
   int sounding() override;
 
   Rig& rig() { return rig_; }
-  /// Makes Call::play go through the cache, by file-like names.
+  /// Makes plays go through the cache, by file-like names.
   void play_by_name();
   /// Makes a call on the voices from `first` up to `last`.
   void call(Call call, const Placement& to, std::size_t first, std::size_t last);
 
  private:
+  Voice play(std::size_t part, const PlayOptions& options);
+
   const Score& score_;
   Rig rig_;
   std::vector<std::string> names_;

@@ -111,6 +111,10 @@ class OpenAlPlayer final : public Player {
       const ALuint source = sources_[i];
       switch (call) {
         case Call::play:
+          place(source, to);
+          al_.alSourcef(source, AL_PITCH, to.gain);
+          [[fallthrough]];
+        case Call::play_bare:
           al_.alSourcei(source, AL_BUFFER, static_cast<ALint>(buffers_[score_.parts[i].clip]));
           al_.alSourcePlay(source);
           break;

@@ -20,12 +20,18 @@ struct Placement {
   float z;
 };
 
-/// A game-side call.
-enum class Call { play, set_gain, set_pan, set_pitch };
+/// A game-side call. The peers play on a voice made beforehand, as a game with a pool of them would.
+enum class Call {
+  play,       ///< With a gain, a pan and a pitch.
+  play_bare,  ///< With none. A peer's voice keeps those of its last sound.
+  set_gain,
+  set_pan,
+  set_pitch,
+};
 
 /// What is asked of an engine besides the score.
 struct Setup {
-  bool idle = false;    ///< The voices wait for Call::play, which plays each one's clip once.
+  bool idle = false;    ///< The voices wait for a call that plays each one's clip once.
   bool reverb = false;  ///< Every voice goes through one reverb with a tail of about 1.5 s.
 };
 
@@ -45,7 +51,7 @@ class Player {
   virtual void render(std::span<float> samples) = 0;
   /// One tick of a game that sets every voice's gain and pan.
   virtual void place(std::span<const Placement> placements) = 0;
-  /// Makes one call on every voice. Setters take their values from `to`, whose gain also serves as a pitch.
+  /// Makes one call on every voice. The values come from `to`, whose gain also serves as a pitch.
   virtual void call(Call call, const Placement& to) = 0;
   /// Tidies up as a game would on each tick, and counts the voices that the engine says are sounding.
   virtual int sounding() = 0;

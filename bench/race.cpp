@@ -50,4 +50,11 @@ void rate_against_peers(benchmark::State& state, const Session& session) {
   if (std::isfinite(fastest)) state.counters["ratio"] = fastest / state.counters["mixtide"];
 }
 
+void count_percentiles(benchmark::State& state, const std::string& prefix, const Percentiles& values) {
+  state.counters[prefix + "p50"] = values.p50;
+  state.counters[prefix + "p99"] = values.p99;
+  state.counters[prefix + "p999"] = values.p999;
+  state.counters[prefix + "worst"] = values.worst;
+}
+
 }  // namespace mixtide::bench

@@ -5,13 +5,14 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/player.hpp"
+#include "tools/cli/bench_timing.hpp"
 
 namespace mixtide::bench {
 
 /// What one run of the program has to work with.
 struct Session {
   std::vector<Contestant> engines{};  ///< Mixtide first.
-  int rounds = 40;
+  int rounds = 20;
   bool smoke = false;  ///< Everything runs as briefly as its checks allow.
 };
 
@@ -30,6 +31,8 @@ struct Entrant {
 void race(benchmark::State& state, const std::vector<Entrant>& entrants);
 /// Sets the counter `ratio` to the fastest peer's figure over Mixtide's, if a peer ran.
 void rate_against_peers(benchmark::State& state, const Session& session);
+/// Sets the counters `p50`, `p99`, `p999` and `worst`, after `prefix`.
+void count_percentiles(benchmark::State& state, const std::string& prefix, const Percentiles& values);
 
 /// Each declares the benchmarks in the file of its name.
 void declare_voices(const Session& session);

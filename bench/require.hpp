@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
-#include <type_traits>
 
 #include <mixtide/result.hpp>
 
@@ -19,7 +18,11 @@ void require(bool holds, fmt::format_string<Arguments...> complaint, Arguments&&
 template <class T>
 T need(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message());
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  return *std::move(result);
+}
+
+inline void need(const Result<>& result) {
+  if (!result) throw std::runtime_error(result.error().message());
 }
 
 }  // namespace mixtide::bench

@@ -18,7 +18,7 @@ group_packages() {
       command -v node >/dev/null || echo nodejs npm
       ;;
     lint) echo clang-22 clang-tidy-22 clang-format-22 libclang-rt-22-dev llvm-22 shellcheck mypy ;;
-    bench) echo libbenchmark-dev libopenal-dev libfaudio-dev jackd2 ;;
+    bench) echo libbenchmark-dev libopenal-dev libfaudio-dev libgtest-dev jackd2 python3 ;;
     *)
       echo "no package group is named '$1'" >&2
       return 1

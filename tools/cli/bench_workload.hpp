@@ -13,6 +13,9 @@ inline constexpr int callback_frames = 256;
 inline constexpr int tick_frames = output_rate / 60;  ///< One frame of the game.
 inline constexpr float lowpass_hz = 5000;
 
+inline constexpr std::pair<const char*, Resampler> resamplers[] = {
+    {"linear", Resampler::linear}, {"cubic", Resampler::cubic}, {"sinc", Resampler::sinc}};
+
 /// Looping voices, all mixed, spread over one-second clips of noise.
 struct Workload {
   int voices = 256;

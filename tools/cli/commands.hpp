@@ -69,4 +69,10 @@ struct Devices {
 };
 Status run(const Devices& devices);
 
+struct Bench {
+  int voices = 256;
+  bool json = false;
+};
+Status run(const Bench& bench);
+
 }  // namespace mixtide::cli

@@ -37,6 +37,12 @@ JsonLine& JsonLine::flag(std::string_view key, bool value) {
   return add(key, value ? "true" : "false");
 }
 
+JsonLine& JsonLine::objects(std::string_view key, const std::vector<JsonLine>& values) {
+  std::string list;
+  for (const JsonLine& value : values) list += (list.empty() ? "" : ", ") + value.str();
+  return add(key, '[' + list + ']');
+}
+
 JsonLine& JsonLine::null(std::string_view key) {
   return add(key, "null");
 }

@@ -1,4 +1,4 @@
-// Builds the flat JSON objects that the commands print.
+// Builds the JSON objects that the commands print.
 #pragma once
 
 #include <optional>
@@ -15,6 +15,7 @@ class JsonLine {
   /// Null if absent or not finite.
   JsonLine& number(std::string_view key, std::optional<double> value);
   JsonLine& flag(std::string_view key, bool value);
+  JsonLine& objects(std::string_view key, const std::vector<JsonLine>& values);
   JsonLine& null(std::string_view key);
   std::string str() const { return '{' + members_ + '}'; }
 

@@ -77,6 +77,13 @@ void declare(CLI::App& app, OpenPanel& panel) {
   app.add_flag("--watch", panel.watch, "Apply the file's mix again whenever it is saved");
 }
 
+void declare(CLI::App& app, Bench& bench) {
+  app.add_option("--voices", bench.voices, "How many play while callbacks are timed (256)")
+      ->check(CLI::Range(1, limits::voices))
+      ->option_text("N");
+  app.add_flag("--json", bench.json, "Print a JSON object");
+}
+
 Status parse_and_run(int argc, char** argv) {
   CLI::App app("Mixtide, a real-time game audio mixer.", "mixtide");
   app.set_version_flag("--version", std::string("mixtide ") + version());
@@ -100,6 +107,7 @@ Status parse_and_run(int argc, char** argv) {
   command("convert", Convert{}, "Convert sound files, or folders of them");
   command("devices", Devices{}, "List the sound devices");
   command("panel", OpenPanel{}, "Open the mixer in a browser");
+  command("bench", Bench{}, "Measure how many voices fit on this machine, and at what latency");
 
   try {
     app.parse(argc, argv);

@@ -1,0 +1,88 @@
+"""Each speed target, beside the figure measured for it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from results import ENGINES, WORKLOADS, Results, table
+
+
+@dataclass
+class Target:
+    subject: str
+    measured: list[float | None]  # Every one has to meet the bound.
+    bound: float
+    at_least: bool = True
+
+    def row(self) -> list[str]:
+        wanted = f"{'≥' if self.at_least else '≤'} {self.bound:g}×"
+        known = [value for value in self.measured if value is not None]
+        if len(known) < len(self.measured):
+            return [self.subject, wanted, "", "not measured"]
+        met = min(known) >= self.bound if self.at_least else max(known) <= self.bound
+        # Rounded toward the miss, so that a missed target never shows a figure that meets it.
+        rounded = math.floor if self.at_least else math.ceil
+        shown = ", ".join(f"{rounded(value * 100) / 100:.2f}×" for value in known)
+        return [self.subject, wanted, shown, "met" if met else "**missed**"]
+
+
+def against_peers(results: Results, avx2: Results) -> Iterator[Target]:
+    for run, bound, held in (results, 3, ""), (avx2, 2, ", held to AVX2"):
+        for key, title in WORKLOADS.items():
+            newest = key in ("cubic", "sinc")
+            peers = ("openal_new",) if newest else ENGINES[1:]
+            rival = "OpenAL Soft 1.25" if newest else "the fastest peer"
+            leads = [run.lead(f"voices/{key}/{voices}", peers) for voices in (256, 1024)]
+            yield Target(
+                f"{title.capitalize()}{held}: speed over {rival}'s at 256 and 1,024 voices", leads, bound
+            )
+    yield Target(
+        "Reverb: speed over the faster OpenAL Soft's", [results.lead("effects/reverb", ENGINES[2:])], 5
+    )
+    for key, title in (
+        ("play", "`play` with a volume, pan and pitch"),
+        ("play_bare", "`play` with no options"),
+        ("set_gain", "`set_volume`"),
+    ):
+        yield Target(f"{title}: speed over FAudio's", [results.lead(f"calls/{key}", ["faudio"])], 2)
+
+
+def against_itself(results: Results) -> Iterator[Target]:
+    def at_most(subject: str, bound: float, *measured: float) -> Target:
+        return Target(subject, list(measured), bound, at_least=False)
+
+    def worst_workload(counter: str) -> float:
+        return max(results.share(f"scaling/{key}", counter, "base") for key in WORKLOADS)
+
+    yield at_most(
+        "Cost per voice at 4,096 voices over that at 256, in the worst workload", 1.3, worst_workload("many")
+    )
+    yield at_most(
+        "Cost at the default quantum over that at 256 frames, in the worst workload",
+        1.3,
+        worst_workload("default_quantum"),
+    )
+    yield at_most(
+        "`play` into a full pool of 4,096 over one of 256, stealing `oldest`, `quietest` and `none`",
+        3,
+        *(results.share(f"full_pool/{policy}", "many", "base") for policy in ("oldest", "quietest", "none")),
+    )
+    yield at_most(
+        "A virtual voice's cost over a mixed `sinc` one's", 0.1, results.share("virtual", "virtual", "mixed")
+    )
+    yield at_most(
+        "The game-like mix: callback time at p99.9 over the median", 3, results.share("game", "p999", "p50")
+    )
+    yield at_most(
+        "From the next callback to the first sample of a `play`, over the default quantum, at worst",
+        1,
+        max(
+            results.share(f"latency/jack/{period}", "frames_past_callback", "quantum")
+            for period in (128, 256)
+        ),
+    )
+
+
+def targets(results: Results, avx2: Results) -> str:
+    rows = [target.row() for target in (*against_peers(results, avx2), *against_itself(results))]
+    return table(["Ratio", "Target", "Measured", "Result"], rows)

@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "tools/cli/bench_callbacks.hpp"
+#include "tools/cli/bench_workload.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/json_line.hpp"
+
+namespace mixtide::cli {
+namespace {
+
+using namespace bench;
+
+/// Enough that what a mixer costs with no voice at all is lost among them.
+constexpr int costed_voices = 1024;
+
+/// The median, in ns of CPU time per voice per frame, over half a second.
+Result<double> voice_cost(Resampler resampler) {
+  auto rig = open_rig(compose({.voices = costed_voices, .resampler = resampler}));
+  if (!rig) return rig.error();
+  std::vector<float> samples(2 * callback_frames);
+  std::vector<double> costs;
+  double spent = 0;
+  while (spent < 0.5e9) spent += costs.emplace_back(cpu_ns([&] { rig->engine.render(samples); }));
+  return percentiles(costs).p50 / costed_voices / callback_frames;
+}
+
+double rounded(double value) {
+  return std::round(value * 1000) / 1000;
+}
+
+/// Gives a table line by line, or gathers its rows for JSON.
+class Report {
+ public:
+  explicit Report(bool json) : json_(json) {}
+
+  void line(std::string_view text) const {
+    if (!json_) print(text);
+  }
+
+  void resampler(const char* name, double ns) {
+    const double fit = std::min<double>(std::floor(1e9 / output_rate / ns), limits::voices);
+    line(fmt::format("  {:<9} {:>16.2f} {:>20.0f}{}", name, ns, fit,
+                     fit == limits::voices ? " (the limit)" : ""));
+    resamplers_.emplace_back()
+        .text("name", name)
+        .number("nsPerVoiceFrame", ns)
+        .number("voicesInRealTime", fit);
+  }
+
+  void callback(int frames, const CallbackTimes& times) {
+    const Percentiles& us = times.us;
+    line(fmt::format("  {:>6} {:>9.0f} {:>7.0f} {:>7.0f} {:>7.0f} {:>7.0f}   {} of {}", frames,
+                     times.deadline_us, us.p50, us.p99, us.p999, us.worst, times.late, times.callbacks));
+    callbacks_.emplace_back()
+        .number("frames", frames)
+        .number("deadlineUs", rounded(times.deadline_us))
+        .number("p50Us", rounded(us.p50))
+        .number("p99Us", rounded(us.p99))
+        .number("p999Us", rounded(us.p999))
+        .number("worstUs", rounded(us.worst))
+        .number("count", times.callbacks)
+        .number("late", times.late);
+  }
+
+  void finish(int voices) const {
+    if (!json_) return;
+    print(JsonLine()
+              .text("version", version())
+              .text("simd", simd_target())
+              .number("rate", output_rate)
+              .number("voices", voices)
+              .objects("resamplers", resamplers_)
+              .objects("callbacks", callbacks_)
+              .str());
+  }
+
+ private:
+  bool json_;
+  std::vector<JsonLine> resamplers_;
+  std::vector<JsonLine> callbacks_;
+};
+
+}  // namespace
+
+Status run(const Bench& bench) {
+  Report report(bench.json);
+  report.line(
+      fmt::format("Mixtide {} with {}, 48 kHz stereo, pitched mono voices", version(), simd_target()));
+  report.line("");
+  report.line("With the whole of one core:");
+  report.line("  resampler   ns/voice/frame  voices in real time");
+  for (const auto& [name, resampler] : resamplers) {
+    const auto ns = voice_cost(resampler);
+    if (!ns) return fail(ns.error());
+    report.resampler(name, rounded(*ns));
+  }
+
+  report.line("");
+  report.line(fmt::format("Callback time in microseconds, for {} that a game thread moves:",
+                          counted(bench.voices, "sinc voice", "sinc voices")));
+  report.line("  frames  deadline     p50     p99   p99.9   worst   late");
+  for (const int frames : callback_sizes) {
+    const auto times = time_callbacks(bench.voices, frames, Seconds{1.5});
+    if (!times) return fail(times.error());
+    report.callback(frames, *times);
+  }
+  report.finish(bench.voices);
+  return Status::done;
+}
+
+}  // namespace mixtide::cli
