@@ -1,5 +1,6 @@
 #include "dsp/voice_kernels.hpp"
 
+#include <bit>
 #include <cstdlib>
 
 #undef HWY_TARGET_INCLUDE
@@ -7,7 +8,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "dsp/voice_readers-inl.hpp"
+#include "dsp/voice_readers_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mixtide::dsp::HWY_NAMESPACE {
@@ -33,6 +34,7 @@ class GainLine {
 template <int Channels>
 class MixSink {
  public:
+  static constexpr int channels = Channels;
   HWY_INLINE explicit MixSink(const Run& run)
       : left_(run.out[0]), right_(run.out[1]), gains_{{run, 0}, {run, 1}, {run, 2}, {run, 3}} {}
   HWY_INLINE void put(int at, Vec left, Vec right) {
@@ -55,6 +57,7 @@ class MixSink {
 template <int Channels>
 class CopySink {
  public:
+  static constexpr int channels = Channels;
   HWY_INLINE explicit CopySink(const Run& run) : left_(run.out[0]), right_(run.out[1]) {}
   HWY_INLINE void put(int at, Vec left, Vec right) {
     hn::StoreU(left, df, left_ + at);
@@ -66,15 +69,24 @@ class CopySink {
   float* right_;
 };
 
+// A quarter more than a float, which covers a run that is pitched up or ends inside a cache line.
+constexpr std::uintptr_t prefetch_bytes_per_frame = 5;
+
+HWY_INLINE void prefetch(std::uintptr_t address) {
+  __builtin_prefetch(std::bit_cast<const void*>(address));
+}
+
 template <class Reader, class Sink>
 HWY_INLINE void pump(const Run& run) {
   Reader reader(run);
   Sink sink(run);
   const int frames = run.frames;
+  const auto upcoming = std::bit_cast<std::array<std::uintptr_t, 2>>(run.upcoming);
   Vec left = hn::Zero(df);
   Vec right = hn::Zero(df);
   int at = 0;
   for (; at + lanes <= frames; at += lanes) {
+    for (int c = 0; c < Sink::channels; ++c) prefetch(upcoming[c] + prefetch_bytes_per_frame * at);
     reader.next(at, left, right);
     sink.put(at, left, right);
   }

@@ -17,6 +17,8 @@ enum class Interpolation : std::uint8_t { none, linear, cubic, sinc };
 struct Run {
   std::array<const float*, 2> source{};  ///< Each channel's frame under the playhead. Mono uses the first.
   std::array<float*, 2> out{};           ///< Padded by max_lanes, as whole vectors are written.
+  /// What the next run will read, which is fetched into the cache meanwhile. Any address will do.
+  std::array<const float*, 2> upcoming{};
   Step step = unit_step;
   Step glide = 0;                    ///< Added to the step after each frame.
   const SincTable* table = nullptr;  ///< For `sinc`.

@@ -16,11 +16,13 @@ class Outbox {
   /// `drain` makes a lockstep renderer take its commands at once; it is empty for any other.
   Outbox(Link& link, std::function<void()> drain);
 
-  void post(const Command& command) noexcept {
-    if (!backlog_.empty() || !send(command)) post_slowly(command);
+  [[gnu::always_inline]] void post(const Command& command) noexcept {
+    if (backlog_.empty() && send(command)) [[likely]]
+      return;
+    post_slowly({command.op, command.target, command.generation, command.ramp, command.low, command.high});
   }
   /// Sends now or not at all, even ahead of the backlog.
-  bool send(const Command& command) noexcept {
+  [[gnu::always_inline]] bool send(const Command& command) noexcept {
     if (command.op == Op::play && seats_full()) return false;
     if (!link_.commands.push(command)) return false;
     seated_ += static_cast<int>(command.op == Op::play);

@@ -42,7 +42,7 @@ class Channel {
   }
 
   /// Producer. False when full.
-  bool push(const Item& item) noexcept {
+  [[gnu::flatten]] bool push(const Item& item) noexcept {
     if (!unwatched([&] { return queue_.try_enqueue(token_, item); })) return false;
     pushed_.store(pushed_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
     return true;

@@ -1,7 +1,7 @@
 // What travels between the game thread and the audio thread.
 #pragma once
 
-#include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -15,7 +15,7 @@ namespace mixtide::detail {
 class Source;
 
 /// A command's verb, and in the comment its payload. Commands that were held back are sent in this order.
-enum class Op : std::uint8_t {
+enum class Op : std::uint32_t {
   // For the voice in slot `target`.
   play,      // The slot's VoiceSpec. In the journal: the first frame, as Frames.
   volume,    // float
@@ -58,22 +58,31 @@ struct Command {
   std::uint32_t target = 0;
   std::uint32_t generation = 0;  ///< A voice's; a command for an earlier tenant of the slot is ignored.
   int ramp = default_ramp;       ///< Frames.
-  std::array<std::byte, 16> bytes{};
+  // Two plain words, so that a command stays in registers until it is written to the queue. Put together in
+  // memory piece by piece, it would stall the wide load that copies it.
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
 
+  // NOLINTBEGIN(bugprone-sizeof-expression): a payload may be a pointer
   template <class Payload>
-  Command& with(const Payload& payload) noexcept {
-    static_assert(sizeof(Payload) <= sizeof(bytes));  // NOLINT(bugprone-sizeof-expression)
-    std::memcpy(bytes.data(), static_cast<const void*>(&payload),
-                sizeof(Payload));  // NOLINT(bugprone-sizeof-expression)
-    return *this;
+  Command with(const Payload& payload) const noexcept {
+    std::uint64_t words[2]{};
+    static_assert(sizeof(Payload) <= sizeof(words));
+    if constexpr (std::is_same_v<Payload, float>) {
+      words[0] = std::bit_cast<std::uint32_t>(payload);
+    } else {
+      std::memcpy(words, static_cast<const void*>(&payload), sizeof(Payload));
+    }
+    return {op, target, generation, ramp, words[0], words[1]};
   }
   template <class Payload>
   Payload payload() const noexcept {
+    const std::uint64_t words[2]{low, high};
     Payload payload;
-    std::memcpy(static_cast<void*>(&payload), bytes.data(),
-                sizeof(Payload));  // NOLINT(bugprone-sizeof-expression)
+    std::memcpy(static_cast<void*>(&payload), words, sizeof(Payload));
     return payload;
   }
+  // NOLINTEND(bugprone-sizeof-expression)
 };
 
 /// How a voice starts. Control writes it before the play command, and leaves it until the voice has retired.

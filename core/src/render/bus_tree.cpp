@@ -35,7 +35,7 @@ void BusTree::apply(const Command& command) noexcept {
   if (command.op == Op::graph) {
     const auto* graph = command.payload<const Graph*>();
     adopt(*graph, command.ramp);
-    return studio_.record(Command(command).with(graph->epoch));
+    return studio_.record(command.with(graph->epoch));
   }
   RenderBus& bus = buses_[command.target];
   const int frames = studio_.ramp_frames(command.ramp, bus.live);

@@ -33,7 +33,7 @@ std::size_t OutputStage::write(std::span<float> samples) noexcept {
     const dsp::Step usable = (buffered_frames() - table.taps / 2 - 2) * dsp::unit_step;
     frames = std::min(frames, static_cast<int>(std::max<dsp::Step>(usable, 0) / step_) & -dsp::max_lanes);
     if (frames == 0) return 0;
-    resample_({{planes[0], planes[1]}, resampled_.planes(), step_, 0, &table, fraction_, frames, {}, {}});
+    resample_({{planes[0], planes[1]}, resampled_.planes(), {}, step_, 0, &table, fraction_, frames});
     planes = resampled_.planes();
     const dsp::Step position = fraction_ + step_ * frames;
     read_ += static_cast<int>(position >> dsp::fraction_bits);

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <climits>
+#include <memory>
 
 namespace mixtide::detail {
 namespace {
@@ -20,7 +21,7 @@ constexpr int stream_head_start = 2048;
 }  // namespace
 
 void RenderVoice::assign(Studio& studio, const Command& play) noexcept {
-  *this = {};
+  std::construct_at(this);
   phase_ = Phase::waiting;
   slot_ = play.target;
   generation_ = play.generation;

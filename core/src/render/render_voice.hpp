@@ -49,16 +49,17 @@ class alignas(64) RenderVoice {
     head_.slide(stride_);
     status_->frame.set(head_.frame);
   }
-  /// Hints, for a loop over many voices: fetch the voice's own state, and a little later its samples.
-  void prefetch_state() const noexcept {
-    for (int line = 0; line < 3; ++line) __builtin_prefetch(reinterpret_cast<const char*>(this) + 64 * line);
-  }
-  void prefetch_samples() const noexcept {
-    for (int line = 3; gliding_gains_ && line < 6; ++line)
+  /// Hints, for a loop over many voices: fetch a voice's own state now, and its samples while this one mixes.
+  [[gnu::always_inline]] void prefetch_state(int first_line, int lines) const noexcept {
+#pragma GCC unroll 4
+    for (int line = first_line; line < first_line + lines; ++line) {
       __builtin_prefetch(reinterpret_cast<const char*>(this) + 64 * line);
-    for (int plane = 0; plane <= static_cast<int>(stereo_); ++plane) {
-      for (int at = 0; at < prefetch_frames_; at += 16) __builtin_prefetch(planes_[plane] + head_.frame + at);
     }
+  }
+  [[gnu::always_inline]] void precede(const RenderVoice& next) noexcept {
+    if (next.gliding_gains_) next.prefetch_state(3, 3);
+    if (next.kernel_ != nullptr)
+      run_.upcoming = {next.planes_[0] + next.head_.frame, next.planes_[1] + next.head_.frame};
   }
 
   Phase phase() const noexcept { return phase_; }
@@ -102,14 +103,13 @@ class alignas(64) RenderVoice {
 
   // What a steady quantum touches comes first.
   dsp::Run run_{};
-  dsp::Kernel kernel_ = nullptr;  // Null while virtual or held.
+  dsp::Kernel kernel_ = nullptr;  // Null unless it is mixed from a clip.
   Planes planes_{};
   BusInput* bus_ = nullptr;
   VoiceStatus* status_ = nullptr;
   dsp::Step stride_ = 0;
   Playhead head_;
   int steady_quanta_ = 0;
-  int prefetch_frames_ = 0;
   Phase phase_ = Phase::free;
   VoiceStatus::Stage stage_ = VoiceStatus::Stage::waiting;
   bool stereo_ = false;

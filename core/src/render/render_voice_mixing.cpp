@@ -193,11 +193,9 @@ void RenderVoice::plan_steady_quanta(const Studio& studio) noexcept {
   const int quantum = studio.size.quantum;
   const bool clip = planes_[0] != nullptr;
   const bool mixed = stage_ == Stage::mixed;
-  kernel_ = nullptr;
+  kernel_ = mixed && clip ? studio.kernels[static_cast<int>(interpolation_)][stereo_].mix : nullptr;
   gliding_gains_ = mixed && ramps_.moving();
   stride_ = stage_ == Stage::held ? 0 : run_.step * quantum;
-  prefetch_frames_ =
-      mixed && clip ? static_cast<int>(std::min<Frames>((stride_ >> dsp::fraction_bits) + 32, 320)) : 0;
   if (!clip || next_seek_ || next_bus_) return;
   if (stage_ == Stage::held) {
     steady_quanta_ = INT32_MAX;
@@ -217,7 +215,6 @@ void RenderVoice::plan_steady_quanta(const Studio& studio) noexcept {
     run_.frames = quantum;
     run_.gain = ramps_.gains(stereo_);
     run_.slope = {};
-    kernel_ = studio.kernels[static_cast<int>(interpolation_)][stereo_].mix;
   }
   if (room < 0) return;
   steady_quanta_ =

@@ -135,8 +135,8 @@ void VoicePool::render() noexcept {
   const std::size_t count = begun_.size();
   RenderVoice* const* const voices = begun_.data();
   for (std::size_t i = 0; i < count; ++i) {
-    if (i + 3 < count) voices[i + 3]->prefetch_state();
-    if (i + 1 < count) voices[i + 1]->prefetch_samples();
+    if (i + 4 < count) voices[i + 4]->prefetch_state(0, 3);
+    if (i + 2 < count) voices[i]->precede(*voices[i + 2]);
     voices[i]->render(studio_);
     const VoiceStatus::Stage stage = voices[i]->stage();
     mixed += static_cast<int>(stage == VoiceStatus::Stage::mixed);
