@@ -12,7 +12,10 @@ namespace mixtide::test {
 template <class T>
 T must(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message());
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  return *std::move(result);
+}
+inline void must(const Result<>& result) {
+  if (!result) throw std::runtime_error(result.error().message());
 }
 
 /// The message of a result that should have failed.

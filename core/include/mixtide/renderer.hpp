@@ -25,6 +25,8 @@ class MIXTIDE_API Renderer {
 
   /// Changes the output from stereo at the mixer's rate. Call it between renders; the mix plays on.
   Result<> set_output(const OutputFormat& format);
+  /// The format in force.
+  OutputFormat output() const noexcept;
 
   /// Frames of the latest quantum that render() has not handed out yet. At 0, the next frame starts a
   /// quantum.

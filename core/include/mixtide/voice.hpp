@@ -29,8 +29,8 @@ enum class VoiceState {
 /// One playing of a sound: a small copyable handle. Once the voice has ended it does nothing. Dropping it
 /// never stops the voice; using it needs its mixer alive.
 ///
-/// Setters neither lock nor allocate. They clamp, ramp over 15 ms unless told otherwise, and give false if
-/// the voice has ended or the value is NaN or infinite.
+/// Setters neither lock nor allocate. They clamp, and ramp over 15 ms unless told otherwise. They give false
+/// if the value is NaN or infinite, or once update() has learnt that the voice has ended.
 class MIXTIDE_API Voice {
  public:
   /// A handle onto nothing.

@@ -1,6 +1,7 @@
 // The rules for bus settings, as pure functions.
 #include <fmt/core.h>
 
+#include <numeric>
 #include <unordered_map>
 
 #include <mixtide/limits.hpp>
@@ -122,11 +123,11 @@ class Checker {
 
   /// Connects the buses one route at a time, the edited ones last, so that a cycle is laid at an edit's door.
   void check_routing() {
-    std::vector<int> order(merged_.size());
     std::vector<bool> edited(merged_.size());
     for (const BusSettings& edit : edits_) edited[index_.at(edit.name)] = edit.parent || edit.sends;
-    for (int i = 0; int& bus : order) bus = i++;
-    std::ranges::stable_partition(order, [&](int bus) { return !edited[bus]; });
+    std::vector<int> order(merged_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](int bus) { return std::pair<bool, int>(edited[bus], bus); });
 
     detail::Feeds feeds(merged_.size());
     const auto connect = [&](int from, const std::string& name, const auto& key) {

@@ -5,6 +5,7 @@
 namespace mixtide::detail {
 
 void OutputStage::set_format(const OutputFormat& format) noexcept {
+  rate_ = format.rate;
   channels_ = format.channels;
   step_ = dsp::to_step(static_cast<double>(mixer_rate_) / format.rate);
   fraction_ = 0;

@@ -12,11 +12,11 @@ namespace mixtide::detail {
 /// Hands out whole quanta in pieces of any length, at the device's rate and channel count.
 class OutputStage {
  public:
-  explicit OutputStage(int mixer_rate) : mixer_rate_(mixer_rate) {}
+  explicit OutputStage(int mixer_rate) : mixer_rate_(mixer_rate), rate_(mixer_rate) {}
 
   /// What is buffered is kept.
   void set_format(const OutputFormat& format) noexcept;
-  int channels() const noexcept { return channels_; }
+  OutputFormat format() const noexcept { return {rate_, channels_}; }
   /// Frames taken in and not yet passed.
   int buffered_frames() const noexcept { return filled_ - read_; }
 
@@ -34,6 +34,7 @@ class OutputStage {
   const dsp::Kernel resample_ = dsp::voice_kernels()[static_cast<int>(dsp::Interpolation::sinc)][1].copy;
   const dsp::SincTables& tables_ = dsp::SincTables::get();
   int mixer_rate_;
+  int rate_;
   int channels_ = 2;
   dsp::Step step_ = dsp::unit_step;
   std::uint32_t fraction_ = 0;

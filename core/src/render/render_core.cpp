@@ -13,7 +13,7 @@ RenderCore::RenderCore(Link& link, const MixerOptions& options)
 
 void RenderCore::render(std::span<float> samples) noexcept {
   const dsp::FlushToZero flush_to_zero;
-  while (samples.size() >= static_cast<std::size_t>(output_.channels())) {
+  while (samples.size() >= static_cast<std::size_t>(output_.format().channels)) {
     const std::size_t written = output_.write(samples);
     if (written == 0) render_quantum();
     samples = samples.subspan(written);

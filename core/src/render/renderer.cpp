@@ -20,6 +20,10 @@ Result<> Renderer::set_output(const OutputFormat& format) {
   return {};
 }
 
+OutputFormat Renderer::output() const noexcept {
+  return core_->output().format();
+}
+
 int Renderer::buffered_frames() const noexcept {
   return core_->output().buffered_frames();
 }

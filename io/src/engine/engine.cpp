@@ -79,8 +79,8 @@ Result<Engine> Engine::open(EngineOptions options) {
 
 void Engine::render(std::span<float> samples) noexcept {
   if (services_->output == Output::device) return std::fill(samples.begin(), samples.end(), 0.0f);
-  const std::size_t channels = services_->channels;
   Renderer& audio = renderer();
+  const std::size_t channels = audio.output().channels;
   if (services_->output == Output::host) {
     return services_->load_meter.time(samples.size() / channels, [&] { audio.render(samples); });
   }
@@ -89,7 +89,7 @@ void Engine::render(std::span<float> samples) noexcept {
   services_->load_meter.time(samples.size() / channels, [&] {
     while (!samples.empty()) {
       const int buffered = audio.buffered_frames();
-      if (buffered == 0) services_->streamer.refill_all();
+      if (buffered == 0 || audio.output().rate != options().rate) services_->streamer.refill_all();
       const std::size_t piece =
           std::min(samples.size(), (buffered > 0 ? buffered : options().quantum) * channels);
       audio.render(samples.first(piece));

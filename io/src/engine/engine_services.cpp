@@ -9,7 +9,7 @@ constexpr std::size_t default_cache_bytes = 32U << 20U;
 
 EngineServices::EngineServices(const EngineOptions& options, int rate)
     : output(options.output),
-      channels(options.channels),
+
       root(options.root),
       file_reader(options.file_reader),
       files(options.file_reader),

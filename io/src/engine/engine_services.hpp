@@ -24,7 +24,7 @@ class EngineServices final : public SoundLibrary {
   void update() override;
 
   const Output output;
-  const int channels;
+
   const std::filesystem::path root;
   const FileReader file_reader;  ///< Empty for files on disk.
   std::filesystem::path mix_file;
