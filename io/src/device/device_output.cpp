@@ -279,5 +279,3 @@ std::vector<Event> DeviceOutput::take_events() {
 }
 
 }  // namespace mixtide::detail
-asm(".weak _ZN7mixtide8Renderer6renderESt4spanIfLm18446744073709551615EE");  // Links without the core.
-asm(".weak _ZN7mixtide8Renderer10set_outputERKNS_12OutputFormatE");

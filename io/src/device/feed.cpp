@@ -60,4 +60,3 @@ void Feed::take_back() noexcept {
 }
 
 }  // namespace mixtide::detail
-asm(".weak _ZN7mixtide8Renderer6renderESt4spanIfLm18446744073709551615EE");  // Links without the core.
