@@ -87,14 +87,17 @@ Result<std::unique_ptr<PortAudio>> PortAudio::start() {
 }
 
 PortAudio::~PortAudio() {
-  if (initialized_ && !abandoned_) {
+  if (initialized_) {
     const Turn turn;
-    if (!copy_.jack_has_gone()) MIXTIDE_PA(*this, Pa_Terminate)();
-    abandoned_ = copy_.jack_has_gone();
+    if (abandoned_ || copy_.jack_has_gone()) {
+      copy_.leave_jack();
+    } else {
+      MIXTIDE_PA(*this, Pa_Terminate)();
+    }
   }
   const std::lock_guard lock(shared().mutex);
   --shared().users;
-  if (!abandoned_) shared().idle.push_back(&copy_);
+  if (!abandoned_ && !copy_.jack_has_gone()) shared().idle.push_back(&copy_);
 }
 
 DeviceInfo PortAudio::info(PaDeviceIndex index) const {

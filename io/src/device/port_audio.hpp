@@ -23,7 +23,7 @@ class PortAudio {
   PortAudio& operator=(const PortAudio&) = delete;
   ~PortAudio();
 
-  const PortAudioCopy& copy() const { return copy_; }
+  PortAudioCopy& copy() const { return copy_; }
   /// The output devices, as list_devices() gives them.
   std::vector<DeviceInfo> devices() const;
   /// PortAudio's number for one of them, or paNoDevice if it is taken.
