@@ -1,7 +1,11 @@
 #include "tests/support/sound_servers.hpp"
 
 #include <fmt/core.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <sstream>
@@ -17,6 +21,15 @@ std::vector<T> unpack(std::string_view bytes) {
   std::vector<T> values(bytes.size() / sizeof(T));
   bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
   return values;
+}
+
+/// Left and right come first, which is not PulseAudio's default.
+std::string channel_map(int channels) {
+  if (channels == 1) return "mono";
+  const std::array others{"rear-left", "rear-right", "front-center", "lfe", "side-left", "side-right"};
+  std::string map = "front-left,front-right";
+  for (int i = 2; i < channels; ++i) map.append(",").append(others.at(i - 2));
+  return map;
 }
 
 }  // namespace
@@ -70,7 +83,7 @@ void SoundServer::start(const ServerOptions& options) {
 void SoundServer::start() {
   kill();
   std::vector<std::string> words = command();
-  words.insert(words.begin(), {"setpriv", "--pdeathsig", "TERM"});
+  words.insert(words.begin(), {"setpriv", "--pdeathsig", "KILL"});
   process_ = std::make_unique<Process>(words, ProcessOptions{.environment = environment_});
   if (!eventually([this] { return answers(); }))
     throw std::runtime_error(command().front() + " did not start: " + process_->err());
@@ -85,7 +98,7 @@ void SoundServer::stop() {
   if (!process_) return;
   thaw();
   process_->signal(SIGTERM);
-  crashed_ = process_->wait(10s).status != 0;
+  crashed_ = process_->wait(2s).status != 0;
   process_.reset();
 }
 
@@ -97,15 +110,35 @@ void SoundServer::thaw() const {
   if (process_) process_->signal(SIGCONT);
 }
 
-JackServer::JackServer(const ServerOptions& options) : SoundServer(options) {
+/// A server name that no other test is using. JACK has eight places a machine, and a server that is killed
+/// keeps its place until its name is used again, so fresh names would use them all up.
+struct JackServer::Claim {
+  int holder = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);  // Its address is free again however we end.
+  std::string name;
+
+  Claim() {
+    for (char letter = 'a'; letter <= 'z'; ++letter) {
+      name = fmt::format("mixtide-test-{}{}", getuid(), letter);
+      sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+      name.copy(address.sun_path + 1, name.size());
+      if (bind(holder, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0) return;
+    }
+    throw std::runtime_error("no name is free for a JACK server");
+  }
+  ~Claim() { close(holder); }
+};
+
+JackServer::JackServer(const ServerOptions& options)
+    : SoundServer(options), claim_(std::make_unique<Claim>()) {
+  environment_["JACK_DEFAULT_SERVER"] = name_ = claim_->name;
   if (options.started) start();
 }
 
 JackServer::~JackServer() {
   try {
     stop();
-    // A crashed server keeps its memory, and one of the machine's eight places, until its name is used again.
-    if (crashed()) {
+    // A crashed server keeps its memory until its name is used again.
+    for (int tries = 0; crashed() && tries < 3; ++tries) {
       start();
       stop();
     }
@@ -117,11 +150,13 @@ JackServer::~JackServer() {
 }
 
 std::vector<std::string> JackServer::command() const {
-  // Synchronous, with a long timeout: the server waits for a late client instead of skipping it.
+  // Synchronous: the server waits for a late client, up to ten timeouts, instead of skipping it.
+  // It can wait that out for a client that has just left, so it must stay under the 1 s that counts as
+  // frozen.
   return {"jackd",
           "--no-realtime",
           "--sync",
-          "--timeout=2000",
+          "--timeout=80",
           "--name=" + name_,
           "-ddummy",
           "--capture=0",
@@ -171,9 +206,11 @@ struct JackServer::Recorder {
 };
 
 Recording JackServer::record(std::chrono::seconds length) const {
-  return [recorder = std::make_shared<Recorder>(*this, length)] {
-    const Finished finished = recorder->process->wait();
-    if (finished.status != 0) throw std::runtime_error("jack_rec failed: " + finished.err);
+  return [recorder = std::make_shared<Recorder>(*this, length), length] {
+    const Finished finished = recorder->process->wait(length + 30s);
+    if (finished.status != 0)
+      throw std::runtime_error(
+          fmt::format("jack_rec failed after {} samples: {}", recorder->heard().size(), finished.err));
     return recorder->heard();
   };
 }
@@ -193,8 +230,9 @@ PulseServer::PulseServer(const ServerOptions& options) : SoundServer(options) {
 std::vector<std::string> PulseServer::command() const {
   const auto sink = [this](const char* name) {
     return fmt::format(
-        "--load=module-null-sink sink_name={} format=float32le rate={} channels={} norewinds=1", name,
-        options().rate, options().channels);
+        "--load=module-null-sink sink_name={} format=float32le rate={} channels={} channel_map={} "
+        "norewinds=1",
+        name, options().rate, options().channels, channel_map(options().channels));
   };
   // The socket comes last, so that a client finds the sinks or nothing.
   return {"pulseaudio",
@@ -224,8 +262,9 @@ int PulseServer::streams(int sink) const {
 
 Recording PulseServer::record(std::chrono::seconds length) const {
   const auto recorder = std::make_shared<Process>(
-      std::vector<std::string>{"parec", "--device=speakers.monitor", "--format=float32le", "--no-remap",
-                               "--latency-msec=20", fmt::format("--rate={}", options().rate),
+      std::vector<std::string>{"parec", "--device=speakers.monitor", "--format=float32le",
+                               "--channel-map=" + channel_map(options().channels), "--latency-msec=20",
+                               fmt::format("--rate={}", options().rate),
                                fmt::format("--channels={}", options().channels)},
       ProcessOptions{.environment = environment_});
   if (!eventually([&] { return !recorder->out().empty(); }))
@@ -242,8 +281,8 @@ Recording PulseServer::record(std::chrono::seconds length) const {
 }  // namespace mixtide::test
 
 // ThreadSanitizer cannot see the atomics inside PulseAudio's client library, under which none of our code
-// runs. And nobody joins the JACK library's threads once their server has been killed.
+// runs. And nobody joins the threads of a private copy of the JACK library once their server has been killed.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" __attribute__((visibility("default"))) const char* __tsan_default_suppressions() {
-  return "race:libpulse.so\nrace:libpulsecommon\nthread:libjack.so\n";
+  return "race:libpulse.so\nrace:libpulsecommon\nthread:/proc/*/fd/\n";
 }

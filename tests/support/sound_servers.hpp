@@ -91,7 +91,9 @@ class JackServer final : public SoundServer {
   std::function<Samples()> listen() const;
 
  private:
+  struct Claim;
   struct Recorder;
+  std::unique_ptr<Claim> claim_;
   std::vector<std::string> command() const override;
   bool answers() const override;
 };

@@ -1,0 +1,1 @@
+mixtide_test(device LAYER io SERIAL)
