@@ -73,6 +73,12 @@ void Journal::read_voice(const JournalEntry& entry, std::span<const BusSettings>
   Play& play = found->second;
   if (play.begun) return out.push_back(describe(play.id, entry, buses));
   if (entry.command.op != Op::play) {
+    // Before it begins, a setter with no time of its own jumps, and so wipes out those of its kind. A
+    // lowpass does not: it keeps a ramp that is heading the same way.
+    if (entry.command.ramp == default_ramp && entry.command.op != Op::stop &&
+        entry.command.op != Op::lowpass) {
+      std::erase_if(play.early, [&](const Command& earlier) { return earlier.op == entry.command.op; });
+    }
     // It cannot begin while paused, so its pauses so far have come to nothing.
     if (entry.command.op != Op::pause) play.early.push_back(entry.command);
     return;

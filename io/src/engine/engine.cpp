@@ -3,7 +3,9 @@
 
 #include <mixtide/scene.hpp>
 
+#include "io/src/capture/capture.hpp"
 #include "io/src/engine/engine_services.hpp"
+#include "io/src/watch/mix_watcher.hpp"
 
 namespace mixtide {
 namespace {
@@ -26,11 +28,17 @@ MixerOptions mixer_options(const EngineOptions& options) {
           .on_event = options.on_event};
 }
 
-/// The mix's sound paths come back absolute or, with a game's reader, relative to `root`, as sound names are.
-Result<Scene> read_mix(const std::filesystem::path& file, const std::filesystem::path& root,
-                       const FileReader& reader) {
-  if (!reader) return read_scene(root / file);
-  return read_scene(file, [&](const std::filesystem::path& path) { return reader(root / path); });
+/// Nothing, if there is to be no capture.
+Result<std::unique_ptr<detail::Capture>> open_capture(const EngineOptions& options, const Scene& scene,
+                                                      const MixerOptions& settings) {
+  if (options.capture.empty()) return std::unique_ptr<detail::Capture>();
+  for (const std::filesystem::path& file : scene.files) {
+    std::error_code missing;
+    if (!std::filesystem::equivalent(file, options.capture, missing)) continue;
+    return Error(ErrorCode::invalid_argument,
+                 options.capture.string() + ": the capture would replace the mix");
+  }
+  return detail::Capture::open(options.capture, settings, options.output == Output::offline);
 }
 
 Error no_device() {
@@ -45,7 +53,7 @@ Engine::Engine(Mixer mixer, detail::EngineServices& services)
 Result<Engine> Engine::open(EngineOptions options) {
   Scene scene;
   if (!options.mix.empty()) {
-    auto read = read_mix(options.mix, options.root, options.file_reader);
+    auto read = detail::EngineServices::read_mix(options.mix, options.root, options.file_reader);
     if (!read) return read.error();
     scene = *std::move(read);
     options = with_settings(std::move(options), scene.settings);
@@ -54,7 +62,11 @@ Result<Engine> Engine::open(EngineOptions options) {
   MixerOptions settings = mixer_options(options);
   const int rate = settings.rate;
   std::unique_ptr<detail::EngineServices> owned;
+  std::unique_ptr<detail::Capture> capture;
   try {
+    auto opened = open_capture(options, scene, settings);
+    if (!opened) return opened.error();
+    capture = *std::move(opened);
     owned = std::make_unique<detail::EngineServices>(options, rate);
   } catch (const std::system_error& refused) {
     return Error(ErrorCode::limit, std::string("cannot start a worker thread: ") + refused.what());
@@ -65,15 +77,19 @@ Result<Engine> Engine::open(EngineOptions options) {
   Engine engine(*std::move(mixer), services);
   services.engine = Engine(engine.view(), services);
   if (auto applied = engine.apply(scene.mix, Seconds{0}); !applied) return applied.error();
-  if (!options.mix.empty()) services.mix_file = options.root / options.mix;
-
-  if (options.output != Output::device) {
-    if (auto set = engine.renderer().set_output({rate, options.channels}); !set) return set.error();
-    return engine;
+  if (!options.mix.empty()) {
+    if (auto followed = services.follow_mix(scene, options.mix); !followed) return followed.error();
   }
-  auto device = detail::DeviceOutput::open(engine.renderer(), {options.device, options.buffer, rate});
-  if (!device) return device.error();
-  services.device = *std::move(device);
+
+  if (options.output == Output::device) {
+    auto device = detail::DeviceOutput::open(engine.renderer(), {options.device, options.buffer, rate});
+    if (!device) return device.error();
+    services.device = *std::move(device);
+  } else if (auto set = engine.renderer().set_output({rate, options.channels}); !set) {
+    return set.error();
+  }
+  // Last, so that an engine that fails to open replaces no earlier capture.
+  if (capture) services.record(std::move(capture));
   return engine;
 }
 
@@ -99,13 +115,16 @@ void Engine::render(std::span<float> samples) noexcept {
 }
 
 Result<> Engine::load_mix(const std::filesystem::path& file, Over over) {
-  const auto scene = read_mix(file, services_->root, services_->file_reader);
+  const auto scene = detail::EngineServices::read_mix(file, services_->root, services_->file_reader);
   if (!scene) return scene.error();
+  std::unique_ptr<detail::MixWatcher> old_watch;  // Outlives the lock.
   const auto held = lock();
   if (auto applied = apply(scene->mix, over); !applied) {
     return Error(applied.error().code(), file.string() + ": " + applied.error().message());
   }
-  services_->mix_file = services_->root / file;
+  auto followed = services_->follow_mix(*scene, file);
+  if (!followed) return followed.error();
+  old_watch = *std::move(followed);
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <mixtide/engine.hpp>
+#include <mixtide/scene.hpp>
 
 #include "io/src/device/device_output.hpp"
 #include "io/src/device/load_meter.hpp"
@@ -11,6 +12,9 @@
 #include "io/src/engine/streamer.hpp"
 
 namespace mixtide::detail {
+
+class Capture;
+class MixWatcher;
 
 /// What an Engine adds to its Mixer. The mixer owns it and destroys it first, so the device and the workers
 /// stop while all that they use is still there.
@@ -22,6 +26,16 @@ class EngineServices final : public SoundLibrary {
   Clip clip(std::string_view name) override;
   Stream stream(std::string_view name) override;
   void update() override;
+
+  /// Reads a mix file. Its sound paths come back absolute or, with a game's reader, relative to the root, as
+  /// sound names are.
+  static Result<Scene> read_mix(const std::filesystem::path& file, const std::filesystem::path& root,
+                                const FileReader& reader);
+  /// Notes the mix file that has just been applied and, if the engine watches, moves the watch to it. Gives
+  /// the old watch, since ending that waits for its thread.
+  Result<std::unique_ptr<MixWatcher>> follow_mix(const Scene& scene, const std::filesystem::path& file);
+  /// Records every change into `started`, and finishes it when the engine closes.
+  void record(std::unique_ptr<Capture> started);
 
   const Output output;
 
@@ -35,6 +49,14 @@ class EngineServices final : public SoundLibrary {
   Streamer streamer;
   LoadMeter load_meter;  ///< For host and offline output; a device has its own.
   std::unique_ptr<DeviceOutput> device;
+
+ private:
+  void capture_change(Change change);
+
+  const bool watching_;
+  std::unique_ptr<MixWatcher> watcher_;
+  std::unique_ptr<Capture> capture_;
+  Subscription recording_;
 };
 
 }  // namespace mixtide::detail

@@ -34,7 +34,7 @@ void Performer::run(const action::Play& play) {
   options.on_end = nullptr;
   auto sound = scene_.mix.sounds.find(play.sound);
   Falloff defaults = sound == scene_.mix.sounds.end() ? Falloff{} : with_curve({}, sound->second.defaults);
-  follow(engine_.play(resolve_sound(scene_, play.sound), options),
+  follow(engine_.play(name_of(play.sound), options),
          {.id = play.id, .sound = play.sound, .bus = std::string(options.bus.view())}, options.start,
          with_curve(defaults, options));
 }
@@ -43,14 +43,14 @@ void Performer::run(const action::Music& music) {
   MusicOptions options = music.options;
   options.start = start_frame(music.start);
   options.on_end = nullptr;
-  follow(engine_.play_music(resolve_sound(scene_, music.sound), options),
+  follow(engine_.play_music(name_of(music.sound), options),
          {.id = music.id, .sound = music.sound, .bus = "music"}, options.start, {});
 }
 
 void Performer::run(const action::Set& set) {
   if (!set.bus.empty() && !bus_named(set.bus)) return;
   if (!set.id.empty()) return change(voice_named(set.id), set);
-  for (Voice voice : engine_.voices_of(resolve_sound(scene_, set.sound))) change(voice, set);
+  for (Voice voice : engine_.voices_of(name_of(set.sound))) change(voice, set);
 }
 
 void Performer::change(Voice voice, const action::Set& set) {
@@ -82,7 +82,7 @@ void Performer::run(const action::Stop& stop) {
   if (!stop.id.empty()) {
     voice_named(stop.id).stop(stop.over);
   } else if (!stop.sound.empty()) {
-    engine_.stop_sound(resolve_sound(scene_, stop.sound), stop.over);
+    engine_.stop_sound(name_of(stop.sound), stop.over);
   } else if (!stop.bus.empty()) {
     bus_named(stop.bus).stop(stop.over);
   } else {
@@ -94,7 +94,7 @@ void Performer::run(const action::Pause& pause) {
   if (!pause.id.empty()) {
     voice_named(pause.id).pause(pause.over);
   } else if (!pause.sound.empty()) {
-    engine_.pause_sound(resolve_sound(scene_, pause.sound), pause.over);
+    engine_.pause_sound(name_of(pause.sound), pause.over);
   } else if (!pause.bus.empty()) {
     bus_named(pause.bus).pause(pause.over);
   } else {
@@ -106,7 +106,7 @@ void Performer::run(const action::Resume& resume) {
   if (!resume.id.empty()) {
     voice_named(resume.id).resume(resume.over);
   } else if (!resume.sound.empty()) {
-    engine_.resume_sound(resolve_sound(scene_, resume.sound), resume.over);
+    engine_.resume_sound(name_of(resume.sound), resume.over);
   } else if (!resume.bus.empty()) {
     bus_named(resume.bus).resume(resume.over);
   } else {
@@ -127,7 +127,19 @@ void Performer::run(const action::StopMusic& stop) {
 }
 
 void Performer::run(const action::Buses& buses) {
-  if (auto applied = engine_.apply({.buses = buses.edits}, buses.over); !applied) report(applied.error());
+  // apply() passes over a value that is set already, while the setters give its ramp the new length.
+  std::vector<BusSettings> repeated;
+  for (const BusSettings& edit : buses.edits) {
+    const Bus bus = engine_.bus(edit.name);
+    if (bus && edit.volume == bus.volume()) repeated.push_back({.name = edit.name, .volume = edit.volume});
+    if (bus && edit.muted == bus.muted()) repeated.push_back({.name = edit.name, .muted = edit.muted});
+  }
+  if (auto applied = engine_.apply({.buses = buses.edits}, buses.over); !applied)
+    return report(applied.error());
+  for (const BusSettings& edit : repeated) {
+    const Bus bus = engine_.bus(edit.name);
+    edit.volume ? bus.set_volume(*edit.volume, buses.over) : bus.set_muted(*edit.muted, buses.over);
+  }
 }
 
 void Performer::run(const action::Listen& listen) {
@@ -137,11 +149,11 @@ void Performer::run(const action::Listen& listen) {
 }
 
 void Performer::run(const action::Preload& preload) {
-  engine_.preload(resolve_sound(scene_, preload.sound));
+  engine_.preload(name_of(preload.sound));
 }
 
 void Performer::run(const action::Unload& unload) {
-  engine_.unload(resolve_sound(scene_, unload.sound));
+  engine_.unload(name_of(unload.sound));
 }
 
 void Performer::follow(Voice voice, SceneVoice record, std::optional<Frames> start, Falloff falloff) {
@@ -178,6 +190,12 @@ std::vector<SceneVoice> Performer::voices() const {
     if (info.begun) record.start = time_of(live->second.start);
   }
   return records;
+}
+
+// The engine may know definitions that the scene does not, from a mix that was reloaded since.
+std::string Performer::name_of(const std::string& sound) const {
+  return scene_.mix.sounds.contains(sound) || engine_.sound_definition(sound) ? sound
+                                                                              : resolve_sound(scene_, sound);
 }
 
 std::optional<Frames> Performer::start_frame(std::optional<Seconds> start) const {

@@ -45,6 +45,7 @@ class Performer {
   void follow(Voice voice, SceneVoice record, std::optional<Frames> start, Falloff falloff);
   void change(Voice voice, const action::Set& set);
   void note_end(const Event& event);
+  std::string name_of(const std::string& sound) const;
   std::optional<Frames> start_frame(std::optional<Seconds> start) const;
   Seconds time_of(Frames frame) const;
   Voice voice_named(const std::string& id) const;

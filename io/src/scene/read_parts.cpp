@@ -14,11 +14,18 @@ namespace {
 using Kind = Json::Kind;
 using Sounds = std::map<std::string, SoundDefinition>;
 
+/// Something that a capture could not record.
+struct Gap {
+  Seconds at{0};
+  std::string cause{};
+};
+
 }  // namespace
 
 // Declared ahead of the templates that call them. Their Node argument finds them in this namespace.
 static bool read(const Node& node, Effect& effect);
 static bool read(const Node& node, Expectation& expectation);
+static bool read(const Node& node, Gap& gap);
 static bool read(const Node& node, Sounds& sounds);
 static bool read(const Node& node, std::optional<std::optional<float>>& lowpass);
 
@@ -212,6 +219,18 @@ static bool read(const Node& node, Expectation& expectation) {
   return k.finish();
 }
 
+static bool read(const Node& node, Gap& gap) {
+  if (!is_object(node)) return false;
+  KeyReader k(node);
+  k("at", gap.at);
+  k.needs("cause", gap.cause);
+  if (!k.finish()) return false;
+  node.problems.warn(node.place(),
+                     fmt::format("from {:.3f} s on, this differs from the run that was captured: {}",
+                                 gap.at.count(), gap.cause));
+  return true;
+}
+
 bool check_version(const Node& node) {
   if (!is_object(node)) return false;
   const Json* json = node.json.find("version");
@@ -234,6 +253,8 @@ void read_document(const Node& node, Scene& scene, std::string& include) {
   const Json* events = k.take("events");
   if (events != nullptr && events->kind != Kind::list) node.child(*events).expected("a list in [ ]");
   k("expect", scene.expectations);
+  std::vector<Gap> gaps;
+  k("gaps", gaps);
   k.finish();
   int quantum = scene.settings.quantum.value_or(0);
   if (quantum > 32 && quantum < 1024 && !std::has_single_bit(static_cast<unsigned>(quantum))) {

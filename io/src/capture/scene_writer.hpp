@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <unordered_set>
+
+#include <mixtide/atomic_file.hpp>
+#include <mixtide/mixer_options.hpp>
+#include <mixtide/scene.hpp>
+
+namespace mixtide::detail {
+
+/// Writes a mixer's changes as a scene, as they come. One thread at a time.
+class SceneWriter {
+ public:
+  /// `folder` is where the file will be, spelled as a scene's paths will start from it.
+  SceneWriter(AtomicFile file, std::filesystem::path folder, const MixerOptions& options);
+
+  /// A play's `file` is an absolute path, or empty if its sound has none.
+  void add(const Change& change);
+  /// No more changes will name this voice.
+  void forget(VoiceId voice) { left_out_.erase(voice); }
+  /// Writes what has been added so far.
+  Result<> flush();
+  /// Ends the scene on `frame`, and gives the file its name.
+  Result<> finish(Frames frame);
+
+ private:
+  void write(const change::Play& play);
+  void write(const change::Set& set);
+  void write(const change::Fade& fade);
+  void write(const change::Seek& seek);
+  void write(const change::Stop& stop);
+  void write(const change::Pause& pause);
+  void write(change::Buses buses);
+  void write(const change::Listen& listen);
+  void write(const change::Gap& gap);
+  bool write_music(const change::Play& play, const std::string& path, std::optional<Seconds> start);
+  /// False, with a gap, if a scene cannot hold it.
+  bool event(Action action);
+  const std::string& relative(const std::string& file);
+  Seconds time_of(Frames frame) const;
+
+  AtomicFile file_;
+  const std::filesystem::path folder_;
+  const int rate_;
+  std::string text_;  // Not yet written.
+  Frames frame_ = 0;  // Of the change being written.
+  bool has_buses_ = false;
+  std::optional<Frames> cut_;             // Where the scene reached one of its limits.
+  std::unordered_set<VoiceId> left_out_;  // Live voices whose play could not be written.
+  std::map<std::string, std::string> paths_;
+  std::map<std::string, SoundDefinition> tracks_;
+  std::map<std::string, Frames> gaps_;  // Each cause, and when it first came up.
+};
+
+}  // namespace mixtide::detail

@@ -1,0 +1,110 @@
+#include "io/src/watch/mix_watcher.hpp"
+
+#include <utility>
+
+#include "io/src/watch/mix_difference.hpp"
+#include "io/src/watch/problem_lines.hpp"
+
+namespace mixtide::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::milliseconds poll_interval{25};
+// A file that is missing, empty or cut short may be half way through a save. It counts as broken only once it
+// has stayed as it is for this many looks.
+constexpr int looks_until_broken = 6;
+
+Event kept_old_mix(const std::string& cause) {
+  return {.message = "the mix stays as it was: " + cause};
+}
+
+/// So that the watch goes on if the game changes its working folder.
+fs::path anchored(const fs::path& path) {
+  std::error_code no_working_folder;
+  return path.is_absolute() ? path : fs::current_path(no_working_folder) / path;
+}
+
+}  // namespace
+
+MixWatcher::MixWatcher(const Scene& scene, const fs::path& root, FileReader reader)
+    : file_(reader ? scene.files.front() : anchored(scene.files.front())),
+      root_(anchored(root)),
+      reader_(std::move(reader)),
+      applied_{scene.mix, scene.settings},
+      files_{file_},
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+std::vector<MixWatcher::Stamp> MixWatcher::look() const {
+  std::vector<Stamp> stamps;
+  stamps.reserve(files_.size());
+  for (const fs::path& file : files_) {
+    std::error_code missing;
+    stamps.push_back({fs::last_write_time(root_ / file, missing), fs::file_size(root_ / file, missing)});
+  }
+  return stamps;
+}
+
+Result<MixWatcher::Version> MixWatcher::read() {
+  try {
+    auto loaded = scene::load_scene(file_, reader_);
+    if (!loaded) return loaded.error();
+    files_ = loaded->scene.files;
+    if (!loaded->problems.errors.empty())
+      return Error(ErrorCode::bad_file, problems_with_lines(*loaded, reader_));
+    return Version{std::move(loaded->scene.mix), loaded->scene.settings};
+  } catch (const std::exception& thrown) {
+    return Error(ErrorCode::bad_file, file_.string() + ": " + thrown.what());
+  }
+}
+
+void MixWatcher::run(const std::stop_token& stop) {
+  std::optional<std::vector<Stamp>> reported;
+  std::vector<Stamp> last;
+  int still = 0;
+  while (!stop.stop_requested()) {
+    const std::vector<Stamp> stamps = look();
+    still = stamps == std::exchange(last, stamps) ? still + 1 : 0;
+    // Waiting for one still look also outlasts the file system's clock tick, in which two writes look alike.
+    if (stamps != reported && (still == 1 || still == looks_until_broken)) {
+      Result<Version> version = read();
+      // The stamps also differ if the file has come to include other mixes, which are then read again.
+      if (look() == stamps && (version || still == looks_until_broken)) {
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(readings_, [&](const Reading& earlier) { return version || !earlier.version; });
+        readings_.push_back({std::move(version), reported.has_value()});
+        reported = stamps;
+      }
+    }
+    std::unique_lock lock(mutex_);
+    wake_.wait_for(lock, stop, poll_interval, [] { return false; });
+  }
+}
+
+std::vector<Event> MixWatcher::update(Mixer& mixer) {
+  std::vector<Reading> readings;
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) readings.swap(readings_);
+  std::vector<Event> events;
+  for (auto& [version, saved] : readings) {
+    if (!version) {
+      events.push_back(kept_old_mix(version.error().message()));
+      continue;
+    }
+    const MixDifference difference = mix_difference(applied_.mix, version->mix);
+    if (!saved && difference.empty() && version->settings == applied_.settings) continue;
+    if (auto applied = mixer.apply(difference.edits); !applied) {
+      events.push_back(kept_old_mix(file_.string() + ": " + applied.error().message()));
+      continue;
+    }
+    for (const std::string& name : difference.removed) mixer.undefine_sound(name);
+    for (const std::string& key : changed_settings(applied_.settings, version->settings)) {
+      events.push_back({.message = file_.string() + ": a change to \"" + key +
+                                   "\" takes effect only when the engine is next opened"});
+    }
+    applied_ = *std::move(version);
+    events.push_back({.kind = EventKind::mix_reloaded, .message = "reloaded " + file_.string()});
+  }
+  return events;
+}
+
+}  // namespace mixtide::detail

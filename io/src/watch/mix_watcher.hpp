@@ -1,0 +1,55 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include <mixtide/mixer.hpp>
+#include <mixtide/scene.hpp>
+
+namespace mixtide::detail {
+
+/// Reads a mix file on a thread of its own whenever it, or a mix that it includes, has been saved.
+///
+/// It looks at the files by name, 40 times a second. Unlike the system's notifications, that works the same
+/// for every way of saving, through links, and on shared folders.
+class MixWatcher {
+ public:
+  /// `scene` is what the file gave when it was applied. Its files are found on disk under `root`, and opened
+  /// with `reader` if there is one.
+  MixWatcher(const Scene& scene, const std::filesystem::path& root, FileReader reader);
+
+  /// Game thread: applies the latest save, if there is a new one, and gives the events that tell of it.
+  std::vector<Event> update(Mixer& mixer);
+
+ private:
+  struct Version {
+    Mix mix;
+    SceneSettings settings;
+  };
+  struct Reading {
+    Result<Version> version;
+    bool saved;  ///< False for the first, which is only there to catch a save made while the watch began.
+  };
+  struct Stamp {
+    std::filesystem::file_time_type time;
+    std::uintmax_t size;
+    bool operator==(const Stamp&) const = default;
+  };
+
+  void run(const std::stop_token& stop);
+  std::vector<Stamp> look() const;
+  Result<Version> read();
+
+  const std::filesystem::path file_;
+  const std::filesystem::path root_;
+  const FileReader reader_;
+  Version applied_;                           // The game thread's own.
+  std::vector<std::filesystem::path> files_;  // The watching thread's own.
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::vector<Reading> readings_;  // At most the latest good one, and then the latest bad one.
+  std::jthread thread_;
+};
+
+}  // namespace mixtide::detail

@@ -1,0 +1,1 @@
+mixtide_test(capture LAYER io)

@@ -1,0 +1,208 @@
+// The capture's file: when it appears, what it holds, and what it costs.
+#include <gmock/gmock.h>
+
+#include "tests/io/scene/stage.hpp"
+#include "tests/support/allocations.hpp"
+#include "tests/support/sound_servers.hpp"
+
+namespace mixtide::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+class Capture : public testing::Test {
+ protected:
+  EngineOptions options() const {
+    return {.output = Output::offline, .limiter = false, .root = stage.path(), .capture = file};
+  }
+  void run(Engine& engine, std::size_t frames = 1280) {
+    Samples block(2 * frames);
+    engine.render(block);
+    live.insert(live.end(), block.begin(), block.end());
+  }
+  /// The report also has the warnings that the commands give on opening the scene.
+  RenderReport replay() const {
+    RenderReport report = must(render_scene(must(read_scene(file)), {.output = stage / "again.wav"}));
+    std::ranges::copy(check_scene(file).warnings, std::back_inserter(report.warnings));
+    return report;
+  }
+  Samples replayed() const { return samples_of(stage / "again.wav"); }
+
+  Stage stage;
+  std::filesystem::path file = stage / "run.json";
+  Samples live;
+};
+
+TEST_F(Capture, AppearsAtClosingWithoutAnUpdateOrACallback) {
+  stage.write("run.json", "earlier");
+  int callbacks = 0;
+  {
+    EngineOptions given = options();
+    given.on_event = [&](const Event&) { ++callbacks; };
+    Engine opened = must(Engine::open(given));
+    Engine engine = std::move(opened);
+    engine.play("ramp.wav", {.offset = 0.99s, .start = 300, .on_end = [&] { ++callbacks; }});
+    run(engine);
+    EXPECT_EQ(read_bytes(file), "earlier");
+  }
+  EXPECT_EQ(callbacks, 0);
+  EXPECT_THAT(stage.files(), ElementsAre("dc.wav", "ramp.wav", "run.json", "tone.wav"));
+  const RenderReport report = replay();
+  EXPECT_EQ(report.frames, 1280);
+  EXPECT_EQ(report.voices.at(0).start, Seconds(300 / 48000.0));
+  EXPECT_EQ(replayed(), live);
+}
+
+TEST_F(Capture, AFailedOpenLosesNothing) {
+  EngineOptions given = options();
+  given.capture = stage / "nowhere/run.json";
+  EXPECT_THAT(failure(Engine::open(given)), HasSubstr("nowhere/run.json"));
+
+  given.capture = stage.write("run.json", "{}");
+  given.channels = 0;
+  EXPECT_FALSE(Engine::open(given));
+  given.channels = 2;
+  given.mix = "run.json";
+  EXPECT_THAT(failure(Engine::open(given)), HasSubstr("would replace the mix"));
+  EXPECT_EQ(read_bytes(file), "{}");
+}
+
+TEST_F(Capture, PathsAreRelativeSoThatTheFolderCanMove) {
+  stage.add("game/音 \"1\".wav", Samples(4800, 0.25f));
+  std::filesystem::create_directories(stage / "game/bugs");
+  file = stage / "game/bugs/run.json";
+  {
+    Engine engine = must(Engine::open(options()));
+    engine.play("game/音 \"1\".wav");
+    run(engine);
+  }
+  std::filesystem::rename(stage / "game", stage / "moved");
+  file = stage / "moved/bugs/run.json";
+  EXPECT_THAT(replay().warnings, IsEmpty());
+  EXPECT_EQ(replayed(), Samples(2560, 0.25f));
+}
+
+TEST_F(Capture, ALoadedClipKeepsItsFile) {
+  {
+    Engine engine = must(Engine::open(options()));
+    engine.play(must(engine.load("tone.wav")));
+    engine.play_music(must(engine.load("ramp.wav")));
+    run(engine);
+  }
+  EXPECT_THAT(replay().warnings, IsEmpty());
+  EXPECT_EQ(replayed(), live);
+}
+
+TEST_F(Capture, MarksWhatCannotBeReplayedAndStillOpens) {
+  struct Nothing : CustomEffect {
+    void process(AudioBlock /*block*/) noexcept override {}
+  };
+  {
+    Engine engine = must(Engine::open(options()));
+    engine.play("dc.wav");
+    run(engine, 4864);
+    const Clip silence = must(Clip::from_samples(Samples(9600)));
+    engine.add_clip("made", silence);
+    must(engine.bus("sfx").set_effects({std::make_shared<Nothing>(), Gain{-6}}, 0s));
+    const Voice voices[] = {engine.play("made"), engine.play(must(Clip::from_samples(Samples(9600)))),
+                            engine.play(must(PushSource::create({})))};
+    for (int step = 0; step < 3; ++step) {
+      run(engine);
+      for (const Voice& voice : voices) step == 0 ? voice.set_pan(1) : voice.stop();
+      engine.update();
+    }
+  }
+  EXPECT_THAT(
+      replay().warnings,
+      UnorderedElementsAre(AllOf(HasSubstr("0.101 s"), HasSubstr("a custom effect was put on the bus 'sfx'")),
+                           HasSubstr("'made' played from memory"), HasSubstr("a sound with no file"),
+                           HasSubstr("a custom source")));
+  // They happen to be silent, so all that is left is right.
+  EXPECT_EQ(replayed(), live);
+}
+
+TEST_F(Capture, MarksAnUnderrun) {
+  stage.add("long.wav", Samples(2'000'000, 0.25f));
+  std::atomic<bool> stalled = false;
+  struct Stalling : File {
+    Stalling(std::unique_ptr<File> real, std::atomic<bool>& flag) : file(std::move(real)), stalled(flag) {}
+    std::uint64_t size() const override { return file->size(); }
+    Result<std::size_t> read(std::uint64_t offset, std::span<std::byte> bytes) override {
+      stalled.wait(true);
+      return file->read(offset, bytes);
+    }
+    std::unique_ptr<File> file;
+    std::atomic<bool>& stalled;
+  };
+  {
+    EngineOptions given = options();
+    given.output = Output::host;
+    given.file_reader = [&](const std::filesystem::path& path) -> Result<std::unique_ptr<File>> {
+      return std::unique_ptr<File>(std::make_unique<Stalling>(must(open_file(path)), stalled));
+    };
+    Engine engine = must(Engine::open(given));
+    engine.play_music("long.wav");
+    EXPECT_TRUE(eventually([&] {
+      run(engine, 128);
+      return live.back() != 0;
+    }));
+    stalled = true;
+    run(engine, 400'000);
+    stalled = false;
+    stalled.notify_all();
+  }
+  EXPECT_THAT(replay().warnings, ElementsAre(HasSubstr("ran out of decoded sound")));
+}
+
+TEST_F(Capture, OpensAfterUpdateWasCalledTooSeldom) {
+  {
+    Engine engine = must(Engine::open(options()));
+    const Voice voice = engine.play("dc.wav");
+    run(engine, 128);
+    const Voice waiting = engine.play("dc.wav", {.start = 48000});
+    for (int call = 0; call < 300'000; ++call) waiting.set_priority(call);
+    must(engine.create_bus("late"));
+    run(engine, 128);
+    engine.update();
+    voice.set_bus("late");
+    run(engine, 128);
+  }
+  EXPECT_THAT(replay().warnings, ElementsAre(HasSubstr("too seldom")));
+}
+
+TEST_F(Capture, MemoryStaysFlat) {
+  stage.add("blip.wav", Samples(64, 0.1f));
+  const Clip bare = must(Clip::from_samples(Samples(64)));
+  Engine engine = must(Engine::open(options()));
+  Samples block(256);
+  const auto churn = [&](int quanta) {
+    for (int quantum = 0; quantum < quanta; ++quantum) {
+      for (int play = 0; play < 4; ++play)
+        (play == 0 ? engine.play("blip.wav") : engine.play(bare)).set_pan(0.5f);
+      engine.render(block);
+      engine.update();
+    }
+    return heap_bytes();
+  };
+  const std::size_t early = churn(3000);
+  // Keeping these changes would take tens of megabytes.
+  const std::size_t late = churn(20'000);
+  EXPECT_LT(late, early + (8U << 20U));
+}
+
+TEST_F(Capture, GameCallsAllocateNothing) {
+  Engine engine = must(Engine::open(options()));
+  const Clip clip = must(engine.load("dc.wav"));
+  const HeapUse use = heap_use_of([&] {
+    for (int play = 0; play < 100; ++play) engine.play("dc.wav").set_volume(0.5f);
+  });
+  EXPECT_EQ(use.allocations, 0U);
+}
+
+}  // namespace
+}  // namespace mixtide::test

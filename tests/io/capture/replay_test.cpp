@@ -1,0 +1,139 @@
+// A captured run, rendered again, gives the same bits.
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <thread>
+
+#include "tests/io/capture/random_game.hpp"
+#include "tests/support/sound_servers.hpp"
+
+namespace mixtide::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Replay {
+  Samples samples;
+  bool has_gaps;
+};
+
+Replay replay(const std::filesystem::path& capture, const std::filesystem::path& output) {
+  const RenderReport report = must(render_scene(must(read_scene(capture)), {.output = output}));
+  for (const SceneVoice& voice : report.voices) EXPECT_NE(voice.outcome, Outcome::rejected);
+  return {samples_of(output), read_bytes(capture).find("\"gaps\"") != std::string::npos};
+}
+
+/// The frame on which two runs first differ, or -1.
+Frames first_difference(const Samples& live, const Samples& again) {
+  const auto place = std::ranges::mismatch(live, again).in1;
+  return place == live.end() ? -1 : (place - live.begin()) / 2;
+}
+
+// MIXTIDE_REPLAY_SEEDS asks for more games than the usual 40.
+// Loads and streams run on their own threads, so voices begin late by however long those happen to take.
+TEST(Replay, RandomGamesGiveTheSameBits) {
+  const Stage stage;
+  const char* wanted = std::getenv("MIXTIDE_REPLAY_SEEDS");
+  const int seeds = wanted != nullptr ? std::stoi(wanted) : 40;
+  int compared = 0;
+  int audible = 0;
+  std::uint64_t stolen = 0;
+  for (int seed = 0; seed < seeds; ++seed) {
+    EngineOptions options = RandomGame::prepare(stage);
+    options.output = seed % 4 == 3 ? Output::offline : Output::host;
+    options.rate = seed % 3 == 0 ? 44100 : 48000;
+    options.quantum = 32 << (seed % 5);
+    options.resampler = static_cast<Resampler>(seed / 2 % 3);
+    options.limiter = seed % 7 != 0;
+    Samples live;
+    {
+      Engine engine = must(Engine::open(options));
+      RandomGame game(engine, seed);
+      game.streams = seed % 2 == 1;
+      for (int step = 0; step < 150; ++step) {
+        for (int calls = game.below(6); calls > 0; --calls) game.act();
+        // Rendering outruns real time, and so would leave the loader and the streams far behind.
+        if (step % 8 == 2) must(engine.preload_many({"step", "sub/hum.wav"}).wait());
+        if (game.streams && options.output == Output::host) std::this_thread::sleep_for(1ms);
+        Samples block(2 * (1 + game.below(500)));
+        engine.render(block);
+        live.insert(live.end(), block.begin(), block.end());
+        if (game.below(3) == 0) engine.update();
+      }
+      stolen += engine.stats().stolen;
+      live = slice(live, 2 * engine.latency());
+    }
+    const Replay again = replay(options.capture, stage / "again.wav");
+    audible += peak(live) > 0.01 ? 1 : 0;
+    // Only a stream can leave a gap here, by running dry.
+    if (again.has_gaps && seed % 4 == 1) continue;
+    ++compared;
+    EXPECT_EQ(first_difference(live, again.samples), -1) << "seed " << seed;
+  }
+  EXPECT_GE(compared, seeds * 3 / 4);
+  EXPECT_GE(audible, seeds * 3 / 4);
+  EXPECT_GT(stolen, 10U * seeds);
+}
+
+TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
+  const Stage stage;
+  JackServer server;
+  server.use();
+  EngineOptions options = RandomGame::prepare(stage);
+  options.device = "system";
+  const auto heard = server.listen();
+  Frames length = 0;
+  {
+    Engine engine = must(Engine::open(options));
+    RandomGame game(engine, 7);
+    // On a busy machine a stream may run dry, which no replay can repeat.
+    game.streams = false;
+    // The device's own fade-in is not part of the mix, nor is its fade-out.
+    ASSERT_TRUE(eventually([&] { return engine.now() > 9600; }));
+    engine.play("dc.wav", {.priority = 5});
+    ASSERT_TRUE(eventually([&] { return engine.stats().mixed_voices > 0; }));
+    for (int call = 0; call < 600; ++call) {
+      std::this_thread::sleep_for(std::chrono::microseconds(game.below(5000)));
+
+      game.act();
+      if (call % 5 == 0) engine.update();
+    }
+    length = engine.now();
+    ASSERT_TRUE(eventually([&] { return engine.now() > length + 24000; }));
+  }
+  const Replay again = replay(options.capture, stage / "again.wav");
+  ASSERT_FALSE(again.has_gaps);
+
+  const auto first_sound = [](const Samples& samples) -> std::size_t {
+    return std::ranges::find_if(samples, [](float sample) { return sample != 0; }) - samples.begin();
+  };
+  const Samples wanted = slice(again.samples, first_sound(again.samples), 2 * length);
+  ASSERT_GT(wanted.size(), 48000U);
+  Samples live;
+  ASSERT_TRUE(eventually([&] {
+    live = heard();
+    live = slice(live, first_sound(live), first_sound(live) + wanted.size());
+    return live.size() == wanted.size();
+  }));
+  // The recording holds 32-bit integers, so this is one of its steps.
+  EXPECT_LE(max_difference(live, wanted), 0x1p-30);
+}
+
+// version1.json is a capture made by version 1.0. It must go on opening, and sounding as it did.
+TEST(Replay, AnOldCaptureKeepsItsMeaning) {
+  const Stage stage;
+  const Samples heard = stage.hear(read_bytes(source_dir() / "tests/io/capture/version1.json"));
+  EXPECT_THAT(check_scene(stage / "scene.json").warnings,
+              testing::ElementsAre(testing::HasSubstr("from memory")));
+  const Samples left = channel(heard, 0);
+  ASSERT_EQ(left.size(), 19200U);
+  // dc.wav at volume 0.5 from frame 300; its bus halved; music of a quarter at 0.8 added; the first paused.
+  EXPECT_EQ(left[299], 0);
+  EXPECT_EQ(left[300], 0.25f);
+  EXPECT_NEAR(left[7000], 0.125, 1e-6);
+  EXPECT_NEAR(left[12000], 0.225, 1e-6);
+  EXPECT_NEAR(left[19000], 0.1, 1e-6);
+}
+
+}  // namespace
+}  // namespace mixtide::test
