@@ -27,6 +27,8 @@ struct Play {
   std::string device{};
   int buffer = 0;
   bool read_input = false;
+  bool watch = false;
+  std::string capture{};
   /// Runs instead if there is no device.
   std::function<Status()> without_device{};
 };
@@ -37,10 +39,18 @@ struct Render {
   std::string output{};
   std::string stems{};
   std::string report{};
+  std::string plot{};
   int block = 512;
   std::optional<int> bits{};
 };
 Status run(const Render& render);
+
+struct Explain {
+  std::string scene{};
+  std::string sound{};
+  std::string id{};
+};
+Status run(const Explain& explain);
 
 struct Check {
   std::vector<std::string> scenes{};

@@ -8,27 +8,12 @@
 #include <cstdio>
 
 #include "tools/cli/interrupt.hpp"
+#include "tools/cli/plain_text.hpp"
 
 namespace mixtide::cli {
 namespace {
 
 bool progress_visible = false;
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    // U+0080..U+009F are control codes too.
-    bool two_bytes = byte == 0xC2 && i + 1 < text.size() && (text[i + 1] & 0xE0) == 0x80;
-    if (two_bytes) byte = static_cast<unsigned char>(text[++i]);
-    if (two_bytes || byte < ' ' || byte == 0x7F) {
-      shown += fmt::format("\\u{:04x}", byte);
-    } else {
-      shown += text[i];
-    }
-  }
-  return shown;
-}
 
 void wipe_progress() {
   if (progress_visible) std::fputs("\r\x1b[K", stderr);

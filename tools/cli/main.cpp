@@ -25,6 +25,10 @@ void declare(CLI::App& app, Play& play) {
       ->check(CLI::Range(16, 16384))
       ->option_text("FRAMES");
   app.add_flag("--stdin", play.read_input, "Take events one a line, and print voice events as JSON lines");
+  app.add_flag("--watch", play.watch,
+               "Apply the scene's or mix's buses and sounds again whenever it is saved");
+  app.add_option("--capture", play.capture, "Record the run as a scene that renders to the same samples")
+      ->type_name("SCENE");
 }
 
 void declare(CLI::App& app, Render& render) {
@@ -38,6 +42,13 @@ void declare(CLI::App& app, Render& render) {
       ->option_text("FRAMES");
   app.add_option("--stems", render.stems, "Also write each bus to DIR/BUS.wav")->type_name("DIR");
   app.add_option("--report", render.report, "Write levels and each voice's fate as JSON")->type_name("FILE");
+  app.add_option("--plot", render.plot, "Draw a timeline of the buses and voices")->type_name("FILE.svg");
+}
+
+void declare(CLI::App& app, Explain& explain) {
+  app.add_option("scene", explain.scene, "The scene")->type_name("SCENE")->required();
+  app.add_option("--sound", explain.sound, "The plays of a sound definition or a file")->type_name("S");
+  app.add_option("--id", explain.id, "The plays that have this id")->type_name("ID");
 }
 
 void declare(CLI::App& app, Check& check) {
@@ -102,6 +113,7 @@ Status parse_and_run(int argc, char** argv) {
   command("demo", Demo{}, "Play a built-in scene, or with no sound device write it to a file");
   command("play", Play{}, "Play sound files and scenes, all at once");
   command("render", Render{}, "Render a scene to a sound file, and test its expectations");
+  command("explain", Explain{}, "Tell what became of a sound's plays, and its gain at every stage");
   command("check", Check{}, "List every problem in a scene or mix, and in the files it names");
   command("info", Info{}, "Show the format, length, loop points, peak and loudness of sound files");
   command("convert", Convert{}, "Convert sound files, or folders of them");

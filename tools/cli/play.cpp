@@ -10,6 +10,7 @@
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/json_line.hpp"
 #include "tools/cli/line_input.hpp"
+#include "tools/cli/play_extras.hpp"
 #include "tools/cli/sources.hpp"
 
 namespace mixtide::cli {
@@ -171,6 +172,9 @@ Status run(const Play& play) {
   options.log = [&](std::string_view warning) {
     if (playing) warn(warning);
   };
+  if (auto ready = watch_and_capture(play, *programme); !ready) return fail(ready.error());
+  const CaptureFile capture(play.capture);
+  Status status = Status::done;
   {
     auto engine = Engine::open(std::move(options));
     if (!engine) {
@@ -178,8 +182,9 @@ Status run(const Play& play) {
       return Status::failed;
     }
     playing = engine->device_status().state == DeviceState::running;
-    if (playing) return Playback(*engine, play).run(std::move(programme->scene));
+    if (playing) status = Playback(*engine, play).run(std::move(programme->scene));
   }
+  if (playing) return capture.confirm() ? status : Status::failed;
   if (play.without_device) return play.without_device();
   return fail(
       Error(ErrorCode::device, "no sound device could be opened; `mixtide render` writes a scene to a file"));

@@ -89,6 +89,7 @@ std::optional<Programme> open_sources(const std::vector<std::string>& files) {
                         : merge_buses(merge_buses(default_buses(), all.mix.buses), scene.mix.buses);
     for (const auto& [name, sound] : scene.mix.sounds) all.mix.sounds[name] = sound;
     std::move(scene.events.begin(), scene.events.end(), std::back_inserter(all.events));
+    if (!scene.files.empty()) programme.scenes.push_back(scene.files.front());
     all.files.insert(all.files.end(), scene.files.begin(), scene.files.end());
   }
   return programme;

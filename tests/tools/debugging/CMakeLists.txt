@@ -1,0 +1,5 @@
+if(TARGET mixtide_cli)
+  mixtide_test(debugging LAYER io)
+  add_dependencies(debugging_tests mixtide_cli)
+  target_compile_definitions(debugging_tests PRIVATE MIXTIDE_COMMAND="$<TARGET_FILE:mixtide_cli>")
+endif()

@@ -1,0 +1,201 @@
+// `explain`, `render --plot`, `play --watch` and `play --capture`, run as a user would.
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "tests/tools/cli/desk.hpp"
+
+namespace mixtide::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* troubled_scene = R"({"duration": 2, "voices": 4, "audibleVoices": 2,
+  "buses": [{"name": "music", "duck": {"trigger": "voice", "amount": 0.25, "attack": 0.01, "release": 0.01}},
+            {"name": "ui", "muted": true}],
+  "sounds": {"coin": {"files": "tone.wav", "cooldown": 0.05, "maxInstances": 1, "volume": 0.1}},
+  "events": [
+    {"do": "play", "sound": "dc.wav", "id": "theme", "bus": "music", "loop": true, "volume": 0.5, "priority": 9},
+    {"do": "play", "sound": "ramp.wav", "id": "far", "position": [2000, 0]},
+    {"do": "listener", "position": [0, 0]},
+    {"at": 0.1, "do": "play", "sound": "coin"}, {"at": 0.12, "do": "play", "sound": "coin"},
+    {"at": 0.2, "do": "play", "sound": "coin"},
+    {"at": 0.4, "do": "play", "sound": "tone.wav", "id": "line", "bus": "voice", "priority": 5},
+    {"at": 0.6, "do": "play", "sound": "tone.wav", "id": "boss", "priority": 3, "volume": 0.1},
+    {"at": 0.7, "do": "play", "sound": "tone.wav", "id": "lowly", "priority": -1},
+    {"at": 1.6, "do": "play", "sound": "tone.wav", "id": "click", "bus": "ui"},
+    {"at": 1.8, "do": "pause", "bus": "ui"}]})";
+
+std::size_t count_of(const std::string& text, const std::string& part) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find(part); at != text.npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
+
+class Debugging : public testing::Test {
+ protected:
+  Debugging() { desk.write("scene.json", troubled_scene); }
+  Finished explain(const char* option, const char* name) const {
+    return desk.mixtide({"explain", "scene.json", option, name});
+  }
+  /// Also checks that an SVG renderer takes it.
+  std::string plot(const std::string& scene = "scene.json") const {
+    const Finished render = desk.mixtide({"render", scene, "-o", "out.wav", "--plot", "plot.svg"});
+    EXPECT_EQ(render.status, 0) << render.err;
+    const Finished drawn = run({"rsvg-convert", "plot.svg", "-o", "plot.png"}, desk.options());
+    EXPECT_EQ(drawn.status, 0) << drawn.err;
+    return read_bytes(desk / "plot.svg");
+  }
+  Desk desk;
+};
+
+TEST_F(Debugging, ExplainGivesEachCause) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"far", "0:00.000 to 0:00.60.  virtual: too far"},
+      {"far", "stolen: the pool of 4 voices was full, and '.*tone.wav' at priority 3"},
+      {"far", "2000 away"},
+      {"lowly", "0:00.700 +rejected: the pool of 4 voices was full, with no voice below priority -1"},
+      {"boss", "0:00.600 to 0:01.40.  virtual: audibleVoices is 2"},
+      {"theme", R"(0:00.4.. to 0:01.4..  ducked: "voice" turns "music" down, as far as -12.0 dB)"},
+      {"click", R"(0:01.600 to 0:01.80.  muted: the bus "ui")"},
+      {"click", R"(0:01.8.. to 0:02.000  paused: the bus "ui")"},
+      {"line", "0:01.400 +finished"}};
+  for (const auto& [id, wanted] : cases) EXPECT_THAT(explain("--id", id).out, ContainsRegex(wanted));
+  EXPECT_THAT(explain("--sound", "coin").out,
+              AllOf(HasSubstr("maxInstances of 1"), HasSubstr("cooldown of 0.05 s"),
+                    HasSubstr("3 plays: 1 finished, 1 rejected, 1 stolen")));
+  EXPECT_THAT(explain("--sound", "./tone.wav").out, HasSubstr("7 plays"));
+  // 0.5 x 0.8, and then x 0.25.
+  EXPECT_THAT(explain("--id", "theme").out, ContainsRegex("total +0.400 +-8.0 dB +0.100 +-20.0 dB"));
+}
+
+TEST_F(Debugging, ExplainsTotalIsTheGainThatIsHeard) {
+  const Samples heard = desk.hear(R"({"duration": 1.5, "buses": [{"name": "master", "volume": 0.9},
+    {"name": "deep", "parent": "sfx", "volume": 0.5, "effects": [{"type": "gain", "gainDb": 3},
+     {"type": "compressor", "thresholdDb": -30, "kneeDb": 0, "ratio": 2, "makeupDb": 2}]}],
+    "events": [{"do": "listener"}, {"do": "play", "sound": "dc.wav", "id": "a", "bus": "deep", "loop": true,
+                "volume": 0.8, "position": [0, 250]}]})");
+  const std::string out = explain("--id", "a").out;
+  EXPECT_THAT(
+      out, AllOf(ContainsRegex("distance +0.400"), HasSubstr("deep: compressor"), HasSubstr("master: mute")));
+  const std::string total = out.substr(out.find("  total"));
+  const double quietest = std::stod(total.substr(total.find("dB") + 2));
+  EXPECT_NEAR(quietest, heard.back() / 0.5, 0.002);
+}
+
+TEST_F(Debugging, ExplainSuggestsTheNearestName) {
+  const Finished wrong = explain("--id", "thme");
+  EXPECT_EQ(wrong.status, 2);
+  EXPECT_THAT(wrong.err, HasSubstr(R"(did you mean "theme"?)"));
+  EXPECT_THAT(explain("--sound", "cion").err, HasSubstr(R"(did you mean "coin"?)"));
+  EXPECT_EQ(desk.mixtide({"explain", "scene.json"}).status, 2);
+}
+
+TEST_F(Debugging, ThePlotShowsEachVoiceAndBus) {
+  const std::string svg = plot();
+  // Each count takes in the legend's own sample.
+  EXPECT_EQ(count_of(svg, R"(class="stolen")"), 3U);
+  EXPECT_EQ(count_of(svg, R"(class="rejected")"), 3U);
+  EXPECT_EQ(count_of(svg, R"(class="finished")"), 4U);
+  EXPECT_EQ(count_of(svg, R"(class="duck")"), 2U);
+  EXPECT_EQ(count_of(svg, R"(class="paused")"), 2U);
+  // "line" runs from 0.4 s to 1.4 s of 2 s, on an axis of 840 pixels from 190.
+  EXPECT_THAT(svg, ContainsRegex(R"(class="finished" x="358.0" y="[0-9]+" width="420.0")"));
+  EXPECT_THAT(svg, AllOf(HasSubstr("virtual 0:00.000 to 0:00.60"), HasSubstr("ducked to -12.0 dB"),
+                         HasSubstr("peak -6.0 dB, RMS -9.0 dB"), HasSubstr("Silent throughout: ui")));
+}
+
+TEST_F(Debugging, NamesStayText) {
+  const std::string name = R"(</text><script>&\u0001\u001b[2J\uffff)";
+  desk.write("a\xFF<.json",
+             fmt::format(R"({{"buses": [{{"name": "{0}"}}], "sounds": {{"{0}": {{"files": "dc.wav"}}}},
+    "events": [{{"do": "play", "sound": "{0}", "id": "{0}", "bus": "{0}"}}]}})",
+                         name));
+  EXPECT_THAT(plot("a\xFF<.json"),
+              AllOf(HasSubstr(R"(&lt;script&gt;&amp;\u0001\u001b)"), Not(HasSubstr("<script"))));
+  const Finished told = desk.mixtide({"explain", "a\xFF<.json", "--sound", "dc.wav"});
+  EXPECT_THAT(told.out, AllOf(HasSubstr("\\u001b[2J"), Not(HasSubstr("\x1b"))));
+}
+
+TEST_F(Debugging, ThePlotStaysSmall) {
+  desk.add("blip.wav", noise(400, 1));
+  std::string sounds;
+  std::string events;
+  for (int i = 0; i < 100; ++i)
+    sounds += fmt::format(R"({}"s{}": {{"files": "blip.wav"}})", i == 0 ? "" : ",", i);
+  for (int i = 0; i < 8000; ++i) {
+    events += fmt::format(R"({}{{"at": {}, "do": "play", "sound": "s{}"}})", i == 0 ? "" : ",", i * 0.0075,
+                          i * i % 97);
+  }
+  desk.write("scene.json",
+             fmt::format(R"({{"rate": 8000, "resampler": "linear", "sounds": {{{}}}, "events": [{}]}})",
+                         sounds, events));
+  const std::string svg = plot();
+  EXPECT_LT(svg.size(), 600'000U);
+  EXPECT_THAT(svg, AllOf(HasSubstr("8000 voices"), HasSubstr("other sounds")));
+
+  desk.write("scene.json", "{}");
+  EXPECT_THAT(plot(), HasSubstr("Nothing was played"));
+}
+
+TEST_F(Debugging, BadOutputsAreRefusedBeforeAnyWork) {
+  desk.write("old.json", "earlier");
+  const auto before = desk.files();
+  const std::pair<Words, int> cases[] = {
+      {{"render", "scene.json", "-o", "out.wav", "--plot", "none/plot.svg"}, 3},
+      {{"render", "scene.json", "-o", "out.wav", "--plot", "scene.json"}, 2},
+      {{"render", "scene.json", "-o", "out.wav", "--plot", "a.svg", "--report", "./a.svg"}, 2},
+      {{"play", "scene.json", "--capture", "./scene.json"}, 2},
+      {{"play", "scene.json", "--capture", "dc.wav"}, 2},
+      {{"play", "scene.json", "--capture", "old.json"}, 3},
+      {{"play", "dc.wav", "--watch"}, 2}};
+  for (const auto& [arguments, status] : cases)
+    EXPECT_EQ(desk.mixtide(arguments).status, status) << arguments.back();
+  EXPECT_EQ(desk.files(), before);
+  EXPECT_EQ(read_bytes(desk / "scene.json"), troubled_scene);
+  EXPECT_EQ(read_bytes(desk / "old.json"), "earlier");
+}
+
+TEST_F(Debugging, RenderWarnsOfAGap) {
+  desk.write("scene.json", R"({"duration": 0.1, "gaps": [{"at": 0.05, "cause": "a custom source played"}]})");
+  const Finished render = desk.mixtide({"render", "scene.json", "-o", "out.wav"});
+  EXPECT_EQ(render.status, 0);
+  EXPECT_THAT(render.err, ContainsRegex("warning: .*0.050 s.*a custom source played"));
+}
+
+TEST_F(Debugging, PlayWatchesAndCapturesUntilCtrlC) {
+  const JackServer server({.period = 1024});
+  desk.write("mix.json", "{}");
+  desk.write("scene.json",
+             R"({"mix": "mix.json", "events": [{"do": "play", "sound": "dc.wav", "loop": true}]})");
+  const auto heard = server.listen();
+  const auto comes_to = [&](float level) {
+    return eventually([&] {
+      const Samples now = heard();
+      return !now.empty() && now.back() == level;
+    });
+  };
+  Process play(Desk::command({"play", "scene.json", "--watch", "--capture", "run.json"}),
+               desk.options(server));
+  ASSERT_TRUE(comes_to(0.5f));
+  desk.write("mix.json", "{\n\"buses\": [,]}");
+  ASSERT_TRUE(eventually([&] { return play.err().find("mix.json: line 2") != std::string::npos; }));
+  desk.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.5}]})");
+  ASSERT_TRUE(comes_to(0.25f));
+  play.signal(SIGINT);
+  EXPECT_THAT(play.wait().err, AllOf(HasSubstr("reloaded"), HasSubstr("captured the run in run.json")));
+
+  ASSERT_EQ(desk.mixtide({"render", "run.json", "-o", "again.wav"}).status, 0);
+  const auto sounding = [](Samples samples) {
+    std::erase_if(samples, [](float sample) { return sample < 1e-6f; });
+    return samples;
+  };
+  EXPECT_TRUE(comes_to(0));
+  EXPECT_LE(max_difference(sounding(heard()), sounding(samples_of(desk / "again.wav"))), 0x1p-30);
+}
+
+}  // namespace
+}  // namespace mixtide::test

@@ -1,0 +1,18 @@
+// The timeline that `render --plot` draws.
+#pragma once
+
+#include <mixtide/scene_render.hpp>
+#include "tools/cli/plot/canvas.hpp"
+#include "tools/cli/plot/trace.hpp"
+
+namespace mixtide::cli {
+
+/// An SVG document whose size is bounded, whatever the length and the number of voices.
+std::string plot(std::string_view title, const Trace& trace, const RenderReport& report);
+
+/// One panel for each bus that sounded, in the order of the tree.
+void plot_buses(Canvas& canvas, const Trace& trace, int rate);
+/// A bar for each voice or, where there are too many, for each run of voices that ended alike.
+void plot_voices(Canvas& canvas, const Trace& trace, const RenderReport& report);
+
+}  // namespace mixtide::cli
