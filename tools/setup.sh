@@ -14,7 +14,8 @@ group_packages() {
       ;;
     test)
       echo libgtest-dev libgmock-dev librapidcheck-dev jackd2 pulseaudio pulseaudio-utils libasound2-plugins \
-        lame vorbis-tools opus-tools flac sox libsdl2-dev python3 git file dpkg-dev binutils ccache chromium
+        lame vorbis-tools opus-tools flac sox libsdl2-dev python3 git file dpkg-dev binutils ccache chromium \
+        librsvg2-bin
       command -v node >/dev/null || echo nodejs npm
       ;;
     lint) echo clang-22 clang-tidy-22 clang-format-22 libclang-rt-22-dev llvm-22 shellcheck mypy ;;
