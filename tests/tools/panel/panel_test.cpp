@@ -302,6 +302,20 @@ TEST_F(PanelTest, SavingChangesOnlyTheMixKeys) {
   }
 }
 
+TEST_F(PanelTest, SavingLeavesOutAnEditThatAReloadOverrode) {
+  struct Reloader : Engine {
+    using Engine::post_event;
+  };
+  open(dir / "mix.json", {.save_only_edits = true, .timeout = 60s});
+  ok("edit", R"({"buses": [{"name": "sfx", "volume": 0.25, "muted": true}]})");
+  must(engine->load_mix(dir.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.75}]})")));
+  std::invoke(&Reloader::post_event, *engine, Event{.kind = EventKind::mix_reloaded});
+  ok("save", "{}");
+  const BusSettings sfx = must(read_scene(dir / "mix.json")).mix.buses.at(2);
+  EXPECT_EQ(sfx.volume, 0.75f);
+  EXPECT_EQ(sfx.muted, true);
+}
+
 TEST_F(PanelTest, SavingAsksBeforeItLosesComments) {
   const std::string text = R"({"buses": [/* Loud on purpose. */ {"name": "sfx"}]})";
   open(dir.write("mix.json", text));
