@@ -4,5 +4,11 @@ pkg_check_modules(MIXTIDE_KISSFFT REQUIRED IMPORTED_TARGET GLOBAL kissfft-float)
 mixtide_objects(mixtide_dsp_objects .)
 target_link_libraries(mixtide_dsp_objects PUBLIC hwy::hwy PkgConfig::MIXTIDE_KISSFFT)
 # SSSE3 would be one more copy of every kernel, for processors that the baseline code already serves.
-target_compile_definitions(mixtide_dsp_objects PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
+set(disabled HWY_SSSE3)
+if(MIXTIDE_SANITIZER)
+  # The AVX-512 copy is the AVX2 source at the same width, and instrumented kernels are slow to compile.
+  string(APPEND disabled +HWY_AVX3)
+  set(disabled "(${disabled})")
+endif()
+target_compile_definitions(mixtide_dsp_objects PUBLIC HWY_DISABLED_TARGETS=${disabled})
 target_compile_options(mixtide_dsp_objects PRIVATE -fno-math-errno)

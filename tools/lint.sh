@@ -22,7 +22,6 @@ if (($# == 0)); then
   set -- "${sources[@]}"
 fi
 
-# The fuzzers are built only under a sanitizer; clang-tidy gives them the flags of the nearest test.
 cmake --preset lint >/dev/null
 printf '%s\n' "$@" | xargs -P "$(nproc)" -n 4 clang-tidy-22 -p build/lint --quiet
 echo "Linted $# files."

@@ -1,4 +1,4 @@
-if(NOT MIXTIDE_SANITIZER MATCHES fuzzer)
+if(NOT MIXTIDE_BUILD_FUZZERS)
   return()
 endif()
 
