@@ -12,3 +12,13 @@ if(MIXTIDE_SANITIZER)
 endif()
 target_compile_definitions(mixtide_dsp_objects PUBLIC HWY_DISABLED_TARGETS=${disabled})
 target_compile_options(mixtide_dsp_objects PRIVATE -fno-math-errno)
+
+# Highway includes these again for each target, so they cannot share a translation unit.
+file(GLOB kernels CONFIGURE_DEPENDS *kernel*.cpp reverb_network.cpp simd.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(MIXTIDE_SANITIZER)
+  target_compile_options(mixtide_dsp_objects PRIVATE -O1)
+  # Every access of theirs is still checked. A check on each inlined intrinsic would take minutes to compile.
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+    "-fno-sanitize=undefined,float-cast-overflow;-fno-sanitize-address-use-after-scope;-Qunused-arguments")
+endif()

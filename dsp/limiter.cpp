@@ -10,7 +10,7 @@ namespace {
 
 constexpr double look_ahead_seconds = 0.0015;
 /// Half a cycle of 20 Hz.
-constexpr double hold_seconds = 0.025;
+constexpr double ceiling_hold_seconds = 0.025;
 constexpr double release_seconds = 0.08;
 /// The release heads past 1, so that it gets there.
 constexpr float release_goal = 1.01f;
@@ -21,7 +21,7 @@ constexpr float aim = Limiter::ceiling * (1 - 1e-5f);
 
 Limiter::Limiter(int rate)
     : release_(static_cast<float>(-std::expm1(-group_frames / (release_seconds * rate)))),
-      overs_(static_cast<int>(std::ceil(hold_seconds * rate / group_frames))),
+      overs_(static_cast<int>(std::ceil(ceiling_hold_seconds * rate / group_frames))),
       envelope_(std::max(std::lround(look_ahead_seconds * rate / group_frames), 1L), 1.0f),
       gains_(max_quantum),
       left_(latency() + max_quantum),

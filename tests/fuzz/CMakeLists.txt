@@ -2,6 +2,11 @@ if(NOT MIXTIDE_BUILD_FUZZERS)
   return()
 endif()
 
+if(MIXTIDE_SANITIZER)
+  target_compile_options(mixtide_core_objects PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(mixtide_io_objects PRIVATE -fsanitize=fuzzer-no-link)
+endif()
+
 set(MIXTIDE_FUZZ_SECONDS 15 CACHE STRING "How long each fuzzer runs as a test")
 
 # mixtide_fuzzer(<name> [SOURCES <files>] [FLAGS <libFuzzer's>]): a program, and a seeded run of it as a test.

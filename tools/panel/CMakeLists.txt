@@ -15,3 +15,4 @@ mixtide_library(mixtide_panel panel ${sources} ${CMAKE_CURRENT_BINARY_DIR}/asset
 target_include_directories(mixtide_panel PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(mixtide_panel PUBLIC mixtide
   PRIVATE PkgConfig::MIXTIDE_HTTP fmt::fmt Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -20,7 +20,7 @@ struct Session {
   bool track_loops = false;
 };
 
-struct Shared {
+struct DropIn {
   std::recursive_mutex mutex;
   EngineOptions options;
   std::optional<Session> session;
@@ -30,20 +30,20 @@ struct Shared {
 };
 
 // Never destroyed, because games call from the destructors of their own statics.
-Shared& shared() {
-  static auto* const instance = new Shared;
+DropIn& drop_in() {
+  static auto* const instance = new DropIn;
   return *instance;
 }
 
 void close_for_good() {
-  const std::scoped_lock held(shared().mutex);
+  const std::scoped_lock held(drop_in().mutex);
   CocosDenshion::SimpleAudioEngine::end();
-  shared().exited = true;
+  drop_in().exited = true;
 }
 
 // Call it with the mutex held.
 Session& open_session() {
-  Shared& all = shared();
+  DropIn& all = drop_in();
   if (all.session) return *all.session;
   if (all.exited) return all.session.emplace(Session{Error(ErrorCode::cancelled, "the program is exiting")});
 
@@ -61,7 +61,7 @@ Session& open_session() {
 template <class T = void, class Body>
 T with_engine(Body body) noexcept {
   try {
-    const std::scoped_lock held(shared().mutex);
+    const std::scoped_lock held(drop_in().mutex);
     Session& session = open_session();
     if (!session.engine) return T();
     session.engine->update();
@@ -87,12 +87,12 @@ std::filesystem::path preload_key(const char* path) {
 namespace mixtide::cocos {
 
 void configure(EngineOptions options) {
-  const std::scoped_lock held(detail::shared().mutex);
-  detail::shared().options = std::move(options);
+  const std::scoped_lock held(detail::drop_in().mutex);
+  detail::drop_in().options = std::move(options);
 }
 
 Result<Engine*> engine() {
-  const std::scoped_lock held(detail::shared().mutex);
+  const std::scoped_lock held(detail::drop_in().mutex);
   Result<Engine>& opened = detail::open_session().engine;
   if (!opened) return opened.error();
   return &*opened;
@@ -121,9 +121,9 @@ SimpleAudioEngine* SimpleAudioEngine::sharedEngine() {
 }
 
 void SimpleAudioEngine::end() {
-  const std::scoped_lock held(shared().mutex);
-  shared().effects.clear();
-  shared().session.reset();
+  const std::scoped_lock held(drop_in().mutex);
+  drop_in().effects.clear();
+  drop_in().session.reset();
 }
 
 void SimpleAudioEngine::preloadBackgroundMusic(const char* /*path*/) {
@@ -134,15 +134,15 @@ void SimpleAudioEngine::playBackgroundMusic(const char* path, bool loop) {
   if (path == nullptr) return;
   with_engine([&](Engine& engine) {
     engine.play_music(path, {.loop = loop});
-    shared().session->track = path;
-    shared().session->track_loops = loop;
+    drop_in().session->track = path;
+    drop_in().session->track_loops = loop;
   });
 }
 
 void SimpleAudioEngine::stopBackgroundMusic(bool release_data) {
   with_engine([&](Engine& engine) {
     engine.stop_music();
-    if (release_data) shared().session->track.clear();
+    if (release_data) drop_in().session->track.clear();
   });
 }
 
@@ -156,7 +156,7 @@ void SimpleAudioEngine::resumeBackgroundMusic() {
 
 void SimpleAudioEngine::rewindBackgroundMusic() {
   with_engine([](Engine& engine) {
-    const auto& session = *shared().session;
+    const auto& session = *drop_in().session;
     if (engine.music().seek(mixtide::Seconds{0}) || session.track.empty()) return;
     engine.play_music(session.track, {.loop = session.track_loops});
   });
@@ -189,7 +189,7 @@ void SimpleAudioEngine::setEffectsVolume(float volume) {
 unsigned int SimpleAudioEngine::playEffect(const char* path, bool loop, float pitch, float pan, float gain) {
   const auto id = with_engine<unsigned>([&](Engine& engine) {
     if (path == nullptr) return 0U;
-    return shared().effects.add(engine.play(path, {.volume = unless_default(gain, 1.0f),
+    return drop_in().effects.add(engine.play(path, {.volume = unless_default(gain, 1.0f),
                                                    .pan = unless_default(pan, 0.0f),
                                                    .pitch = unless_default(pitch, 1.0f),
                                                    .loop = unless_default(loop, false)}));
@@ -198,33 +198,33 @@ unsigned int SimpleAudioEngine::playEffect(const char* path, bool loop, float pi
 }
 
 void SimpleAudioEngine::pauseEffect(unsigned int id) {
-  with_engine([&](Engine&) { shared().effects.find(id).pause(); });
+  with_engine([&](Engine&) { drop_in().effects.find(id).pause(); });
 }
 
 void SimpleAudioEngine::resumeEffect(unsigned int id) {
-  with_engine([&](Engine&) { shared().effects.find(id).resume(); });
+  with_engine([&](Engine&) { drop_in().effects.find(id).resume(); });
 }
 
 void SimpleAudioEngine::stopEffect(unsigned int id) {
-  with_engine([&](Engine&) { shared().effects.find(id).stop(); });
+  with_engine([&](Engine&) { drop_in().effects.find(id).stop(); });
 }
 
 void SimpleAudioEngine::pauseAllEffects() {
-  with_engine([](Engine&) { shared().effects.each(&Voice::pause); });
+  with_engine([](Engine&) { drop_in().effects.each(&Voice::pause); });
 }
 
 void SimpleAudioEngine::resumeAllEffects() {
-  with_engine([](Engine&) { shared().effects.each(&Voice::resume); });
+  with_engine([](Engine&) { drop_in().effects.each(&Voice::resume); });
 }
 
 void SimpleAudioEngine::stopAllEffects() {
-  with_engine([](Engine&) { shared().effects.each(&Voice::stop); });
+  with_engine([](Engine&) { drop_in().effects.each(&Voice::stop); });
 }
 
 void SimpleAudioEngine::preloadEffect(const char* path) {
   if (path == nullptr) return;
   with_engine([&](Engine& engine) {
-    auto& preloads = shared().session->preloads;
+    auto& preloads = drop_in().session->preloads;
     std::erase_if(preloads, [](const auto& entry) {
       return entry.second.errors().size() == entry.second.clips().size();
     });
@@ -236,7 +236,7 @@ void SimpleAudioEngine::unloadEffect(const char* path) {
   if (path == nullptr) return;
   with_engine([&](Engine& engine) {
     engine.unload(path);
-    shared().session->preloads.erase(mixtide::detail::preload_key(path));
+    drop_in().session->preloads.erase(mixtide::detail::preload_key(path));
   });
 }
 

@@ -244,3 +244,9 @@ TEST(AtomicFile, SendsToAPipeOrDescriptorWithoutReplacingIt) {
 
 }  // namespace
 }  // namespace mixtide::test
+
+// For 5.1, libvorbisenc makes one table that vorbis_info_clear() does not free.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" __attribute__((visibility("default"))) const char* __lsan_default_suppressions() {
+  return "leak:vorbis_encode_setup_init\n";
+}
