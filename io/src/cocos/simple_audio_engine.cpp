@@ -104,7 +104,7 @@ namespace CocosDenshion {
 
 using mixtide::Engine;
 using mixtide::Voice;
-using mixtide::detail::shared;
+using mixtide::detail::drop_in;
 using mixtide::detail::unless_default;
 using mixtide::detail::with_engine;
 
@@ -190,9 +190,9 @@ unsigned int SimpleAudioEngine::playEffect(const char* path, bool loop, float pi
   const auto id = with_engine<unsigned>([&](Engine& engine) {
     if (path == nullptr) return 0U;
     return drop_in().effects.add(engine.play(path, {.volume = unless_default(gain, 1.0f),
-                                                   .pan = unless_default(pan, 0.0f),
-                                                   .pitch = unless_default(pitch, 1.0f),
-                                                   .loop = unless_default(loop, false)}));
+                                                    .pan = unless_default(pan, 0.0f),
+                                                    .pitch = unless_default(pitch, 1.0f),
+                                                    .loop = unless_default(loop, false)}));
   });
   return id != 0 ? id : mixtide::detail::EffectIds::nothing;
 }
