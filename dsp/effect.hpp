@@ -23,8 +23,8 @@ class Effect {
   virtual void process(Block block) noexcept = 0;
   /// Forgets all sound, NaN included, and puts every parameter at its target.
   virtual void reset() noexcept = 0;
-  /// It is being crossfaded into a sounding chain over `frames`. An effect with a long memory fades its input in
-  /// as well, or the sudden onset would come back out as a click.
+  /// It is being crossfaded into a sounding chain over `frames`. An effect with a long memory fades its input
+  /// in as well, or the sudden onset would come back out as a click.
   virtual void ease_in(int /*frames*/) noexcept {}
   /// Tails are cut below -120 dBFS, so silence always leads to `idle`.
   virtual Activity activity() const noexcept = 0;

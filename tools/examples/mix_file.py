@@ -20,14 +20,14 @@ class PlayOptions(Structure):
     _fields_ = [("size", c_uint32), ("volume", c_float)]
 
 
-def main(library, file):
+def main(library: str, file: bytes) -> None:
     lib = CDLL(library)
     lib.mixtide_last_error.restype = c_char_p
     lib.mixtide_play.restype = c_uint64
     lib.mixtide_voice_set_pan.argtypes = [c_void_p, c_uint64, c_float, c_double]
     lib.mixtide_voice_is_playing.argtypes = [c_void_p, c_uint64]
 
-    def check(result):
+    def check(result: int) -> None:
         if result != 0:
             sys.exit(lib.mixtide_last_error().decode(errors="replace"))
 
@@ -48,7 +48,7 @@ def main(library, file):
     while playing:  # One block past the voice's end, for what the limiter still holds.
         playing = lib.mixtide_voice_is_playing(engine, voice)
         lib.mixtide_render(engine, samples, c_size_t(len(samples)))
-        sys.stdout.buffer.write(samples)
+        sys.stdout.buffer.write(bytes(samples))
         check(lib.mixtide_update(engine))
     lib.mixtide_close(engine)
 

@@ -11,7 +11,7 @@ VoiceTable::VoiceTable(const MixerOptions& options, const Dimensions& size)
       slot_count_(size.slots),
       order_(options.steal, to_frames(options.steal_after.count(), size.rate), size.slots),
       pool_size_(options.voices) {
-  for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) free_.push_back(&*slot);
+  for (std::size_t i = slots_.size(); i-- > 0;) free_.push_back(&slots_[i]);
   live_.reserve(slots_.size());
   music_.reserve(Dimensions::music_tracks + 1);
 }

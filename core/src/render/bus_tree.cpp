@@ -89,14 +89,15 @@ void BusTree::open_quantum() noexcept {
 }
 
 void BusTree::trace_path_gains() noexcept {
-  for (auto index = graph_->order.rbegin(); index != graph_->order.rend(); ++index) {
-    float onward = *index == master_bus ? 1.0f : 0.0f;
-    for (const RoutePlan* route : graph_->buses[*index].outputs) {
+  for (std::size_t place = graph_->order.size(); place-- > 0;) {
+    const int index = graph_->order[place];
+    float onward = index == master_bus ? 1.0f : 0.0f;
+    for (const RoutePlan* route : graph_->buses[index].outputs) {
       onward = std::max(onward, highest(route->state->gain) * studio_.buses[route->to].path_gain);
     }
-    const RenderBus& bus = buses_[*index];
+    const RenderBus& bus = buses_[index];
     const float gain = std::min(highest(bus.volume) * highest(bus.mute) * onward, 1e6f);
-    studio_.ranks_stale |= std::exchange(studio_.buses[*index].path_gain, gain) != gain;
+    studio_.ranks_stale |= std::exchange(studio_.buses[index].path_gain, gain) != gain;
   }
 }
 

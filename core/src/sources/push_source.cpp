@@ -65,8 +65,10 @@ Frames PushSource::pull(std::span<float> samples) noexcept {
       samples[frame * channels + c] = last_[c];
     }
     if (hold_left_ > 0) --hold_left_;
-    if (!dry && rise_left_ > 0) --rise_left_;
-    if (!dry && (at += channels) == ring_.size()) at = 0;
+    if (dry) continue;
+    if (rise_left_ > 0) --rise_left_;
+    at += channels;
+    if (at == ring_.size()) at = 0;
   }
   read_.store(read + real, std::memory_order_release);
   return given;
