@@ -23,5 +23,6 @@ listed '*.py' | xargs mypy --strict --cache-dir build/mypy
 cmake --preset lint >/dev/null
 cmake --build build/lint --target tools/panel/assets.cpp >/dev/null
 run-clang-tidy-22 -p build/lint -quiet -hide-progress -j "$(nproc)"
-listed 'tests/tools/package/*.cpp' | xargs -I FILE \
-  clang-tidy-22 --quiet FILE -- -std=c++20 -Icore/include -Iio/include -Iio/include/mixtide/cocos
+consumer=tests/tools/package/consumer
+clang-tidy-22 --quiet $consumer/game.cpp -- -std=c++20 -Icore/include -Iio/include -Iio/include/mixtide/cocos
+clang-tidy-22 --quiet $consumer/old_code.cpp -- -std=c++11 -Icore/include -Iio/include/mixtide/cocos
