@@ -27,6 +27,13 @@ class RampSet {
     target_ = target;
     left_ = std::max(frames, 0);
   }
+  /// Arrives within `frames`, if it would have taken longer.
+  void hasten(int frames) noexcept {
+    if (frames >= left_) return;
+    if (frames > 0)
+      for (float& slope : slope_) slope *= static_cast<float>(left_) / static_cast<float>(frames);
+    left_ = std::max(frames, 0);
+  }
   void advance(int frames) noexcept { left_ = std::max(left_ - frames, 0); }
   void finish() noexcept { left_ = 0; }
 

@@ -47,6 +47,7 @@ class Svf {
 
   void move_to(const SvfShape& shape, int frames) noexcept;
   bool moving() const noexcept { return ramps_.moving(); }
+  void hasten(int frames) noexcept { ramps_.hasten(frames); }
   void advance(int frames) noexcept { ramps_.advance(frames); }
   void finish_moving() noexcept { ramps_.finish(); }
 

@@ -25,6 +25,7 @@ void VoiceLowpass::set(float frequency_over_rate, int ramp_frames) noexcept {
   }
   wanted_ = wanted;
   svf_.move_to(butterworth(frequency_, wanted ? 1.0f : 0.0f), ramp_frames);
+  svf_.hasten(ramp_frames);
 }
 
 }  // namespace mixtide::dsp

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numbers>
 
 #include "tests/support/rig.hpp"
 
@@ -84,6 +85,19 @@ TEST(Ramps, AreLinearAndTakeFifteenMilliseconds) {
     const Samples out = rig.run(1024);
     for (int i = 0; i < 1024; ++i) ASSERT_NEAR(out[i], 1 - 0.75 * std::min(i / 720.0, 1.0), 5e-6) << i;
   }
+}
+
+TEST(Ramps, ASlowLowpassSweepCanBeHurriedToTheSameFrequency) {
+  Rig rig;
+  const Voice voice = rig.play(stereo_clip(sine(4000, 0.5, 48000)), {.loop = true, .lowpass = 20000.0f});
+  rig.run(1024);
+  voice.set_lowpass(1000.0f, 10s);
+  rig.run(1024);
+  voice.set_lowpass(1000.0f, 20ms);
+  rig.run(2048);
+  // Butterworth, at prewarped frequencies.
+  const double ratio = std::tan(std::numbers::pi / 12) / std::tan(std::numbers::pi / 48);
+  EXPECT_NEAR(rms(rig.run(4800)), 0.5 / std::sqrt(2 * (1 + std::pow(ratio, 4))), 1e-4);
 }
 
 TEST(Ramps, ALongFadeIsSmooth) {
