@@ -96,6 +96,7 @@ void virtual_voices(benchmark::State& state, const Contestant& mixtide) {
   for (Part part : compose(with_voices(score.workload, unheard)).parts) {
     PlayOptions outranked = play_options(score, part);
     outranked.priority = -1;
+    if (part.clip % 4 == 0) outranked.lowpass = 5000.0f;
     rig.engine.play(rig.clips[part.clip], outranked);
   }
   Heat heat;

@@ -17,6 +17,7 @@ class VoiceLowpass {
   void set(float frequency_over_rate, int ramp_frames) noexcept;
   /// False when process() would change nothing.
   bool active() const noexcept { return wanted_ || svf_.moving(); }
+  bool moving() const noexcept { return svf_.moving(); }
 
   /// In place, on any count of frames.
   void process(float* left, float* right_or_null, int frames) noexcept {

@@ -201,8 +201,8 @@ void RenderVoice::plan_steady_quanta(const Studio& studio) noexcept {
     steady_quanta_ = INT32_MAX;
     return;
   }
-  if (mixed ? !ramps_.only_gains_moving() : ramps_.moving()) return;
-  if (place_.moving() || run_.glide != 0 || lowpass_.active() || step() != run_.step) return;
+  if (mixed ? !ramps_.only_gains_moving() || lowpass_.active() : ramps_.moving() || lowpass_.moving()) return;
+  if (place_.moving() || run_.glide != 0 || step() != run_.step) return;
   if (mixed != (audible() && ramps_[Ramps::presence] > 0)) return;
 
   // The last of these quanta must leave the playhead short of the seam, as nothing looks for one.
