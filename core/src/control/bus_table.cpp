@@ -94,9 +94,4 @@ bool BusTable::under(int bus, int top) const noexcept {
   return bus == top;
 }
 
-bool BusTable::holds(int bus) const noexcept {
-  while (bus >= 0 && !paused_[bus]) bus = parents_[bus];
-  return bus >= 0;
-}
-
 }  // namespace mixtide::detail

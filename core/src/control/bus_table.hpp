@@ -41,7 +41,10 @@ class BusTable {
   void resume_all() noexcept { paused_.reset(); }
   bool paused(int bus) const noexcept { return paused_[bus]; }
   /// Whether it or a bus above it is paused.
-  bool holds(int bus) const noexcept;
+  bool holds(int bus) const noexcept {
+    while (bus >= 0 && !paused_[bus]) bus = parents_[bus];
+    return bus >= 0;
+  }
 
  private:
   void free_old_graphs();

@@ -37,6 +37,7 @@ struct Control : std::enable_shared_from_this<Control> {
 
   // play.cpp
   VoiceId play(const PlayRequest& request, const PlayOptions& given);
+  VoiceId play(const Clip& clip, const PlayOptions& given);
 
   // control.cpp
   /// Frees the slots of voices that the renderer has handed back.

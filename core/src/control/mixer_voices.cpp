@@ -45,7 +45,8 @@ Voice Mixer::play(std::string_view sound, const PlayOptions& options) {
 }
 
 Voice Mixer::play(const Clip& clip, const PlayOptions& options) {
-  return launch(control_, {.clip = &clip}, options);
+  const auto held = control_->lock();
+  return Access::voice(control_, control_->play(clip, options));
 }
 
 Voice Mixer::play(const Stream& stream, const PlayOptions& options) {

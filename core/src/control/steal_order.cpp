@@ -1,20 +1,6 @@
 #include "core/src/control/steal_order.hpp"
 
-#include <bit>
-#include <cmath>
-
-#include "core/src/control/slot.hpp"
-
 namespace mixtide::detail {
-namespace {
-
-constexpr std::int64_t leaving_rank = INT64_MIN;
-
-std::int64_t rank_of(int priority, bool loop) {
-  return std::int64_t{priority} * 2 + (loop ? 1 : 0);
-}
-
-}  // namespace
 
 StealOrder::StealOrder(StealPolicy policy, Frames steal_after, std::size_t slots)
     : policy_(policy),
@@ -23,17 +9,6 @@ StealOrder::StealOrder(StealPolicy policy, Frames steal_after, std::size_t slots
       young_(slots),
       births_(slots),
       entries_(slots) {}
-
-SlotHeap::Entry StealOrder::entry(const Standing& voice) const noexcept {
-  return {voice.leaving ? leaving_rank : rank_of(voice.priority, voice.loop),
-          by_loudness() ? std::bit_cast<std::int32_t>(std::abs(voice.loudness)) : voice.born, voice.id};
-}
-
-void StealOrder::add(const Standing& voice) noexcept {
-  if (steal_after_ == 0) return mature_.put(entry(voice));
-  young_.put(entries_[slot_of(voice.id)] = entry(voice));
-  births_.put({0, voice.born, voice.id});
-}
 
 void StealOrder::update(const Standing& voice) noexcept {
   const std::uint32_t slot = slot_of(voice.id);

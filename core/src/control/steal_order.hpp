@@ -1,10 +1,12 @@
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <optional>
 
 #include <mixtide/mixer_options.hpp>
 
-#include "core/src/control/slot_heap.hpp"
+#include "core/src/control/slot.hpp"
 
 namespace mixtide::detail {
 
@@ -24,7 +26,11 @@ class StealOrder {
   StealOrder(StealPolicy policy, Frames steal_after, std::size_t slots);
 
   bool by_loudness() const noexcept { return policy_ == StealPolicy::quietest; }
-  void add(const Standing& voice) noexcept;
+  void add(const Standing& voice) noexcept {
+    if (steal_after_ == 0) return mature_.put(entry(voice));
+    young_.put(entries_[slot_of(voice.id)] = entry(voice));
+    births_.put({0, voice.born, voice.id});
+  }
   /// Does nothing for a voice that was never added.
   void update(const Standing& voice) noexcept;
   void remove(std::uint32_t slot) noexcept;
@@ -34,7 +40,14 @@ class StealOrder {
   std::optional<std::uint32_t> victim(int priority, Frames now) noexcept;
 
  private:
-  SlotHeap::Entry entry(const Standing& voice) const noexcept;
+  static constexpr std::int64_t leaving_rank = INT64_MIN;
+  static std::int64_t rank_of(int priority, bool loop) noexcept {
+    return std::int64_t{priority} * 2 + (loop ? 1 : 0);
+  }
+  SlotHeap::Entry entry(const Standing& voice) const noexcept {
+    return {voice.leaving ? leaving_rank : rank_of(voice.priority, voice.loop),
+            by_loudness() ? std::bit_cast<std::int32_t>(std::abs(voice.loudness)) : voice.born, voice.id};
+  }
 
   StealPolicy policy_;
   Frames steal_after_;

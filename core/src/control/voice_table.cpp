@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "core/src/control/sound_table.hpp"
-
 namespace mixtide::detail {
 
 VoiceTable::VoiceTable(const MixerOptions& options, const Dimensions& size)
@@ -14,31 +12,6 @@ VoiceTable::VoiceTable(const MixerOptions& options, const Dimensions& size)
   for (std::size_t i = slots_.size(); i-- > 0;) free_.push_back(&slots_[i]);
   live_.reserve(slots_.size());
   music_.reserve(Dimensions::music_tracks + 1);
-}
-
-Slot& VoiceTable::claim() noexcept {
-  Slot& slot = *free_.back();
-  free_.pop_back();
-  slot.id = make_id(++serial_, static_cast<std::uint32_t>(&slot - slots_.data()));
-  slot.fade = 1;
-  slot.paused = slot.stopped = slot.loop_checked = false;
-  slot.underruns_seen = 0;
-  slot.live_index = static_cast<std::uint32_t>(live_.size());
-  live_.push_back(&slot);
-  return slot;
-}
-
-void VoiceTable::enrol(Slot& slot) noexcept {
-  slot.in_pool = true;
-  ++in_pool_;
-  if (slot.music) music_.push_back(&slot);
-  if (!slot.music) order_.add(standing(slot));
-  if (Sound* sound = slot.sound) {
-    slot.older = std::exchange(sound->newest, &slot);
-    slot.newer = nullptr;
-    (slot.older != nullptr ? slot.older->newer : sound->oldest) = &slot;
-    ++sound->instances;
-  }
 }
 
 void VoiceTable::mark_stopped(Slot& slot, bool lingers) noexcept {
@@ -80,14 +53,6 @@ Slot* VoiceTable::victim(int priority, Frames now) noexcept {
   }
   const auto index = order_.victim(priority, now);
   return index ? &slots_[*index] : nullptr;
-}
-
-Standing VoiceTable::standing(const Slot& slot) const noexcept {
-  float loudness = slot.volume * slot.fade;
-  if (slot.spatial && order_.by_loudness()) {
-    loudness *= distance_gain(distance(slot.position, listener_.position), slot.falloff);
-  }
-  return {slot.id, slot.priority, slot.loop, slot.stopped, slot.born, loudness};
 }
 
 }  // namespace mixtide::detail

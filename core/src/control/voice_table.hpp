@@ -1,9 +1,11 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/src/control/slot.hpp"
+#include "core/src/control/sound_table.hpp"
 #include "core/src/control/steal_order.hpp"
 #include "core/src/link/link.hpp"
 
@@ -62,5 +64,40 @@ class VoiceTable {
   int in_pool_ = 0;
   std::uint64_t serial_ = 0;
 };
+
+// What a play does is inline, so that the slot is filled in one pass.
+
+inline Slot& VoiceTable::claim() noexcept {
+  Slot& slot = *free_.back();
+  free_.pop_back();
+  slot.id = make_id(++serial_, static_cast<std::uint32_t>(&slot - slots_.data()));
+  slot.fade = 1;
+  slot.paused = slot.stopped = slot.loop_checked = false;
+  slot.underruns_seen = 0;
+  slot.live_index = static_cast<std::uint32_t>(live_.size());
+  live_.push_back(&slot);
+  return slot;
+}
+
+inline void VoiceTable::enrol(Slot& slot) noexcept {
+  slot.in_pool = true;
+  ++in_pool_;
+  if (slot.music) music_.push_back(&slot);
+  if (!slot.music) order_.add(standing(slot));
+  if (Sound* sound = slot.sound) {
+    slot.older = std::exchange(sound->newest, &slot);
+    slot.newer = nullptr;
+    (slot.older != nullptr ? slot.older->newer : sound->oldest) = &slot;
+    ++sound->instances;
+  }
+}
+
+inline Standing VoiceTable::standing(const Slot& slot) const noexcept {
+  float loudness = slot.volume * slot.fade;
+  if (slot.spatial && order_.by_loudness()) {
+    loudness *= distance_gain(distance(slot.position, listener_.position), slot.falloff);
+  }
+  return {slot.id, slot.priority, slot.loop, slot.stopped, slot.born, loudness};
+}
 
 }  // namespace mixtide::detail
