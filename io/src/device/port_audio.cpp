@@ -1,5 +1,6 @@
 #include "io/src/device/port_audio.hpp"
 
+#include <alsa/asoundlib.h>
 #include <pa_jack.h>
 
 #include <cmath>
@@ -80,6 +81,9 @@ Result<std::unique_ptr<PortAudio>> PortAudio::start() {
   std::unique_ptr<PortAudio> audio(new PortAudio(**copy));
   if (const auto set_name = MIXTIDE_PA(*audio, PaJack_SetClientName)) set_name("Mixtide");
   const Turn turn;
+  // PortAudio reads a configuration that is already loaded without taking ALSA's lock. This takes it, and so
+  // sees all that an expired turn wrote. If it fails, PortAudio meets the same failure and reports it.
+  snd_config_update();
   if (const PaError error = audio->copy_.initialize(); error != paNoError)
     return Error(ErrorCode::device, "cannot look for sound devices: " + audio->describe(error));
   audio->initialized_ = true;
