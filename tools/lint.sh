@@ -25,4 +25,5 @@ cmake --build build/lint --target tools/panel/assets.cpp >/dev/null
 run-clang-tidy-22 -p build/lint -quiet -hide-progress -j "$(nproc)"
 consumer=tests/tools/package/consumer
 clang-tidy-22 --quiet $consumer/game.cpp -- -std=c++20 -Icore/include -Iio/include -Iio/include/mixtide/cocos
+clang-tidy-22 --quiet $consumer/desk.cpp -- -std=c++20 -Icore/include -Iio/include -Itools/panel/include
 clang-tidy-22 --quiet $consumer/old_code.cpp -- -std=c++11 -Icore/include -Iio/include/mixtide/cocos

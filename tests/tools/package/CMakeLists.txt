@@ -1,5 +1,6 @@
 # These build Mixtide as its users do. A sanitizer's runtime would have to be in every program that they link.
-if(NOT MIXTIDE_INSTALL OR NOT MIXTIDE_BUILD_TOOLS OR MIXTIDE_SANITIZER OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(NOT MIXTIDE_INSTALL OR NOT MIXTIDE_BUILD_TOOLS OR NOT MIXTIDE_BUILD_PANEL
+    OR MIXTIDE_SANITIZER OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   return()
 endif()
 
