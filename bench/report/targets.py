@@ -43,6 +43,8 @@ def against_peers(results: Results, avx2: Results) -> Iterator[Target]:
         ("play", "`play` with a volume, pan and pitch"),
         ("play_bare", "`play` with no options"),
         ("set_gain", "`set_volume`"),
+        ("set_pan", "`set_pan`"),
+        ("set_pitch", "`set_pitch`"),
     ):
         yield Target(f"{title}: speed over FAudio's", [results.lead(f"calls/{key}", ["faudio"])], 2)
 
