@@ -102,7 +102,8 @@ bool GraphCompiler::update_routes(std::span<const BusSettings> buses, const Name
     route.gain = still.empty() ? 0 : still.mapped();
   }
   bool complete = true;
-  const bool fading = routes_fading();
+  // Not routes_fading(): a route that has gone since the erasing above is still in `feeds`.
+  const bool fading = std::ranges::any_of(routes_, &RoutePlan::leaving);
   for (const auto& [ends, gain] : wanted) {
     if (fading && !find_path(feeds, ends.second, ends.first).empty()) {
       complete = false;
