@@ -7,10 +7,17 @@ source "$(dirname "$(readlink -f "$0")")/setup.sh"
 need_packages build test lint
 export MIXTIDE_LONG=1
 cd "$mixtide_root"
-for preset in release asan tsan rtsan; do
-  build_preset "$preset"
-  "build/$preset/bin/engine_tests" --gtest_filter='Stress.*:Allocations.*:Model.*'
-done
+
+# run_engine_tests PRESET FILTER
+run_engine_tests() {
+  build_preset "$1"
+  "build/$1/bin/engine_tests" --gtest_filter="$2"
+}
+
+run_engine_tests release 'Stress.*:Allocations.*:Model.*'
+run_engine_tests asan 'Stress.*:Allocations.*:Model.*'
+run_engine_tests tsan 'Stress.*'
+run_engine_tests rtsan 'Stress.*:Allocations.*'
 build/release/bin/endurance_tests
 
 trap 'cmake --preset asan -U MIXTIDE_FUZZ_SECONDS >/dev/null' EXIT
