@@ -23,7 +23,7 @@ listed '*.py' | xargs mypy --strict --cache-dir build/mypy
 cmake --preset lint >/dev/null
 cmake --build build/lint --target tools/panel/assets.cpp >/dev/null
 run-clang-tidy-22 -p build/lint -quiet -hide-progress -j "$(nproc)"
-consumer=tests/tools/package/consumer
-clang-tidy-22 --quiet $consumer/game.cpp -- -std=c++20 -Icore/include -Iio/include -Iio/include/mixtide/cocos
-clang-tidy-22 --quiet $consumer/desk.cpp -- -std=c++20 -Icore/include -Iio/include -Itools/panel/include
-clang-tidy-22 --quiet $consumer/old_code.cpp -- -std=c++11 -Icore/include -Iio/include/mixtide/cocos
+old_code=tests/tools/package/consumer/old_code.cpp
+includes=(-Icore/include -Iio/include -Iio/include/mixtide/cocos -Itools/panel/include)
+listed 'tests/tools/package/*.cpp' ":!$old_code" | xargs -I FILE clang-tidy-22 --quiet FILE -- -std=c++20 "${includes[@]}"
+clang-tidy-22 --quiet "$old_code" -- -std=c++11 "${includes[@]}"
