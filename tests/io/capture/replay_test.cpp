@@ -29,7 +29,7 @@ Frames first_difference(const Samples& live, const Samples& again) {
   return place == live.end() ? -1 : (place - live.begin()) / 2;
 }
 
-// MIXTIDE_REPLAY_SEEDS asks for more games than the usual 40.
+// MIXTIDE_REPLAY_SEEDS sets the number of games, which is otherwise 40.
 // Loads and streams run on their own threads, so voices begin late by however long those happen to take.
 TEST(Replay, RandomGamesGiveTheSameBits) {
   const Stage stage;
