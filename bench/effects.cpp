@@ -51,7 +51,7 @@ void reverb(benchmark::State& state, const Session& session) {
 }
 
 /// One of Mixtide's other stages. `set_up` puts it on the voice's bus.
-struct Stage {
+struct EffectRig {
   const char* name;
   std::function<void(Rig&)> set_up;
 };
@@ -60,7 +60,7 @@ std::function<void(Rig&)> insert(const Effect& effect) {
   return [effect](Rig& rig) { need(rig.engine.bus("sfx").set_effects({effect})); };
 }
 
-void stage(benchmark::State& state, const Stage& stage) {
+void stage(benchmark::State& state, const EffectRig& stage) {
   const Score score = compose({.voices = 1, .pitched = false, .clips = 1});
   // Both sides have a second voice, for a duck rule to listen to.
   const auto open = [&](bool staged) {
@@ -96,13 +96,13 @@ void limiter(benchmark::State& state) {
 void declare_effects(const Session& session) {
   const int rounds = 4 * session.rounds;
   declare("effects/reverb", rounds, [&](benchmark::State& state) { reverb(state, session); });
-  const Stage stages[] = {
+  const EffectRig stages[] = {
       {"filter", insert(Filter{.frequency = 500})},
       {"compressor", insert(Compressor{.threshold_db = -30, .knee_db = 6, .makeup_db = 0})},
       {"gain", insert(Gain{-6})},
       {"ducking", [](Rig& rig) { need(rig.engine.bus("sfx").set_ducking({.trigger = "voice"})); }},
   };
-  for (const Stage& each : stages)
+  for (const EffectRig& each : stages)
     declare(fmt::format("effects/{}", each.name), rounds,
             [each](benchmark::State& state) { stage(state, each); });
   declare("effects/limiter", rounds, limiter);

@@ -14,7 +14,7 @@ target_compile_definitions(mixtide_dsp_objects PUBLIC HWY_DISABLED_TARGETS=${dis
 target_compile_options(mixtide_dsp_objects PRIVATE -fno-math-errno)
 
 # Highway includes these again for each target, so they cannot share a translation unit.
-file(GLOB kernels CONFIGURE_DEPENDS *kernel*.cpp reverb_network.cpp simd.cpp)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *kernel*.cpp reverb_network.cpp simd.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(MIXTIDE_SANITIZER)
   target_compile_options(mixtide_dsp_objects PRIVATE -O1)

@@ -4,8 +4,8 @@
 #   tools/bench.sh FILTER [FLAGS]    runs the benchmarks whose names match, and only prints their figures
 #   tools/bench.sh --benchmark_list_tests
 set -euo pipefail
-# shellcheck source=tools/setup.sh
-source "$(dirname "$(readlink -f "$0")")/setup.sh"
+# shellcheck source=tools/scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/scripts/setup.sh"
 
 need_packages build bench
 build_preset bench

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # The long forms of the soak, stress, model and fuzz tests. The argument is seconds for each fuzzer (600).
 set -euo pipefail
-# shellcheck source=tools/setup.sh
-source "$(dirname "$(readlink -f "$0")")/setup.sh"
+# shellcheck source=tools/scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/scripts/setup.sh"
 
 need_packages build test lint
 export MIXTIDE_LONG=1

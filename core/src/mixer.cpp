@@ -7,8 +7,8 @@
 #include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 #include "core/src/render/render_core.hpp"
-#include "dsp/simd.hpp"
-#include "dsp/spectrum.hpp"
+#include "dsp/base/simd.hpp"
+#include "dsp/base/spectrum.hpp"
 
 namespace mixtide {
 namespace detail {

@@ -1,6 +1,6 @@
 #include <mixtide/version.hpp>
 
-#include "dsp/simd.hpp"
+#include "dsp/base/simd.hpp"
 
 namespace mixtide {
 

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/src/control/graph_compiler.hpp"
+#include "core/src/control/buses/graph_compiler.hpp"
 
 namespace mixtide::test {
 namespace {

@@ -1,12 +1,12 @@
-#include "dsp/bus_kernels.hpp"
+#include "dsp/base/bus_kernels.hpp"
 
 #include <cmath>
 #include <set>
 #include <string>
 
-#include "dsp/level_window.hpp"
-#include "dsp/simd.hpp"
-#include "dsp/spectrum.hpp"
+#include "dsp/base/level_window.hpp"
+#include "dsp/base/simd.hpp"
+#include "dsp/base/spectrum.hpp"
 #include "tests/dsp/simd_targets.hpp"
 #include "tests/dsp/stereo.hpp"
 

@@ -3,9 +3,9 @@
 #include <numbers>
 #include <random>
 
-#include "dsp/compressor.hpp"
-#include "dsp/ducker.hpp"
-#include "dsp/limiter.hpp"
+#include "dsp/dynamics/compressor.hpp"
+#include "dsp/dynamics/ducker.hpp"
+#include "dsp/dynamics/limiter.hpp"
 #include "tests/dsp/simd_targets.hpp"
 #include "tests/dsp/stereo.hpp"
 

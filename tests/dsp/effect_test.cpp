@@ -1,10 +1,10 @@
 // What all four effects promise alike.
 #include <cmath>
 
-#include "dsp/compressor.hpp"
-#include "dsp/filter.hpp"
-#include "dsp/gain.hpp"
-#include "dsp/reverb.hpp"
+#include "dsp/dynamics/compressor.hpp"
+#include "dsp/effects/filter.hpp"
+#include "dsp/effects/gain.hpp"
+#include "dsp/effects/reverb.hpp"
 #include "tests/dsp/simd_targets.hpp"
 #include "tests/dsp/stereo.hpp"
 

@@ -1,11 +1,11 @@
-#include "dsp/filter.hpp"
+#include "dsp/effects/filter.hpp"
 
 #include <cmath>
 #include <complex>
 #include <numbers>
 #include <random>
 
-#include "dsp/voice_lowpass.hpp"
+#include "dsp/voice/voice_lowpass.hpp"
 #include "tests/dsp/simd_targets.hpp"
 #include "tests/dsp/stereo.hpp"
 

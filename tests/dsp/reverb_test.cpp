@@ -1,11 +1,11 @@
-#include "dsp/reverb.hpp"
+#include "dsp/effects/reverb.hpp"
 
 #include <bit>
 #include <cmath>
 #include <numbers>
 
-#include "dsp/filter.hpp"
-#include "dsp/reverb_tuning.hpp"
+#include "dsp/effects/filter.hpp"
+#include "dsp/effects/reverb_tuning.hpp"
 #include "tests/dsp/simd_targets.hpp"
 #include "tests/dsp/stereo.hpp"
 

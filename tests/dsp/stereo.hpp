@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "dsp/block.hpp"
+#include "dsp/base/block.hpp"
 #include "tests/support/signals.hpp"
 
 namespace mixtide::test {

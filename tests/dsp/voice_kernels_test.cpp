@@ -1,4 +1,4 @@
-#include "dsp/voice_kernels.hpp"
+#include "dsp/voice/voice_kernels.hpp"
 
 #include <cmath>
 #include <numbers>

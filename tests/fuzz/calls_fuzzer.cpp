@@ -5,13 +5,13 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace mixtide;
-  static test::Shelf shelf;
-  [[maybe_unused]] static const bool stocked = (test::RandomGame::stock(shelf), true);
+  static test::FaultyFiles files;
+  [[maybe_unused]] static const bool stocked = (test::RandomGame::stock(files), true);
   std::size_t at = 0;
   const auto draw = [&]() -> std::uint8_t { return at < size ? data[at++] : 0; };
 
   std::map<VoiceId, int> ends;
-  Engine engine = test::must(Engine::open(shelf.options({
+  Engine engine = test::must(Engine::open(files.options({
       .output = Output::offline,
       .rate = std::array{8000, 44100, 48000}[draw() % 3],
       .quantum = 32 << draw() % 6,

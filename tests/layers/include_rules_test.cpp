@@ -52,10 +52,10 @@ TEST(IncludeRules, CatchEachKindOfBreach) {
   EXPECT_FALSE(allowed("core/src/a.cpp", "sndfile.h"));
   EXPECT_FALSE(allowed("core/src/a.cpp", "thread"));
   EXPECT_FALSE(allowed("core/src/render/a.cpp", resolve("../control/slot.hpp", "core/src/render")));
-  EXPECT_FALSE(allowed("core/src/control/a.cpp", "core/src/render/studio.hpp"));
-  EXPECT_FALSE(allowed("io/src/a.cpp", "dsp/ramp.hpp"));
+  EXPECT_FALSE(allowed("core/src/control/a.cpp", "core/src/render/render_context.hpp"));
+  EXPECT_FALSE(allowed("io/src/a.cpp", "dsp/base/ramp.hpp"));
   EXPECT_FALSE(allowed("io/include/mixtide/a.hpp", "nlohmann/json.hpp"));
-  EXPECT_FALSE(allowed("tools/cli/a.cpp", "io/src/platform.hpp"));
+  EXPECT_FALSE(allowed("tools/cli/a.cpp", "io/src/platform/platform.hpp"));
 }
 
 TEST(IncludeRules, HoldForEveryFile) {

@@ -7,7 +7,7 @@
 #include <mixtide/scene_render.hpp>
 #include <mixtide/suggest.hpp>
 #include "tools/cli/console.hpp"
-#include "tools/cli/explain/witness.hpp"
+#include "tools/cli/explain/voice_tracer.hpp"
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/open_scene.hpp"
 #include "tools/cli/plain_text.hpp"
@@ -163,13 +163,13 @@ Status run(const Explain& explain) {
   if (!question.unknown.empty())
     return fail(Error(ErrorCode::not_found, explain.scene + ": " + question.unknown));
 
-  Witness witness(question.sounds);
+  VoiceTracer tracer(question.sounds);
   Progress progress;
   scene->expectations.clear();
   catch_interrupts();
   const auto report =
       render_scene(*std::move(scene),
-                   {.on_quantum = [&](Engine& engine, Frames first) { witness.add_quantum(engine, first); },
+                   {.on_quantum = [&](Engine& engine, Frames first) { tracer.add_quantum(engine, first); },
                     .on_progress = [&](Seconds done) { return progress.show(clock_time(done, 0)); }});
   if (!report) return fail(report.error());
   for (const std::string& warning : report->warnings) warn(warning);
@@ -178,7 +178,7 @@ Status run(const Explain& explain) {
   std::size_t plays = 0;
   for (const SceneVoice& voice : report->voices) {
     if (!question.covers(voice) || interrupted() || !output_works()) continue;
-    tell(voice, witness.story(voice.voice), *report);
+    tell(voice, tracer.story(voice.voice), *report);
     ++tally[voice.outcome ? to_string(*voice.outcome) : "still playing"];
     ++plays;
   }

@@ -87,7 +87,7 @@ void Control::watch(Slot& slot) {
     const Region& region = link.specs[slot_of(slot.id)].region;
     const Frames length = source.length;
     const LoopPoints wanted = wanted_loop(region, source.format, length);
-    const LoopPoints used = Course::plan(region, source.format, length).loop;
+    const LoopPoints used = PlayOrder::plan(region, source.format, length).loop;
     if (wanted != used && length != endless) {
       warn(fmt::format("{}: the loop from frame {} to {} does not fit its {} frames, so frames {} to {} loop",
                        name, wanted.start, wanted.end, length, used.start, used.end));

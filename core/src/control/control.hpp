@@ -5,11 +5,11 @@
 
 #include <mixtide/mixer.hpp>
 
-#include "core/src/control/bus_table.hpp"
+#include "core/src/control/buses/bus_table.hpp"
 #include "core/src/control/event_queue.hpp"
-#include "core/src/control/sound_table.hpp"
 #include "core/src/control/values.hpp"
-#include "core/src/control/voice_table.hpp"
+#include "core/src/control/voices/sound_table.hpp"
+#include "core/src/control/voices/voice_table.hpp"
 
 namespace mixtide::detail {
 

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/src/control/slot.hpp"
+#include "core/src/control/voices/slot.hpp"
 
 namespace mixtide::detail {
 

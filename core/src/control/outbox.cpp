@@ -36,7 +36,8 @@ void Outbox::retry() noexcept {
   const Frames clock = link_.clock.load(std::memory_order_relaxed);
   if (clock == tried_at_) return;
   tried_at_ = clock;
-  // A play that waits for a seat must not hold up the stops behind it, which are what will free one.
+  // A play that waits for room in the renderer must not hold up the stops behind it, which are what will make
+  // it.
   std::erase_if(backlog_, [&](std::uint32_t object) { return flush(object); });
 }
 
@@ -52,7 +53,7 @@ bool Outbox::flush(std::uint32_t object) noexcept {
 
 void Outbox::forget(std::uint32_t slot) noexcept {
   if (!holds_play(slot)) {
-    --seated_;
+    --plays_sent_;
     tried_at_ = -1;
   }
   kinds_[slot] &= listed;

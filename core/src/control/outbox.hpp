@@ -23,9 +23,9 @@ class Outbox {
   }
   /// Sends now or not at all, even ahead of the backlog.
   [[gnu::always_inline]] bool send(const Command& command) noexcept {
-    if (command.op == Op::play && seats_full()) return false;
+    if (command.op == Op::play && renderer_full()) return false;
     if (!link_.commands.push(command)) return false;
-    seated_ += static_cast<int>(command.op == Op::play);
+    plays_sent_ += static_cast<int>(command.op == Op::play);
     return true;
   }
   /// Sends what it can of the backlog, if the renderer has made room since the last try.
@@ -34,10 +34,10 @@ class Outbox {
   bool drain() noexcept;
 
   bool backlogged() const noexcept { return !backlog_.empty(); }
-  bool seats_full() const noexcept { return seated_ == link_.size.seats; }
+  bool renderer_full() const noexcept { return plays_sent_ == link_.size.render_voices; }
   /// Whether a slot's play is still held back, so that the renderer knows nothing of it.
   bool holds_play(std::uint32_t slot) const noexcept { return (kinds_[slot] & 1U) != 0; }
-  /// A voice has ended: drops what was held for it, and frees its seat if it had one.
+  /// A voice has ended: drops what was held for it, and frees its place in the renderer if it had one.
   void forget(std::uint32_t slot) noexcept;
 
  private:
@@ -53,7 +53,7 @@ class Outbox {
   std::unique_ptr<Held[]> held_;      // Left untouched until needed, so that it costs no memory.
   std::vector<std::uint16_t> kinds_;  // One bit for each held command, and `listed`.
   std::vector<std::uint32_t> backlog_;
-  int seated_ = 0;
+  int plays_sent_ = 0;
   Frames tried_at_ = -1;
 };
 

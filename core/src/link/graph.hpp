@@ -8,12 +8,12 @@
 #include <variant>
 #include <vector>
 
-#include "dsp/compressor.hpp"
-#include "dsp/ducker.hpp"
-#include "dsp/filter.hpp"
-#include "dsp/gain.hpp"
-#include "dsp/ramp.hpp"
-#include "dsp/reverb.hpp"
+#include "dsp/base/ramp.hpp"
+#include "dsp/dynamics/compressor.hpp"
+#include "dsp/dynamics/ducker.hpp"
+#include "dsp/effects/filter.hpp"
+#include "dsp/effects/gain.hpp"
+#include "dsp/effects/reverb.hpp"
 
 namespace mixtide::detail {
 

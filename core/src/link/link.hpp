@@ -27,7 +27,7 @@ class Gauge {
 
 /// What the renderer says of one voice.
 struct alignas(32) VoiceStatus {
-  enum class Stage : std::uint8_t { waiting, mixed, unmixed, held, ended };
+  enum class Mode : std::uint8_t { waiting, mixed, unmixed, held, ended };
 
   Gauge<Frames> frame;  ///< The playhead, in the source's frames.
   /// The rest belongs to the slot's last tenant until this is the present one's.
@@ -35,7 +35,7 @@ struct alignas(32) VoiceStatus {
   Gauge<std::uint32_t> seek_ticket;
   Gauge<float> fade;
   Gauge<float> distance_gain;
-  Gauge<Stage> stage;
+  Gauge<Mode> mode;
   Gauge<bool> releasing;  ///< It is fading out for good.
 };
 
@@ -56,17 +56,17 @@ struct Dimensions {
         quantum(options.quantum),
         glide(static_cast<int>(to_frames(0.015, rate))),
         declick(static_cast<int>(to_frames(0.005, rate))),
-        seats(options.voices + music_tracks + std::clamp(options.voices, 1024, 4096)),
-        slots(seats + options.voices + music_tracks + 1),
+        render_voices(options.voices + music_tracks + std::clamp(options.voices, 1024, 4096)),
+        slots(render_voices + options.voices + music_tracks + 1),
         commands(std::max(8192, 4 * options.voices)) {}
 
   int rate;
   int quantum;
   int glide;    ///< Frames in a setter's default ramp.
   int declick;  ///< Frames in the fade of a stop, pause, seek or steal.
-  /// Voices that the renderer may hold: the pool, and spare seats for those that fade after leaving it.
-  int seats;
-  /// Seats, and a whole pool of plays that wait for one. So a play always finds a slot.
+  /// Voices that the renderer may hold: the pool, and room for those that fade after leaving it.
+  int render_voices;
+  /// Those, and a whole pool of plays that wait to join them. So a play always finds a slot.
   int slots;
   int commands;  ///< The queue's capacity, and the most that one quantum takes from it.
 };
@@ -77,7 +77,11 @@ struct Link {
   static constexpr std::size_t history_frames = 2 * limits::spectrum_bins;
 
   explicit Link(const MixerOptions& options)
-      : size(options), commands(size.commands), retired(size.seats), specs(size.slots), voices(size.slots) {
+      : size(options),
+        commands(size.commands),
+        retired(size.render_voices),
+        specs(size.slots),
+        voices(size.slots) {
     retired.warm_up();
     if (options.journal) journal.emplace(journal_capacity).warm_up();
   }
@@ -85,7 +89,7 @@ struct Link {
   const Dimensions size;
 
   Channel<Command> commands;
-  Channel<Retired> retired;  ///< Has room for every seat, so it cannot overflow.
+  Channel<Retired> retired;  ///< Has room for all its voices, so it cannot overflow.
   std::optional<Channel<JournalEntry>> journal;
   std::vector<VoiceSpec> specs;  ///< By slot.
 

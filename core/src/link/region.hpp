@@ -32,13 +32,13 @@ inline LoopPoints wanted_loop(const Region& region, const AudioFormat& format, F
 }
 
 /// The order in which a source's frames are played.
-struct Course {
+struct PlayOrder {
   Frames length = 1;
   LoopPoints loop{0, 1};  ///< Never empty, and within the length.
   bool looping = false;
 
   /// A loop is cut at the sound's end. If nothing is left of it, the whole sound loops.
-  static Course plan(const Region& region, const AudioFormat& format, Frames length) noexcept {
+  static PlayOrder plan(const Region& region, const AudioFormat& format, Frames length) noexcept {
     LoopPoints loop = wanted_loop(region, format, length);
     loop = {std::max<Frames>(loop.start, 0), std::min(loop.end, length)};
     return {length, loop.start < loop.end ? loop : LoopPoints{0, std::max<Frames>(length, 1)}, region.loop};

@@ -2,17 +2,17 @@
 
 namespace mixtide::detail {
 
-CommandReader::CommandReader(Studio& studio, VoicePool& voices, BusTree& buses)
-    : studio_(studio), voices_(voices), buses_(buses), put_off_(studio.size.commands) {}
+CommandReader::CommandReader(RenderContext& context, VoicePool& voices, BusTree& buses)
+    : context_(context), voices_(voices), buses_(buses), put_off_(context.size.commands) {}
 
 void CommandReader::drain() noexcept {
-  const Frames next_boundary = studio_.clock + studio_.size.quantum;
-  if (put_off_until_ <= studio_.clock) apply_put_off();
+  const Frames next_boundary = context_.clock + context_.size.quantum;
+  if (put_off_until_ <= context_.clock) apply_put_off();
   // Only what is there now, so that a busy game thread cannot keep the renderer here.
-  std::size_t allowance = studio_.link.commands.waiting();
+  std::size_t allowance = context_.link.commands.waiting();
   while (barrier_ < next_boundary) {
     if (batch_read_ == batch_size_) {
-      batch_size_ = studio_.link.commands.pop(std::span(batch_).first(std::min(allowance, batch_.size())));
+      batch_size_ = context_.link.commands.pop(std::span(batch_).first(std::min(allowance, batch_.size())));
       batch_read_ = 0;
       allowance -= batch_size_;
       if (batch_size_ == 0) break;
@@ -21,8 +21,8 @@ void CommandReader::drain() noexcept {
     if (command.op == Op::barrier) {
       barrier_ = command.payload<Frames>();
       // Going back to the boundary must not let a later graph overtake one that was put off.
-      if (barrier_ <= studio_.clock) apply_put_off();
-    } else if (barrier_ > studio_.clock && can_wait(command)) {
+      if (barrier_ <= context_.clock) apply_put_off();
+    } else if (barrier_ > context_.clock && can_wait(command)) {
       if (put_off_size_ == put_off_.size()) apply_put_off();
       put_off_[put_off_size_++] = command;
       put_off_until_ = next_boundary;

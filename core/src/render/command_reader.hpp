@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/src/render/bus_tree.hpp"
-#include "core/src/render/voice_pool.hpp"
+#include "core/src/render/buses/bus_tree.hpp"
+#include "core/src/render/voices/voice_pool.hpp"
 
 namespace mixtide::detail {
 
@@ -13,7 +13,7 @@ namespace mixtide::detail {
 /// on their exact frame, so they are taken now, and the rest is put off until the next boundary.
 class CommandReader {
  public:
-  CommandReader(Studio& studio, VoicePool& voices, BusTree& buses);
+  CommandReader(RenderContext& context, VoicePool& voices, BusTree& buses);
 
   /// Carries out what is due. It takes at most one queue's worth, so its work is bounded.
   void drain() noexcept;
@@ -23,7 +23,7 @@ class CommandReader {
   void apply(const Command& command) noexcept;
   void apply_put_off() noexcept;
 
-  Studio& studio_;
+  RenderContext& context_;
   VoicePool& voices_;
   BusTree& buses_;
   std::array<Command, 128> batch_{};

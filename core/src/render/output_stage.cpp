@@ -1,6 +1,6 @@
 #include "core/src/render/output_stage.hpp"
 
-#include "dsp/bus_kernels.hpp"
+#include "dsp/base/bus_kernels.hpp"
 
 namespace mixtide::detail {
 

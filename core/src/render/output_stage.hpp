@@ -5,7 +5,7 @@
 #include <mixtide/renderer.hpp>
 
 #include "core/src/render/stereo_buffer.hpp"
-#include "dsp/voice_kernels.hpp"
+#include "dsp/voice/voice_kernels.hpp"
 
 namespace mixtide::detail {
 

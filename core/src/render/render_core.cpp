@@ -1,14 +1,14 @@
 #include "core/src/render/render_core.hpp"
 
-#include "dsp/denormals.hpp"
+#include "dsp/base/denormals.hpp"
 
 namespace mixtide::detail {
 
 RenderCore::RenderCore(Link& link, const MixerOptions& options)
-    : studio_(link, options.resampler),
-      voices_(studio_, options.audible_voices),
-      buses_(studio_, options.limiter),
-      commands_(studio_, voices_, buses_),
+    : context_(link, options.resampler),
+      voices_(context_, options.audible_voices),
+      buses_(context_, options.limiter),
+      commands_(context_, voices_, buses_),
       output_(options.rate) {}
 
 void RenderCore::render(std::span<float> samples) noexcept {
@@ -35,10 +35,10 @@ void RenderCore::render_quantum() noexcept {
 
   const dsp::Block master = bus_block(master_bus);
   output_.take(master);
-  Gauge<float>* history = &studio_.link.history[studio_.clock % Link::history_frames];
+  Gauge<float>* history = &context_.link.history[context_.clock % Link::history_frames];
   for (int i = 0; i < master.frames; ++i) history[i].set(0.5f * (master.left[i] + master.right[i]));
-  studio_.clock += master.frames;
-  studio_.link.clock.store(studio_.clock, std::memory_order_release);
+  context_.clock += master.frames;
+  context_.link.clock.store(context_.clock, std::memory_order_release);
 }
 
 }  // namespace mixtide::detail

@@ -16,13 +16,15 @@ class RenderCore {
 
   OutputStage& output() noexcept { return output_; }
   /// A bus's output in the latest quantum.
-  dsp::Block bus_block(int index) noexcept { return studio_.buses[index].buffer.block(studio_.size.quantum); }
+  dsp::Block bus_block(int index) noexcept {
+    return context_.buses[index].buffer.block(context_.size.quantum);
+  }
   int latency() const noexcept { return buses_.latency(); }
 
  private:
   void render_quantum() noexcept;
 
-  Studio studio_;
+  RenderContext context_;
   VoicePool voices_;
   BusTree buses_;
   CommandReader commands_;

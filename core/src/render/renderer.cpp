@@ -2,7 +2,7 @@
 
 #include "core/src/access.hpp"
 #include "core/src/render/render_core.hpp"
-#include "dsp/bus_kernels.hpp"
+#include "dsp/base/bus_kernels.hpp"
 
 // RealtimeSanitizer checks render() as it runs. Clang's compile-time check cannot see through the kernels'
 // function pointers, so it is left off.

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/src/link/source.hpp"
-#include "dsp/block.hpp"
+#include "dsp/base/block.hpp"
 
 namespace mixtide::detail {
 

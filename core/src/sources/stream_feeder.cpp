@@ -54,42 +54,42 @@ Result<Refill> StreamFeeder::decode_next() {
   if (!read) return read.error();
   const Frames frames = std::clamp<Frames>(*read, 0, page_frames);
   if (first + frames == 0) return Error(ErrorCode::bad_file, "the sound has no frames");
-  if (frames < page_frames && first + frames < demand->course.length) pages_->length = first + frames;
+  if (frames < page_frames && first + frames < demand->order.length) pages_->length = first + frames;
   if (frames > 0) pages_->store(*missing, std::span(decoded_).first(frames * channels_), channels_, wanted_);
   return Refill::worked;
 }
 
 void StreamFeeder::list_wanted(const StreamPages::Demand& demand) {
-  const Course& course = demand.course;
-  Course straight = course;
+  const PlayOrder& order = demand.order;
+  PlayOrder straight = order;
   straight.looping = false;
   const auto want_from = [&](Frames frame) {
     want(straight, std::max<Frames>(frame - history, 0), 1);
-    want(course, frame, pages_urgent);
+    want(order, frame, pages_urgent);
   };
 
   wanted_.clear();
   want_from(demand.frame);
   if (demand.fading >= 0) want_from(demand.fading);
   if (demand.seek) want_from(*demand.seek);
-  want(course, demand.frame, pages_ahead);
+  want(order, demand.frame, pages_ahead);
   // Just after a seam, the frames behind the playhead are the loop's last.
-  const bool past_seam = demand.frame >= course.loop.start && demand.frame < course.loop.start + history;
-  if (past_seam && pages_->has(course.loop.end - 1, 1)) want(straight, course.loop.end - 1, 1);
+  const bool past_seam = demand.frame >= order.loop.start && demand.frame < order.loop.start + history;
+  if (past_seam && pages_->has(order.loop.end - 1, 1)) want(straight, order.loop.end - 1, 1);
   // Looping may be switched at any moment, so the way not taken at the seam must be there too.
-  if (demand.frame + pages_urgent * 2 * page_frames > course.loop.end) {
-    want(straight, course.looping ? course.loop.end : course.loop.start, 2);
+  if (demand.frame + pages_urgent * 2 * page_frames > order.loop.end) {
+    want(straight, order.looping ? order.loop.end : order.loop.start, 2);
   }
 }
 
 /// Adds the pages met on the way from `frame`, `pages` of them at most.
-void StreamFeeder::want(const Course& course, Frames frame, int pages) {
-  for (; pages > 0 && frame < course.length; --pages) {
+void StreamFeeder::want(const PlayOrder& order, Frames frame, int pages) {
+  for (; pages > 0 && frame < order.length; --pages) {
     const Frames number = frame / page_frames;
     if (std::ranges::find(wanted_, number) == wanted_.end()) wanted_.push_back(number);
-    const Frames seam = course.seam(frame);
+    const Frames seam = order.seam(frame);
     frame = (number + 1) * page_frames;
-    if (course.looping && frame >= seam) frame = course.loop.start;
+    if (order.looping && frame >= seam) frame = order.loop.start;
   }
 }
 

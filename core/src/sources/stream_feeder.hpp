@@ -22,7 +22,7 @@ class StreamFeeder {
   Result<> open();
   Result<Refill> decode_next();
   void list_wanted(const StreamPages::Demand& demand);
-  void want(const Course& course, Frames frame, int pages);
+  void want(const PlayOrder& order, Frames frame, int pages);
 
   std::unique_ptr<StreamDecoder> decoder_;
   std::shared_ptr<StreamPages> pages_ = std::make_shared<StreamPages>();

@@ -55,13 +55,13 @@ bool StreamPages::attach(const Region& region) noexcept {
 
 std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
   if (tenancy_.load(std::memory_order_acquire) != Tenancy::taken) return std::nullopt;
-  Demand demand{Course::plan(region_, format, length), frame_.load(std::memory_order_acquire),
+  Demand demand{PlayOrder::plan(region_, format, length), frame_.load(std::memory_order_acquire),
                 fading_.load(std::memory_order_relaxed), std::nullopt};
-  demand.course.looping = looping_.load(std::memory_order_relaxed);
+  demand.order.looping = looping_.load(std::memory_order_relaxed);
   demand.frame =
-      demand.course.landing(demand.frame < 0 ? to_frames(region_.offset, format.rate) : demand.frame);
+      demand.order.landing(demand.frame < 0 ? to_frames(region_.offset, format.rate) : demand.frame);
   if (const double seconds = seek_.load(std::memory_order_relaxed); seconds >= 0) {
-    demand.seek = demand.course.landing(to_frames(seconds, format.rate));
+    demand.seek = demand.order.landing(to_frames(seconds, format.rate));
   }
   return demand;
 }

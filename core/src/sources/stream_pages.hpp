@@ -28,7 +28,7 @@ class StreamPages final : public Source {
 
   /// Where the voice is, and where it may jump to.
   struct Demand {
-    Course course;
+    PlayOrder order;
     Frames frame;
     Frames fading;
     std::optional<Frames> seek;

@@ -8,7 +8,7 @@
 
 #include <mixtide/result.hpp>
 
-#include "io/src/platform.hpp"
+#include "io/src/platform/platform.hpp"
 
 namespace mixtide::detail {
 

@@ -6,7 +6,7 @@
 
 #include <mixtide/units.hpp>
 
-#include "io/src/platform.hpp"
+#include "io/src/platform/platform.hpp"
 
 namespace mixtide::detail {
 

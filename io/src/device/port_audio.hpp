@@ -7,7 +7,7 @@
 
 #include <mixtide/device.hpp>
 
-#include "io/src/platform.hpp"
+#include "io/src/platform/platform.hpp"
 
 /// A function of one PortAudio's own copy of the library: `MIXTIDE_PA(audio, Pa_StartStream)(stream)`.
 #define MIXTIDE_PA(audio, function) (reinterpret_cast<decltype(&(function))>((audio).copy().find(#function)))

@@ -1,8 +1,8 @@
 // The capture's file: when it appears, what it holds, and what it costs.
 #include <gmock/gmock.h>
 
-#include "tests/io/scene/stage.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/scene_folder.hpp"
 #include "tests/support/sound_servers.hpp"
 
 namespace mixtide::test {
@@ -18,7 +18,7 @@ using testing::UnorderedElementsAre;
 class Capture : public testing::Test {
  protected:
   EngineOptions options() const {
-    return {.output = Output::offline, .limiter = false, .root = stage.path(), .capture = file};
+    return {.output = Output::offline, .limiter = false, .root = folder.path(), .capture = file};
   }
   void run(Engine& engine, std::size_t frames = 1280) {
     Samples block(2 * frames);
@@ -27,19 +27,19 @@ class Capture : public testing::Test {
   }
   /// The report also has the warnings that the commands give on opening the scene.
   RenderReport replay() const {
-    RenderReport report = must(render_scene(must(read_scene(file)), {.output = stage / "again.wav"}));
+    RenderReport report = must(render_scene(must(read_scene(file)), {.output = folder / "again.wav"}));
     std::ranges::copy(check_scene(file).warnings, std::back_inserter(report.warnings));
     return report;
   }
-  Samples replayed() const { return samples_of(stage / "again.wav"); }
+  Samples replayed() const { return samples_of(folder / "again.wav"); }
 
-  Stage stage;
-  std::filesystem::path file = stage / "run.json";
+  SceneFolder folder;
+  std::filesystem::path file = folder / "run.json";
   Samples live;
 };
 
 TEST_F(Capture, AppearsAtClosingWithoutAnUpdateOrACallback) {
-  stage.write("run.json", "earlier");
+  folder.write("run.json", "earlier");
   int callbacks = 0;
   {
     EngineOptions given = options();
@@ -51,7 +51,7 @@ TEST_F(Capture, AppearsAtClosingWithoutAnUpdateOrACallback) {
     EXPECT_EQ(read_bytes(file), "earlier");
   }
   EXPECT_EQ(callbacks, 0);
-  EXPECT_THAT(stage.files(), ElementsAre("dc.wav", "ramp.wav", "run.json", "tone.wav"));
+  EXPECT_THAT(folder.files(), ElementsAre("dc.wav", "ramp.wav", "run.json", "tone.wav"));
   const RenderReport report = replay();
   EXPECT_EQ(report.frames, 1280);
   EXPECT_EQ(report.voices.at(0).start, Seconds(300 / 48000.0));
@@ -60,10 +60,10 @@ TEST_F(Capture, AppearsAtClosingWithoutAnUpdateOrACallback) {
 
 TEST_F(Capture, AFailedOpenLosesNothing) {
   EngineOptions given = options();
-  given.capture = stage / "nowhere/run.json";
+  given.capture = folder / "nowhere/run.json";
   EXPECT_THAT(failure(Engine::open(given)), HasSubstr("nowhere/run.json"));
 
-  given.capture = stage.write("run.json", "{}");
+  given.capture = folder.write("run.json", "{}");
   given.channels = 0;
   EXPECT_FALSE(Engine::open(given));
   given.channels = 2;
@@ -73,16 +73,16 @@ TEST_F(Capture, AFailedOpenLosesNothing) {
 }
 
 TEST_F(Capture, PathsAreRelativeSoThatTheFolderCanMove) {
-  stage.add("game/音 \"1\".wav", Samples(4800, 0.25f));
-  std::filesystem::create_directories(stage / "game/bugs");
-  file = stage / "game/bugs/run.json";
+  folder.add("game/音 \"1\".wav", Samples(4800, 0.25f));
+  std::filesystem::create_directories(folder / "game/bugs");
+  file = folder / "game/bugs/run.json";
   {
     Engine engine = must(Engine::open(options()));
     engine.play("game/音 \"1\".wav");
     run(engine);
   }
-  std::filesystem::rename(stage / "game", stage / "moved");
-  file = stage / "moved/bugs/run.json";
+  std::filesystem::rename(folder / "game", folder / "moved");
+  file = folder / "moved/bugs/run.json";
   EXPECT_THAT(replay().warnings, IsEmpty());
   EXPECT_EQ(replayed(), Samples(2560, 0.25f));
 }
@@ -127,7 +127,7 @@ TEST_F(Capture, MarksWhatCannotBeReplayedAndStillOpens) {
 }
 
 TEST_F(Capture, MarksAnUnderrun) {
-  stage.add("long.wav", Samples(2'000'000, 0.25f));
+  folder.add("long.wav", Samples(2'000'000, 0.25f));
   std::atomic<bool> stalled = false;
   struct Stalling : File {
     Stalling(std::unique_ptr<File> real, std::atomic<bool>& flag) : file(std::move(real)), stalled(flag) {}
@@ -176,7 +176,7 @@ TEST_F(Capture, OpensAfterUpdateWasCalledTooSeldom) {
 }
 
 TEST_F(Capture, MemoryStaysFlat) {
-  stage.add("blip.wav", Samples(64, 0.1f));
+  folder.add("blip.wav", Samples(64, 0.1f));
   const Clip bare = must(Clip::from_samples(Samples(64)));
   Engine engine = must(Engine::open(options()));
   Samples block(256);

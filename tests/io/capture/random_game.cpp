@@ -2,11 +2,11 @@
 
 namespace mixtide::test {
 
-EngineOptions RandomGame::prepare(const Stage& stage) {
-  write_wav(stage / "hiss.wav", noise(2 * 9000, 1, 0.3f), 48000, 2);
-  write_wav(stage / "sub/hum.wav", sine(220, 0.4, 12000, 44100), 44100, 1, LoopPoints{500, 9000});
-  write_wav(stage / "tick.wav", noise(90, 2), 22050);
-  const auto mix = stage.write("mix.json", R"({
+EngineOptions RandomGame::prepare(const SceneFolder& folder) {
+  write_wav(folder / "hiss.wav", noise(2 * 9000, 1, 0.3f), 48000, 2);
+  write_wav(folder / "sub/hum.wav", sine(220, 0.4, 12000, 44100), 44100, 1, LoopPoints{500, 9000});
+  write_wav(folder / "tick.wav", noise(90, 2), 22050);
+  const auto mix = folder.write("mix.json", R"({
     "buses": [{"name": "music", "duck": {"trigger": "voice"}}, {"name": "sfx", "volume": 0.7},
               {"name": "hall", "effects": [{"type": "reverb", "seconds": 0.3}]}],
     "sounds": {
@@ -14,7 +14,8 @@ EngineOptions RandomGame::prepare(const Stage& stage) {
       "odd track": {"files": "sub/hum.wav", "bus": "hall", "pan": 0.4, "pitch": [0.8, 1.2], "offset": 0.05,
                     "lowpass": 900, "position": [200, 0], "stream": false},
       "track": {"files": "hiss.wav", "stream": false}}})");
-  return {.mix = mix, .voices = 8, .audible_voices = 4, .root = stage.path(), .capture = stage / "run.json"};
+  return {
+      .mix = mix, .voices = 8, .audible_voices = 4, .root = folder.path(), .capture = folder / "run.json"};
 }
 
 std::string RandomGame::bus_name() {

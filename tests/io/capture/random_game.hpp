@@ -3,14 +3,14 @@
 
 #include <random>
 
-#include "tests/io/scene/stage.hpp"
+#include "tests/support/scene_folder.hpp"
 
 namespace mixtide::test {
 
 class RandomGame {
  public:
   /// Writes the sounds and the mix that the game uses, and gives the options to open an engine with.
-  static EngineOptions prepare(const Stage& stage);
+  static EngineOptions prepare(const SceneFolder& folder);
   RandomGame(Engine& engine, unsigned seed) : engine_(engine), random_(seed) {}
 
   /// One call.

@@ -32,14 +32,14 @@ Frames first_difference(const Samples& live, const Samples& again) {
 // MIXTIDE_REPLAY_SEEDS sets the number of games, which is otherwise 40.
 // Loads and streams run on their own threads, so voices begin late by however long those happen to take.
 TEST(Replay, RandomGamesGiveTheSameBits) {
-  const Stage stage;
+  const SceneFolder folder;
   const char* wanted = std::getenv("MIXTIDE_REPLAY_SEEDS");
   const int seeds = wanted != nullptr ? std::stoi(wanted) : 40;
   int compared = 0;
   int audible = 0;
   std::uint64_t stolen = 0;
   for (int seed = 0; seed < seeds; ++seed) {
-    EngineOptions options = RandomGame::prepare(stage);
+    EngineOptions options = RandomGame::prepare(folder);
     options.output = seed % 4 == 3 ? Output::offline : Output::host;
     options.rate = seed % 3 == 0 ? 44100 : 48000;
     options.quantum = 32 << (seed % 5);
@@ -63,7 +63,7 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
       stolen += engine.stats().stolen;
       live = slice(live, 2 * engine.latency());
     }
-    const Replay again = replay(options.capture, stage / "again.wav");
+    const Replay again = replay(options.capture, folder / "again.wav");
     audible += peak(live) > 0.01 ? 1 : 0;
     // Only a stream can leave a gap here, by running dry.
     if (again.has_gaps && seed % 4 == 1) continue;
@@ -76,10 +76,10 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
 }
 
 TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
-  const Stage stage;
+  const SceneFolder folder;
   JackServer server;
   server.use();
-  EngineOptions options = RandomGame::prepare(stage);
+  EngineOptions options = RandomGame::prepare(folder);
   options.device = "system";
   const auto heard = server.listen();
   Frames length = 0;
@@ -101,7 +101,7 @@ TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
     length = engine.now();
     ASSERT_TRUE(eventually([&] { return engine.now() > length + 24000; }));
   }
-  const Replay again = replay(options.capture, stage / "again.wav");
+  const Replay again = replay(options.capture, folder / "again.wav");
   ASSERT_FALSE(again.has_gaps);
 
   const auto first_sound = [](const Samples& samples) -> std::size_t {
@@ -121,9 +121,9 @@ TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
 
 // version1.json is a capture made by version 1.0. It must go on opening, and sounding as it did.
 TEST(Replay, AnOldCaptureKeepsItsMeaning) {
-  const Stage stage;
-  const Samples heard = stage.hear(read_bytes(source_dir() / "tests/io/capture/version1.json"));
-  EXPECT_THAT(check_scene(stage / "scene.json").warnings,
+  const SceneFolder folder;
+  const Samples heard = folder.hear(read_bytes(source_dir() / "tests/io/capture/version1.json"));
+  EXPECT_THAT(check_scene(folder / "scene.json").warnings,
               testing::ElementsAre(testing::HasSubstr("from memory")));
   const Samples left = channel(heard, 0);
   ASSERT_EQ(left.size(), 19200U);

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <thread>
 
-#include "tests/io/scene/stage.hpp"
+#include "tests/support/scene_folder.hpp"
 #include "tests/support/sound_servers.hpp"
 
 namespace mixtide::test {
@@ -23,12 +23,12 @@ std::string sfx_at(double volume) {
 class Watch : public testing::Test {
  protected:
   void open(const std::string& json, FileReader reader = {}) {
-    stage.write("mix.json", json);
+    folder.write("mix.json", json);
     engine = must(Engine::open(
         {.mix = "mix.json",
          .output = Output::offline,
          .limiter = false,
-         .root = stage.path(),
+         .root = folder.path(),
          .file_reader = std::move(reader),
          .watch = true,
          .log = [this](std::string_view warning) { warnings.emplace_back(warning); },
@@ -46,17 +46,17 @@ class Watch : public testing::Test {
   /// Replaces a file in one step, and waits for the reload.
   void save(const std::string& json, const std::string& name = "mix.json") {
     const int before = reloads;
-    std::filesystem::rename(stage.write("saving", json), stage / name);
+    std::filesystem::rename(folder.write("saving", json), folder / name);
     ASSERT_TRUE(comes_to([&] { return reloads > before; })) << testing::PrintToString(warnings);
   }
   std::string complaint_about(const std::string& json, const std::string& name = "mix.json") {
     warnings.clear();
-    std::filesystem::rename(stage.write("saving", json), stage / name);
+    std::filesystem::rename(folder.write("saving", json), folder / name);
     return comes_to([&] { return !warnings.empty(); }) ? warnings.front() : "(no warning)";
   }
   float volume(const char* bus = "sfx") const { return engine->bus(bus).volume(); }
 
-  Stage stage;
+  SceneFolder folder;
   std::vector<std::string> warnings;
   int reloads = 0;
   std::optional<Engine> engine;
@@ -79,23 +79,23 @@ TEST_F(Watch, ASaveIsHeardWithNoClickAndNoRestart) {
 
 TEST_F(Watch, FollowsEveryWayOfSaving) {
   open(sfx_at(1));
-  std::ofstream in_place(stage / "mix.json");
+  std::ofstream in_place(folder / "mix.json");
   in_place << sfx_at(0.5).substr(0, 20) << std::flush;
   std::this_thread::sleep_for(60ms);
   in_place << sfx_at(0.5).substr(20) << std::flush;
   EXPECT_TRUE(comes_to([&] { return volume() == 0.5f; }));
 
-  std::filesystem::rename(stage / "mix.json", stage / "mix.json~");
-  stage.write("mix.json", sfx_at(0.25));
+  std::filesystem::rename(folder / "mix.json", folder / "mix.json~");
+  folder.write("mix.json", sfx_at(0.25));
   EXPECT_TRUE(comes_to([&] { return volume() == 0.25f; }));
 
   // An undo that brings back an older file of the same size.
-  std::filesystem::rename(stage / "mix.json~", stage / "mix.json");
+  std::filesystem::rename(folder / "mix.json~", folder / "mix.json");
   EXPECT_TRUE(comes_to([&] { return volume() == 0.5f; }));
 }
 
 TEST_F(Watch, FollowsIncludedMixes) {
-  stage.write("base/a.json", sfx_at(1));
+  folder.write("base/a.json", sfx_at(1));
   open(R"({"mix": "base/a.json"})");
   save(sfx_at(0.5), "base/a.json");
   EXPECT_EQ(volume(), 0.5f);
@@ -163,7 +163,7 @@ TEST_F(Watch, ReadsOffTheGameThreadAndAppliesInUpdate) {
     ++(std::this_thread::get_id() == game ? own_reads : other_reads);
     return open_file(path);
   });
-  stage.write("mix.json", sfx_at(0.5));
+  folder.write("mix.json", sfx_at(0.5));
   EXPECT_TRUE(eventually([&] { return other_reads > 0; }));
   EXPECT_EQ(volume(), 1);
   EXPECT_TRUE(comes_to([&] { return volume() == 0.5f; }));
@@ -173,8 +173,8 @@ TEST_F(Watch, ReadsOffTheGameThreadAndAppliesInUpdate) {
 
 TEST_F(Watch, MovesToTheMixLastLoaded) {
   open(sfx_at(1));
-  must(engine->load_mix(stage.write("cave.json", sfx_at(0.5))));
-  stage.write("mix.json", R"({"buses": [{"name": "ui", "volume": 0}]})");
+  must(engine->load_mix(folder.write("cave.json", sfx_at(0.5))));
+  folder.write("mix.json", R"({"buses": [{"name": "ui", "volume": 0}]})");
   save(sfx_at(0.25), "cave.json");
   EXPECT_EQ(volume(), 0.25f);
   EXPECT_EQ(volume("ui"), 1);

@@ -18,33 +18,34 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-const std::vector<DeviceInfo> desk{{.index = 0, .name = "HDA Intel: HDMI 1 (hw:0,3)"},
-                                   {.index = 1, .name = "sysdefault"},
-                                   {.index = 2, .name = "default", .is_default = true},
-                                   {.index = 3, .name = "Kopfhörer: USB Audio (hw:7,0)"}};
+const std::vector<DeviceInfo> folder{{.index = 0, .name = "HDA Intel: HDMI 1 (hw:0,3)"},
+                                     {.index = 1, .name = "sysdefault"},
+                                     {.index = 2, .name = "default", .is_default = true},
+                                     {.index = 3, .name = "Kopfhörer: USB Audio (hw:7,0)"}};
 
 TEST(DeviceChoice, TakesAnIndexANameOrAPartOfOne) {
   const std::pair<const char*, int> cases[]{{"", 2},     {"1", 1},    {"default", 2},  {"sysd", 1},
                                             {"hdmi", 0}, {"hw:7", 3}, {"Kopfhörer", 3}};
   for (const auto& [wanted, index] : cases)
-    EXPECT_EQ(must(detail::choose_device(desk, wanted)).index, index) << wanted;
+    EXPECT_EQ(must(detail::choose_device(folder, wanted)).index, index) << wanted;
 }
 
 TEST(DeviceChoice, SaysWhatThereIs) {
-  EXPECT_EQ(failure(detail::choose_device(desk, "fault")),
+  EXPECT_EQ(failure(detail::choose_device(folder, "fault")),
             R"("fault" fits several sound devices: 1 "sysdefault", 2 "default")");
   // A number is never part of a name, although one name has a 7.
   for (const char* wanted : {"7", "99999999999999999999", "-1", "{}"})
-    EXPECT_THAT(failure(detail::choose_device(desk, wanted)), testing::HasSubstr("there are: 0 \"HDA Intel"))
+    EXPECT_THAT(failure(detail::choose_device(folder, wanted)),
+                testing::HasSubstr("there are: 0 \"HDA Intel"))
         << wanted;
 }
 
 TEST(DeviceChoice, ACardHiddenByOurOwnStreamKeepsItsPlace) {
-  std::vector<DeviceInfo> found{desk[0], desk[1], desk[3]};
+  std::vector<DeviceInfo> found{folder[0], folder[1], folder[3]};
   found[0].is_default = true;
-  const auto list = detail::complete_device_list(found, {desk[2], desk[1], desk[2]});
-  ASSERT_EQ(list.size(), desk.size());
-  for (const DeviceInfo& device : desk) {
+  const auto list = detail::complete_device_list(found, {folder[2], folder[1], folder[2]});
+  ASSERT_EQ(list.size(), folder.size());
+  for (const DeviceInfo& device : folder) {
     EXPECT_EQ(list[device.index].name, device.name);
     EXPECT_EQ(list[device.index].index, device.index);
     EXPECT_EQ(list[device.index].is_default, device.is_default);

@@ -1,9 +1,9 @@
 // A day and an hour of engine time, which takes the clock past 2^32 frames.
 #include <random>
 
-#include "tests/io/engine/shelf.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/effort.hpp"
+#include "tests/support/faulty_files.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -11,10 +11,10 @@ namespace {
 TEST(Soak, TwentyFiveHoursLeaveMemoryFlatAndTimeExact) {
   // The brief run covers the same time more thinly: one burst of voices a minute instead of one a second.
   const Frames seconds_per_burst = effort(60, 1);
-  Shelf shelf;
-  for (int i = 0; i < 8; ++i) shelf.add(std::to_string(i), noise(3000 + 4000 * i, i, 0.02f), {}, 44100);
+  FaultyFiles files;
+  for (int i = 0; i < 8; ++i) files.add(std::to_string(i), noise(3000 + 4000 * i, i, 0.02f), {}, 44100);
   std::uint64_t ends = 0;
-  Engine engine = must(Engine::open(shelf.options(
+  Engine engine = must(Engine::open(files.options(
       {.output = Output::offline,
        .quantum = static_cast<int>(effort(1024, 128)),
        .voices = 16,

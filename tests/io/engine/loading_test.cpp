@@ -1,17 +1,17 @@
 // Loading in the background, the cache, and streams from files.
 #include <cstring>
 
-#include "tests/io/engine/shelf.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/faulty_files.hpp"
 
 namespace mixtide::test {
 namespace {
 
 TEST(Loading, AHandleWorksWhileItsFileLoads) {
-  Shelf shelf;
-  shelf.add("a.wav", Samples(4800, 0.5f));
-  EngineRig rig(shelf.options({.output = Output::host}));
-  shelf.stalled = true;
+  FaultyFiles files;
+  files.add("a.wav", Samples(4800, 0.5f));
+  EngineRig rig(files.options({.output = Output::host}));
+  files.stalled = true;
   const Voice cancelled = rig.play("a.wav");
   const Voice kept = rig.play("./b/../a.wav");
   const Preload preload = rig.preload_many({"a.wav", "missing.wav"});
@@ -20,29 +20,29 @@ TEST(Loading, AHandleWorksWhileItsFileLoads) {
   EXPECT_EQ(preload.progress(), 0);
   cancelled.stop();
   kept.set_volume(0.5f);
-  shelf.stalled = false;
+  files.stalled = false;
 
   EXPECT_NE(failure(preload.wait()).find("missing.wav"), std::string::npos);
   EXPECT_EQ(preload.progress(), 1);
   EXPECT_EQ(rig.run(4800), Samples(4800, 0.25f));
   EXPECT_EQ(rig.end_of(cancelled).start, std::nullopt);
-  EXPECT_EQ(shelf.opened, 2);
+  EXPECT_EQ(files.opened, 2);
 }
 
 TEST(Loading, APlayStoppedAtOnceIsNeverHeard) {
-  Shelf shelf;
-  shelf.add("a.wav", Samples(4800, 0.5f));
-  EngineRig rig(shelf.options());
+  FaultyFiles files;
+  files.add("a.wav", Samples(4800, 0.5f));
+  EngineRig rig(files.options());
   for (const bool stream : {false, true}) rig.play("a.wav", {.stream = stream}).stop();
   EXPECT_EQ(peak(rig.run(1024)), 0);
   EXPECT_EQ(rig.count(Outcome::stopped), 2);
 }
 
 TEST(Loading, BadFilesFailByNameAndTakeNobodysVoice) {
-  Shelf shelf;
-  shelf.add("empty.wav", {});
+  FaultyFiles files;
+  files.add("empty.wav", {});
   for (const Output output : {Output::offline, Output::host}) {
-    EngineRig rig(shelf.options({.output = output, .voices = output == Output::offline ? 1 : 8}));
+    EngineRig rig(files.options({.output = output, .voices = output == Output::offline ? 1 : 8}));
     const Voice bystander = rig.play(dc_clip(0, 48000), {.loop = true, .priority = -1});
     for (const std::string name : {"missing.wav", "empty.wav"}) {
       for (const bool stream : {false, true}) {
@@ -59,10 +59,10 @@ TEST(Loading, BadFilesFailByNameAndTakeNobodysVoice) {
 }
 
 TEST(Loading, ALoopPastTheFileIsClampedAndNamesIt) {
-  Shelf shelf;
-  shelf.add("loop.wav", Samples(300, 0.5f), LoopPoints{100, 900});
+  FaultyFiles files;
+  files.add("loop.wav", Samples(300, 0.5f), LoopPoints{100, 900});
   for (const bool stream : {false, true}) {
-    EngineRig rig(shelf.options());
+    EngineRig rig(files.options());
     rig.play("loop.wav", {.loop = true, .stream = stream});
     EXPECT_EQ(rig.run(2000), Samples(2000, 0.5f));
     ASSERT_EQ(rig.count(EventKind::warning), 1);
@@ -71,8 +71,8 @@ TEST(Loading, ALoopPastTheFileIsClampedAndNamesIt) {
 }
 
 TEST(Loading, ClipsComeFromMemoryAndStayUntilUnloaded) {
-  Shelf shelf;
-  const std::string bytes = read_bytes(shelf.add("a.wav", counting(256, 256)));
+  FaultyFiles files;
+  const std::string bytes = read_bytes(files.add("a.wav", counting(256, 256)));
   EngineRig rig({.cache_bytes = 0});
   must(rig.load_from_memory("beep", std::as_bytes(std::span(bytes))));
   rig.update();
@@ -85,9 +85,9 @@ TEST(Loading, ClipsComeFromMemoryAndStayUntilUnloaded) {
 }
 
 TEST(Cache, EvictsTheLeastRecentlyUsedOfWhatNothingHolds) {
-  Shelf shelf;
-  for (const char* name : {"a", "b", "c", "d"}) shelf.add(name, Samples(1000, 0.1f));
-  EngineRig rig(shelf.options({.cache_bytes = 24000}));
+  FaultyFiles files;
+  for (const char* name : {"a", "b", "c", "d"}) files.add(name, Samples(1000, 0.1f));
+  EngineRig rig(files.options({.cache_bytes = 24000}));
   const auto cached = [&] {
     rig.run(512);
     std::string names;
@@ -110,10 +110,10 @@ TEST(Cache, EvictsTheLeastRecentlyUsedOfWhatNothingHolds) {
 }
 
 TEST(Unloading, StopsItsVoicesWithoutAClickAndThenFrees) {
-  Shelf shelf;
-  shelf.add("sine.wav", sine(100, 0.5, 48000, 48000, std::numbers::pi / 2));
+  FaultyFiles files;
+  files.add("sine.wav", sine(100, 0.5, 48000, 48000, std::numbers::pi / 2));
   for (const bool stream : {false, true}) {
-    EngineRig rig(shelf.options());
+    EngineRig rig(files.options());
     rig.heard.reserve(10000);
     const Voice voice = rig.play("sine.wav", {.loop = true, .stream = stream});
     rig.run(sine_peak);
@@ -128,10 +128,10 @@ TEST(Unloading, StopsItsVoicesWithoutAClickAndThenFrees) {
 }
 
 TEST(Lifetime, AnEndCallbackMayUnloadLoadAndPlay) {
-  Shelf shelf;
-  shelf.add("a.wav", Samples(100, 0.5f));
-  shelf.add("b.wav", Samples(1000, 0.25f));
-  EngineRig rig(shelf.options());
+  FaultyFiles files;
+  files.add("a.wav", Samples(100, 0.5f));
+  files.add("b.wav", Samples(1000, 0.25f));
+  EngineRig rig(files.options());
   std::vector<std::thread::id> callers;
   rig.play("a.wav", {.on_end = [&] {
              callers.push_back(std::this_thread::get_id());
@@ -145,11 +145,11 @@ TEST(Lifetime, AnEndCallbackMayUnloadLoadAndPlay) {
 }
 
 TEST(Lifetime, AnEngineMayMoveOrCloseWithVoicesAndLoadsPending) {
-  Shelf shelf;
-  for (int i = 0; i < 16; ++i) shelf.add(std::to_string(i), Samples(48000, 0.01f));
+  FaultyFiles files;
+  for (int i = 0; i < 16; ++i) files.add(std::to_string(i), Samples(48000, 0.01f));
   Preload outlives;
   {
-    Engine first = must(Engine::open(shelf.options({.output = Output::host})));
+    Engine first = must(Engine::open(files.options({.output = Output::host})));
     Voice voice;
     for (int i = 0; i < 64; ++i) voice = first.play(std::to_string(i % 16), {.stream = i % 5 == 0});
     outlives = first.preload("15");
@@ -162,20 +162,20 @@ TEST(Lifetime, AnEngineMayMoveOrCloseWithVoicesAndLoadsPending) {
 }
 
 TEST(Streaming, AnIntroAndItsLoopEqualTheirConcatenation) {
-  Shelf shelf;
+  FaultyFiles files;
   Samples expected = noise(36000, 1);
-  shelf.add("theme.wav", expected, LoopPoints{24000, 36000});
+  files.add("theme.wav", expected, LoopPoints{24000, 36000});
   while (expected.size() < 120'000) expected.push_back(expected[expected.size() - 12000]);
-  EngineRig rig(shelf.options());
+  EngineRig rig(files.options());
   rig.play("theme.wav", {.loop = true, .stream = true});
   EXPECT_EQ(max_difference(rig.run(expected.size()), expected), 0);
 }
 
 TEST(Streaming, MusicPausesResumesAndRewinds) {
-  Shelf shelf;
+  FaultyFiles files;
   const Samples samples = noise(200'000, 2);
-  shelf.add("theme.wav", samples);
-  EngineRig rig(shelf.options());
+  files.add("theme.wav", samples);
+  EngineRig rig(files.options());
   must(rig.bus("music").set_volume(1));
   rig.play_music(std::filesystem::path("theme.wav"), {.fade_in = 10ms});
   EXPECT_NEAR(rig.run(128 * 1000)[240], samples[240] / 2, 1e-6);
@@ -189,34 +189,34 @@ TEST(Streaming, MusicPausesResumesAndRewinds) {
 }
 
 TEST(Streaming, AStalledReaderBlocksNobody) {
-  Shelf shelf;
-  shelf.add("long.wav", Samples(480'000, 0.25f));
-  EngineRig rig(shelf.options({.output = Output::host}));
+  FaultyFiles files;
+  files.add("long.wav", Samples(480'000, 0.25f));
+  EngineRig rig(files.options({.output = Output::host}));
   rig.play(mono_clip(Samples(100, 0.5f)), {.pan = -1.0f, .loop = true});
   const Voice streamed = rig.play("long.wav", {.pan = 1.0f, .stream = true});
   run_until(rig, [&] { return streamed.position() > 0s; });
   // The reader stays stalled for all of these calls, so one that waited for it would never return.
-  shelf.stalled = true;
+  files.stalled = true;
   rig.run(96000);
   rig.play("long.wav", {.stream = true}).stop();
   rig.play("long.wav").stop();
   streamed.seek(5s);
   EXPECT_EQ(rig.stereo(128).back(), 0);
   EXPECT_GE(rig.count(EventKind::underrun), 1);
-  shelf.stalled = false;
+  files.stalled = false;
   run_until(rig, [&] { return streamed.position() > 5.1s; });
   EXPECT_EQ(rig.heard, Samples(rig.heard.size(), 0.5f));
 }
 
 TEST(Streaming, AFileThatBreaksOrShrinksMidPlayEndsItsVoice) {
   for (const bool truncate : {false, true}) {
-    Shelf shelf;
-    const auto file = shelf.add("long.wav", sine(100, 0.5, 480'000));
-    EngineRig rig(shelf.options());
+    FaultyFiles files;
+    const auto file = files.add("long.wav", sine(100, 0.5, 480'000));
+    EngineRig rig(files.options());
     const Voice voice = rig.play("long.wav", {.stream = true});
     rig.run(1024);
     if (truncate) std::filesystem::resize_file(file, 8 * 120'120);
-    shelf.broken = !truncate;
+    files.broken = !truncate;
     rig.run(200'000);
     EXPECT_LE(rig.end_of(voice).frame, 120'200);
     EXPECT_GT(rig.end_of(voice).frame, 60'000);

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "tests/io/engine/shelf.hpp"
 #include "tests/support/effort.hpp"
+#include "tests/support/faulty_files.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -117,15 +117,15 @@ void take_a_step(EngineRig& rig, Model& model) {
 }
 
 TEST(Model, ThePoolAndTheCacheFollowIt) {
-  Shelf shelf;
+  FaultyFiles folder;
   for (int file = 0; file < files; ++file)
-    shelf.add(std::to_string(file), Samples(length_of(file), 1.0f / (2 << file)));
+    folder.add(std::to_string(file), Samples(length_of(file), 1.0f / (2 << file)));
   const auto property = [&] {
     Model model{StealPolicy(pick(3)), 1200 * pick(3), std::size_t{30000} * pick(5)};
-    EngineRig rig(shelf.options({.voices = pool,
-                                 .steal = model.policy,
-                                 .steal_after = Seconds(model.steal_after / 48000.0),
-                                 .cache_bytes = model.budget}));
+    EngineRig rig(folder.options({.voices = pool,
+                                  .steal = model.policy,
+                                  .steal_after = Seconds(model.steal_after / 48000.0),
+                                  .cache_bytes = model.budget}));
     for (int steps = pick(80); steps > 0; --steps) {
       take_a_step(rig, model);
       const float heard = rig.run(tick).back();

@@ -13,12 +13,12 @@ struct Invert : CustomEffect {
 
 }  // namespace
 
-void RandomGame::stock(const Shelf& shelf) {
-  shelf.add("0", noise(3, 0, 0.1f));
-  shelf.add("1", noise(700, 1, 0.1f), LoopPoints{200, 650}, 22050);
-  shelf.add("2", noise(5000, 2, 0.1f), {}, 44100);
-  shelf.add("3", noise(30000, 3, 0.1f), LoopPoints{9000, 20000});
-  shelf.add("4", noise(2000, 4, 0.1f), {}, 384000);
+void RandomGame::stock(const FaultyFiles& files) {
+  files.add("0", noise(3, 0, 0.1f));
+  files.add("1", noise(700, 1, 0.1f), LoopPoints{200, 650}, 22050);
+  files.add("2", noise(5000, 2, 0.1f), {}, 44100);
+  files.add("3", noise(30000, 3, 0.1f), LoopPoints{9000, 20000});
+  files.add("4", noise(2000, 4, 0.1f), {}, 384000);
 }
 
 RandomGame::RandomGame(Engine& engine, std::function<std::uint8_t()> draw, bool wild)

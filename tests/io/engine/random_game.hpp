@@ -3,14 +3,14 @@
 
 #include <functional>
 
-#include "tests/io/engine/shelf.hpp"
+#include "tests/support/faulty_files.hpp"
 
 namespace mixtide::test {
 
 class RandomGame {
  public:
-  /// Puts the files that the game plays on a shelf.
-  static void stock(const Shelf& shelf);
+  /// Puts the files that the game plays on a files.
+  static void stock(const FaultyFiles& files);
 
   /// `draw` gives its choices. With `wild`, numbers are sometimes huge, negative, infinite or NaN.
   RandomGame(Engine& engine, std::function<std::uint8_t()> draw, bool wild = false);

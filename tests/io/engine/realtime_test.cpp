@@ -22,12 +22,12 @@ TEST(Allocations, AreCounted) {
 #endif
 
 TEST(Allocations, NoneInPlayingALoadedClipOrSettingAVoice) {
-  Shelf shelf;
+  FaultyFiles files;
   const std::string name = "a name too long for any small string.wav";
   const char* bus = "a bus whose name is also rather long";
-  shelf.add(name, noise(500, 1));
+  files.add(name, noise(500, 1));
   for (const StealPolicy policy : {StealPolicy::oldest, StealPolicy::quietest, StealPolicy::none}) {
-    Engine engine = must(Engine::open(shelf.options(
+    Engine engine = must(Engine::open(files.options(
         {.output = Output::host, .voices = 8, .steal = policy, .on_event = [](const Event&) {}})));
     const Clip clip = must(engine.load(name));
     must(engine.create_bus(bus));
@@ -53,11 +53,11 @@ TEST(Allocations, NoneInPlayingALoadedClipOrSettingAVoice) {
 }
 
 TEST(Allocations, NoneInRenderWhateverTheGameDoes) {
-  Shelf shelf;
-  RandomGame::stock(shelf);
+  FaultyFiles files;
+  RandomGame::stock(files);
   const TempDir folder;
   for (unsigned seed = 0; seed < effort(6, 200); ++seed) {
-    Engine engine = must(Engine::open(shelf.options({.output = Output::host,
+    Engine engine = must(Engine::open(files.options({.output = Output::host,
                                                      .quantum = 32 << seed % 6,
                                                      .voices = 24,
                                                      .audible_voices = 8,
@@ -92,13 +92,13 @@ TEST(RealtimeSanitizerDeathTest, CatchesAPlantedAllocation) {
 #endif
 
 void stress(int callers, unsigned seed) {
-  Shelf shelf;
-  RandomGame::stock(shelf);
+  FaultyFiles files;
+  RandomGame::stock(files);
   std::map<VoiceId, int> ends;
   const auto count_end = [&](const Event& event) {
     if (event.kind == EventKind::voice_ended) ++ends[event.voice.id()];
   };
-  Engine engine = must(Engine::open(shelf.options({.output = Output::host,
+  Engine engine = must(Engine::open(files.options({.output = Output::host,
                                                    .voices = 24,
                                                    .audible_voices = 8,
                                                    .steal = StealPolicy(seed % 2),

@@ -1,4 +1,4 @@
-// A scene for a Stage that uses most of the engine at once, at times that lie off the quantum grid.
+// A scene for a SceneFolder that uses most of the engine at once, at times that lie off the quantum grid.
 #pragma once
 
 namespace mixtide::test {

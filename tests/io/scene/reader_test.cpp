@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <mixtide/scene_json.hpp>
-#include "tests/io/scene/stage.hpp"
+#include "tests/support/scene_folder.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -99,10 +99,10 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
        "events[1].parent: "},
       {with_events(R"({"do": "play", "sound": "scene.json"})"), "events[1].sound: "},
   };
-  Stage stage;
+  SceneFolder folder;
   for (const auto& [json, message] : faults) {
     SCOPED_TRACE(json);
-    auto file = stage.write("scene.json", json);
+    auto file = folder.write("scene.json", json);
     auto problems = check_scene(file).problems;
     EXPECT_EQ(problems.size(), 1U);
     EXPECT_THAT(problems.empty() ? "" : problems[0].message(),
@@ -111,8 +111,8 @@ TEST(SceneReader, NamesThePlaceAndCauseOfEachFaultOnce) {
 }
 
 TEST(SceneReader, ListsAllProblemsButOpensSoundsOnlyWhenChecking) {
-  Stage stage;
-  auto file = stage.write("scene.json", R"({"sounds": {"step": {"files": "dc.wav"}}, "events": [
+  SceneFolder folder;
+  auto file = folder.write("scene.json", R"({"sounds": {"step": {"files": "dc.wav"}}, "events": [
     {"do": "play", "sound": "Tone.wav"}, {"do": "play", "sound": "stepp"},
     {"do": "play", "sound": "sfx\\a.wav"}, {"do": "play", "sound": "sfx\tada.wav", "volume": 80}]})");
   EXPECT_TRUE(read_scene(file));
@@ -203,14 +203,14 @@ TEST(SceneReader, ShortensAndEscapesWhatItQuotes) {
 }
 
 TEST(SceneVersion1, EveryKeyIsStillReadAndPlayed) {
-  Stage stage;
-  stage.write("base.json", R"({"buses": [{"name": "music", "volume": 0.5}]})");
+  SceneFolder folder;
+  folder.write("base.json", R"({"buses": [{"name": "music", "volume": 0.5}]})");
   const std::string json = read_bytes(source_dir() / "tests/io/scene/version1.json");
-  RenderReport report = must(stage.render(json));
+  RenderReport report = must(folder.render(json));
   EXPECT_EQ(report.frames, 88200);
   EXPECT_THAT(report.failures, ElementsAre());
 
-  Scene scene = must(read_scene(stage / "scene.json"));
+  Scene scene = must(read_scene(folder / "scene.json"));
   EXPECT_EQ(scene.settings, (SceneSettings{44100, 64, 32, 16, StealPolicy::quietest, Seconds(0.25),
                                            Resampler::cubic, true, UINT64_MAX, 1048576}));
   const DuckRule duck{"voice", 0.3f, Seconds(0.02), Seconds(0.3), 0.01f, Seconds(0.1)};

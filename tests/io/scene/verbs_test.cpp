@@ -1,7 +1,7 @@
 // Each verb and key, judged by the sound that comes out.
 #include <gmock/gmock.h>
 
-#include "tests/io/scene/stage.hpp"
+#include "tests/support/scene_folder.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -134,11 +134,11 @@ const std::vector<Verb> verbs{
 };
 
 TEST(SceneVerbs, SoundAsDescribed) {
-  Stage stage;
+  SceneFolder folder;
   for (const Verb& verb : verbs) {
     SCOPED_TRACE(verb.name);
-    Samples out = stage.hear(R"({"limiter": false, "duration": 1.5, )" + verb.rest + R"("events": [)" +
-                             verb.events + "]}");
+    Samples out = folder.hear(R"({"limiter": false, "duration": 1.5, )" + verb.rest + R"("events": [)" +
+                              verb.events + "]}");
     for (const Level& level : verb.levels) {
       const auto frame = static_cast<std::size_t>(level.at * 48000);
       EXPECT_NEAR(out[2 * frame], level.left, 0.006) << "at " << level.at;
@@ -148,8 +148,8 @@ TEST(SceneVerbs, SoundAsDescribed) {
 }
 
 TEST(SceneVerbs, LowpassIsSetChangedAndTakenOut) {
-  Stage stage;
-  Samples out = stage.hear(R"({"events": [{"do": "play", "sound": "tone.wav", "id": "a", "lowpass": 1000},
+  SceneFolder folder;
+  Samples out = folder.hear(R"({"events": [{"do": "play", "sound": "tone.wav", "id": "a", "lowpass": 1000},
     {"at": 0.3, "do": "set", "id": "a", "lowpass": 100}, {"at": 0.6, "do": "set", "id": "a", "lowpass": null}]})");
   auto gain_db = [&](double from) {
     return to_db(fit_tone(between(out, from, from + 0.1), 1000).amplitude / 0.5);
@@ -165,9 +165,10 @@ TEST(SceneVerbs, PreloadFillsTheCacheAndStreamLeavesItAlone) {
     if (counts.empty() || counts.back() != engine.cache_stats().count)
       counts.push_back(engine.cache_stats().count);
   };
-  must(Stage().render(R"({"duration": 0.4, "events": [{"do": "play", "sound": "tone.wav", "stream": true},
+  must(SceneFolder().render(
+      R"({"duration": 0.4, "events": [{"do": "play", "sound": "tone.wav", "stream": true},
     {"at": 0.1, "do": "preload", "sound": "dc.wav"}, {"at": 0.2, "do": "unload", "sound": "dc.wav"}]})",
-                      {.on_quantum = count}));
+      {.on_quantum = count}));
   EXPECT_THAT(counts, testing::ElementsAre(0, 1, 0));
 }
 
@@ -175,9 +176,9 @@ TEST(SceneTiming, PlaysStartOnTheirFrameAndOtherEventsOnTheNextBoundary) {
   // At 48 kHz, 0.0101 s is frame 485, and 0.02 s is frame 960, whose next boundary is 1024.
   for (std::string verb : {"play", "music"}) {
     Samples out =
-        channel(Stage().hear(R"({"duration": 0.1, "buses": [{"name": "music", "volume": 1}], "events": [
+        channel(SceneFolder().hear(R"({"duration": 0.1, "buses": [{"name": "music", "volume": 1}], "events": [
       {"at": 0.01, "do": "listener"}, {"at": 0.0101, "do": ")" +
-                             verb + R"(", "sound": "dc.wav", "id": "a"},
+                                   verb + R"(", "sound": "dc.wav", "id": "a"},
       {"at": 0.02, "do": "set", "id": "a", "volume": 0}]})"),
                 0);
     EXPECT_EQ(peak(slice(out, 0, 485)), 0);
@@ -187,7 +188,7 @@ TEST(SceneTiming, PlaysStartOnTheirFrameAndOtherEventsOnTheNextBoundary) {
 }
 
 TEST(SceneTiming, ABusMadeInsideAQuantumTakesAPlayOnTime) {
-  Samples out = channel(Stage().hear(R"({"duration": 0.1, "events": [
+  Samples out = channel(SceneFolder().hear(R"({"duration": 0.1, "events": [
     {"at": 0.0101, "do": "bus", "name": "new", "volume": 0.5},
     {"at": 0.0101, "do": "play", "sound": "dc.wav", "bus": "new"}]})"),
                         0);

@@ -5,7 +5,7 @@
 #include <random>
 
 #include <mixtide/scene_json.hpp>
-#include "tests/io/scene/stage.hpp"
+#include "tests/support/scene_folder.hpp"
 
 namespace mixtide::test {
 namespace {

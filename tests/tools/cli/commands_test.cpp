@@ -1,5 +1,5 @@
 #include <mixtide/inspect.hpp>
-#include "tests/tools/cli/desk.hpp"
+#include "tests/tools/cli/command_folder.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -11,13 +11,13 @@ using testing::Not;
 const std::string tone_scene = R"({"duration": 1, "events": [{"do": "play", "sound": "tone.wav"}])";
 
 TEST(Command, ExitsWithTheStatusOfWhatHappened) {
-  Desk desk;
-  desk.write("good.json", tone_scene + R"(, "expect": [{"peakDb": [-7, -6]}]})");
-  desk.write("unmet.json", tone_scene + R"(, "expect": [{"peakDb": [-3, 0]}]})");
-  desk.write("endless.json", R"({"events": [{"do": "music", "sound": "tone.wav"}]})");
-  desk.write("missing.json", R"({"events": [{"do": "play", "sound": "none.wav"}]})");
-  desk.write("broken.json", "{\n\"rate\": }");
-  desk.write("text.wav", "not sound");
+  CommandFolder folder;
+  folder.write("good.json", tone_scene + R"(, "expect": [{"peakDb": [-7, -6]}]})");
+  folder.write("unmet.json", tone_scene + R"(, "expect": [{"peakDb": [-3, 0]}]})");
+  folder.write("endless.json", R"({"events": [{"do": "music", "sound": "tone.wav"}]})");
+  folder.write("missing.json", R"({"events": [{"do": "play", "sound": "none.wav"}]})");
+  folder.write("broken.json", "{\n\"rate\": }");
+  folder.write("text.wav", "not sound");
   struct Case {
     Words arguments;
     int status;
@@ -54,114 +54,115 @@ TEST(Command, ExitsWithTheStatusOfWhatHappened) {
       {{"play", "tone.wav", "--device", "none such"}, 3, "none such"},
       {{"render", "good.json", "-o", "no/folder.wav"}, 3, "no/folder.wav"},
   };
-  desk.write("kept.wav", "earlier");
+  folder.write("kept.wav", "earlier");
   for (const auto& [arguments, status, message] : cases) {
     SCOPED_TRACE(testing::PrintToString(arguments));
-    Finished run = desk.mixtide(arguments);
+    Finished run = folder.mixtide(arguments);
     EXPECT_EQ(run.status, status);
     EXPECT_THAT(status == 0 ? run.out : run.err, HasSubstr(message));
     EXPECT_THAT(run.err, Not(HasSubstr("ALSA lib")));
   }
-  EXPECT_EQ(read_bytes(desk / "kept.wav"), "earlier");
-  EXPECT_EQ(read_bytes(desk / "unmet.wav"), read_bytes(desk / "new.wav"));
+  EXPECT_EQ(read_bytes(folder / "kept.wav"), "earlier");
+  EXPECT_EQ(read_bytes(folder / "unmet.wav"), read_bytes(folder / "new.wav"));
 }
 
 TEST(Command, RenderWritesWhatItsOptionsAskFor) {
-  Desk desk;
-  desk.write("scene.json", tone_scene + "}");
-  ASSERT_EQ(desk.mixtide({"render", "scene.json", "-o", "a.wav", "--block", "441", "--stems", "stems",
+  CommandFolder folder;
+  folder.write("scene.json", tone_scene + "}");
+  ASSERT_EQ(folder
+                .mixtide({"render", "scene.json", "-o", "a.wav", "--block", "441", "--stems", "stems",
                           "--report", "r.json"})
                 .status,
             0);
-  EXPECT_EQ(must(inspect_audio(desk / "a.wav")).encoding.codec, "32-bit float");
-  EXPECT_EQ(max_difference(samples_of(desk / "a.wav"), samples_of(desk / "tone.wav")), 0);
-  EXPECT_EQ(read_bytes(desk / "stems/sfx.wav"), read_bytes(desk / "a.wav"));
-  EXPECT_THAT(read_bytes(desk / "r.json"), HasSubstr(R"("outcome": "finished")"));
-  ASSERT_EQ(desk.mixtide({"render", "scene.json", "-o", "a.flac", "--bits", "16"}).status, 0);
-  const Encoding encoding = must(inspect_audio(desk / "a.flac")).encoding;
+  EXPECT_EQ(must(inspect_audio(folder / "a.wav")).encoding.codec, "32-bit float");
+  EXPECT_EQ(max_difference(samples_of(folder / "a.wav"), samples_of(folder / "tone.wav")), 0);
+  EXPECT_EQ(read_bytes(folder / "stems/sfx.wav"), read_bytes(folder / "a.wav"));
+  EXPECT_THAT(read_bytes(folder / "r.json"), HasSubstr(R"("outcome": "finished")"));
+  ASSERT_EQ(folder.mixtide({"render", "scene.json", "-o", "a.flac", "--bits", "16"}).status, 0);
+  const Encoding encoding = must(inspect_audio(folder / "a.flac")).encoding;
   EXPECT_EQ(encoding.container, "FLAC");
   EXPECT_EQ(encoding.bits, 16);
 }
 
 TEST(Command, CheckListsEveryProblem) {
-  Desk desk;
-  desk.write(
+  CommandFolder folder;
+  folder.write(
       "scene.json",
       R"({"sed": 1, "events": [{"do": "play", "sound": "a.wav", "bus": "x"}, {"do": "stop", "id": "y"}]})");
-  EXPECT_THAT(desk.mixtide({"check", "scene.json"}).err,
+  EXPECT_THAT(folder.mixtide({"check", "scene.json"}).err,
               AllOf(HasSubstr(": sed: "), HasSubstr("events[0].sound"), HasSubstr("events[0].bus"),
                     HasSubstr("events[1].id")));
 }
 
 TEST(Command, InfoDescribesEachFileThatItCanRead) {
-  Desk desk;
-  EXPECT_THAT(desk.mixtide({"info", "tone.wav"}).out,
+  CommandFolder folder;
+  EXPECT_THAT(folder.mixtide({"info", "tone.wav"}).out,
               AllOf(HasSubstr("48000 Hz, 2 channels"), HasSubstr("0:01.000 (48000 frames)"),
                     HasSubstr("-6.0 dBFS"), testing::ContainsRegex("-6\\.[01] LUFS")));
-  write_wav(desk / "loop.wav", Samples(100), 48000, 1, LoopPoints{10, 90});
-  Finished run = desk.mixtide({"info", "--json", "none.wav", "loop.wav"});
+  write_wav(folder / "loop.wav", Samples(100), 48000, 1, LoopPoints{10, 90});
+  Finished run = folder.mixtide({"info", "--json", "none.wav", "loop.wav"});
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.out, AllOf(HasSubstr(R"("frames": 100,)"),
                              HasSubstr(R"("loopStartFrame": 10, "loopEndFrame": 90, "peakDb": null)")));
 }
 
 TEST(Command, ConvertGoesOnPastABadFile) {
-  Desk desk;
-  desk.write("bad.wav", "not sound");
-  Finished run = desk.mixtide({"convert", "bad.wav", "tone.wav", "-o", "out", "--format", "mp3", "--bitrate",
-                               "96", "--rate", "44100"});
+  CommandFolder folder;
+  folder.write("bad.wav", "not sound");
+  Finished run = folder.mixtide({"convert", "bad.wav", "tone.wav", "-o", "out", "--format", "mp3",
+                                 "--bitrate", "96", "--rate", "44100"});
   EXPECT_EQ(run.status, 2);
-  const AudioInfo info = must(inspect_audio(desk / "out/tone.mp3"));
+  const AudioInfo info = must(inspect_audio(folder / "out/tone.mp3"));
   EXPECT_EQ(info.format.rate, 44100);
   EXPECT_NEAR(info.loudness.lufs, -6, 0.7);
-  EXPECT_NEAR(static_cast<double>(std::filesystem::file_size(desk / "out/tone.mp3")), 12000, 2000);
+  EXPECT_NEAR(static_cast<double>(std::filesystem::file_size(folder / "out/tone.mp3")), 12000, 2000);
 }
 
 TEST(Command, ControlCodesNeverReachTheTerminal) {
-  Desk desk;
+  CommandFolder folder;
   const std::string name = "a\x1b[2J\xC2\x9B\x7F";
-  std::filesystem::copy_file(desk / "tone.wav", desk / (name + ".wav"));
-  desk.write(name + ".json",
-             R"({"\u001b]0;x\u0007\u009b": 1, "events": [{"do": "play", "sound": "\u001b[1m.wav"}]})");
+  std::filesystem::copy_file(folder / "tone.wav", folder / (name + ".wav"));
+  folder.write(name + ".json",
+               R"({"\u001b]0;x\u0007\u009b": 1, "events": [{"do": "play", "sound": "\u001b[1m.wav"}]})");
   for (const Words& arguments : std::vector<Words>{{"check", name + ".json"},
                                                    {"info", name + ".wav"},
                                                    {"info", "--json", name + ".wav"},
                                                    {name},
                                                    {"devices", name},
                                                    {"convert", name + ".wav", "-o", "out/"}}) {
-    Finished run = desk.mixtide(arguments);
+    Finished run = folder.mixtide(arguments);
     EXPECT_THAT(run.out + run.err, HasSubstr("\\u001b"));
     EXPECT_EQ((run.out + run.err).find_first_of("\x1b\x07\x9b\x7f"), std::string::npos) << arguments[0];
   }
 }
 
 TEST(Demo, WithNoDeviceWritesAFileAndSaysSo) {
-  Desk desk;
-  ProcessOptions options = desk.options();
+  CommandFolder folder;
+  ProcessOptions options = folder.options();
   TempDir scratch;
   options.environment["TMPDIR"] = scratch.path();
-  Finished demo = run(Desk::command({"demo"}), options);
+  Finished demo = run(CommandFolder::command({"demo"}), options);
   EXPECT_EQ(demo.status, 0);
   EXPECT_EQ(demo.err, "");
   EXPECT_THAT(demo.out, AllOf(HasSubstr("no sound device"), HasSubstr("wrote mixtide-demo.wav")));
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
-  EXPECT_NEAR(must(inspect_audio(desk / "mixtide-demo.wav", {.true_peak = false})).loudness.lufs, -17, 2);
+  EXPECT_NEAR(must(inspect_audio(folder / "mixtide-demo.wav", {.true_peak = false})).loudness.lufs, -17, 2);
 }
 
 TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
-  Desk desk;
-  std::filesystem::copy(source_dir() / "tools/examples/scenes", desk.path());
-  ASSERT_EQ(desk.mixtide({"demo", "--export", "."}).status, 0);
-  ASSERT_EQ(desk.mixtide({"render", "demo.json", "-o", "demo.wav", "--stems", "stems"}).status, 0);
-  const Samples music = samples_of(desk / "stems/music.wav");
-  const Samples theme = samples_of(desk / "sounds/theme.wav");
+  CommandFolder folder;
+  std::filesystem::copy(source_dir() / "tools/examples/scenes", folder.path());
+  ASSERT_EQ(folder.mixtide({"demo", "--export", "."}).status, 0);
+  ASSERT_EQ(folder.mixtide({"render", "demo.json", "-o", "demo.wav", "--stems", "stems"}).status, 0);
+  const Samples music = samples_of(folder / "stems/music.wav");
+  const Samples theme = samples_of(folder / "sounds/theme.wav");
   auto music_gain = [&](double from, double to) {
     return rms(between(music, from, to)) / rms(between(theme, from, to)) / 0.8;
   };
   EXPECT_NEAR(music_gain(1, 5), 1, 0.01);
   EXPECT_NEAR(music_gain(5.5, 7.4), 0.3, 0.02);
 
-  const Samples effects = samples_of(desk / "stems/sfx.wav");
+  const Samples effects = samples_of(folder / "stems/sfx.wav");
   auto right_db = [&](double at) {
     return to_db(rms(between(effects, at, at + 0.2, 1)) / rms(between(effects, at, at + 0.2, 0)));
   };
@@ -171,8 +172,8 @@ TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
 
   // The tune plays E5 at the start and again in the pause menu, whose volume is 0.7. A second-order
   // lowpass at 400 Hz with a Q of 1 has a gain of 0.42 there.
-  const Samples game = samples_of(desk / "stems/game.wav");
-  const Samples hall = samples_of(desk / "stems/hall.wav");
+  const Samples game = samples_of(folder / "stems/game.wav");
+  const Samples hall = samples_of(folder / "stems/hall.wav");
   auto e5_gain = [&](double at) {
     Samples input = between(music, at, at + 0.4);
     const Samples tail = between(hall, at, at + 0.4);
@@ -182,13 +183,13 @@ TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
   EXPECT_NEAR(e5_gain(0.3), 1, 0.02);
   EXPECT_NEAR(e5_gain(12.9), 0.7 * 0.42, 0.02);
   EXPECT_GT(rms(between(hall, 19, 20)), 0.001);
-  EXPECT_EQ(peak(between(samples_of(desk / "demo.wav"), 21.45, 21.5)), 0);
+  EXPECT_EQ(peak(between(samples_of(folder / "demo.wav"), 21.45, 21.5)), 0);
 
   for (const char* scene : {"dialogue.json", "crowded.json"}) {
-    Finished run = desk.mixtide({"render", scene, "-o", "example.wav"});
+    Finished run = folder.mixtide({"render", scene, "-o", "example.wav"});
     EXPECT_EQ(run.status, 0) << run.err;
   }
-  EXPECT_EQ(desk.mixtide({"check", "mix.json", "project.esproject"}).status, 0);
+  EXPECT_EQ(folder.mixtide({"check", "mix.json", "project.esproject"}).status, 0);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "tests/tools/cli/desk.hpp"
+#include "tests/tools/cli/command_folder.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -59,68 +59,69 @@ double seconds_taken(const std::function<void()>& work) {
 }
 
 TEST(Faults, AnInterruptedCommandLeavesEveryFileAsItWas) {
-  Desk desk;
-  desk.write("long.json", music_for("86400"));
-  desk.add("long.wav", noise(8000 * 120, 1), 8000);
-  desk.write("kept.ogg", "earlier");
-  const auto files = desk.files();
+  CommandFolder folder;
+  folder.write("long.json", music_for("86400"));
+  folder.add("long.wav", noise(8000 * 120, 1), 8000);
+  folder.write("kept.ogg", "earlier");
+  const auto files = folder.files();
   for (const Words& arguments :
        {Words{"render", "long.json", "-o", "kept.ogg", "--stems", "stems", "--report", "r.json"},
         Words{"convert", "long.wav", "-o", "kept.ogg", "--rate", "48000"}}) {
     for (int signal : {SIGINT, SIGTERM}) {
-      Process process(Desk::command(arguments), desk.options());
+      Process process(CommandFolder::command(arguments), folder.options());
       ASSERT_TRUE(writes(process, 10'000));
       process.signal(signal);
       EXPECT_EQ(process.wait().status, 128 + signal);
-      EXPECT_EQ(desk.files(), files);
-      EXPECT_EQ(read_bytes(desk / "kept.ogg"), "earlier");
+      EXPECT_EQ(folder.files(), files);
+      EXPECT_EQ(read_bytes(folder / "kept.ogg"), "earlier");
     }
   }
 }
 
 TEST(Faults, AFullDiskLeavesEveryFileAsItWas) {
-  Desk desk;
-  desk.write("scene.json", music_for("5"));
-  desk.write("kept.wav", "earlier");
-  const auto files = desk.files();
+  CommandFolder folder;
+  folder.write("scene.json", music_for("5"));
+  folder.write("kept.wav", "earlier");
+  const auto files = folder.files();
   for (const Words& arguments :
        {Words{"render", "scene.json", "-o", "kept.wav", "--stems", "stems", "--report", "r.json"},
         Words{"convert", "tone.wav", "-o", "kept.wav"}}) {
-    Finished run = desk.mixtide(arguments, {"prlimit", "--fsize=100000"});
+    Finished run = folder.mixtide(arguments, {"prlimit", "--fsize=100000"});
     EXPECT_EQ(run.status, 3);
     EXPECT_THAT(run.err, HasSubstr(".wav"));
-    EXPECT_EQ(desk.files(), files);
-    EXPECT_EQ(read_bytes(desk / "kept.wav"), "earlier");
+    EXPECT_EQ(folder.files(), files);
+    EXPECT_EQ(read_bytes(folder / "kept.wav"), "earlier");
   }
 }
 
 TEST(Limits, AreRefusedQuicklyInLittleMemory) {
-  Desk desk;
-  std::filesystem::resize_file(desk.write("huge.json", "{"), 3ULL << 30U);
-  desk.write("deep.json", repeated("[", 1'000'000));
-  desk.write("long.json", music_for("1e9"));
-  desk.write("late.json", R"({"events": [{"at": 1e15, "do": "stop"}]})");
-  desk.write("voices.json", R"({"voices": 2000000000})");
-  desk.write("buses.json", R"({"buses": [)" + repeated(R"({"name": "a"},)", 20'000) + "{}]}");
-  desk.write("effects.json", R"({"buses": [{"name": "a", "effects": [)" +
-                                 repeated(R"({"type": "reverb"},)", 16) + R"({"type": "gain"}]}]})");
+  CommandFolder folder;
+  std::filesystem::resize_file(folder.write("huge.json", "{"), 3ULL << 30U);
+  folder.write("deep.json", repeated("[", 1'000'000));
+  folder.write("long.json", music_for("1e9"));
+  folder.write("late.json", R"({"events": [{"at": 1e15, "do": "stop"}]})");
+  folder.write("voices.json", R"({"voices": 2000000000})");
+  folder.write("buses.json", R"({"buses": [)" + repeated(R"({"name": "a"},)", 20'000) + "{}]}");
+  folder.write("effects.json", R"({"buses": [{"name": "a", "effects": [)" +
+                                   repeated(R"({"type": "reverb"},)", 16) + R"({"type": "gain"}]}]})");
   std::vector<std::pair<std::string, std::string>> cases{
       {"huge.json", "256 MiB"}, {"deep.json", "32 levels"},  {"long.json", "7 days"}, {"late.json", "7 days"},
       {"voices.json", "65536"}, {"buses.json", "256 buses"}, {"effects.json", "16"}};
   if (!sanitized) {
-    cases.emplace_back(desk.write("wide.json", "[" + repeated("0,", 5'000'000)), "1000000 values");
+    cases.emplace_back(folder.write("wide.json", "[" + repeated("0,", 5'000'000)), "1000000 values");
   }
   for (const auto& [file, limit] : cases) {
-    Finished run = Process(Desk::command({"render", file, "-o", "out.wav"}, capped), desk.options())
-                       .wait(std::chrono::seconds(30));
+    Finished run =
+        Process(CommandFolder::command({"render", file, "-o", "out.wav"}, capped), folder.options())
+            .wait(std::chrono::seconds(30));
     EXPECT_EQ(run.status, 2) << file;
     EXPECT_THAT(run.err, HasSubstr(limit));
   }
 }
 
 TEST(Scaling, TenTimesTheEventsOrDurationTakeAboutTenTimesAsLong) {
-  Desk desk;
-  desk.add("tick.wav", Samples(16, 0.1f));
+  CommandFolder folder;
+  folder.add("tick.wav", Samples(16, 0.1f));
   auto scene = [](int count, double seconds) {
     std::string events;
     std::string expectations;
@@ -135,9 +136,9 @@ TEST(Scaling, TenTimesTheEventsOrDurationTakeAboutTenTimesAsLong) {
            R"({"peakDb": [-20, 0]}]})";
   };
   auto cost = [&](int count, double seconds) {
-    desk.write("scene.json", scene(count, seconds));
+    folder.write("scene.json", scene(count, seconds));
     return seconds_taken(
-        [&] { EXPECT_EQ(desk.mixtide({"render", "scene.json", "-o", "out.wav"}, capped).status, 0); });
+        [&] { EXPECT_EQ(folder.mixtide({"render", "scene.json", "-o", "out.wav"}, capped).status, 0); });
   };
   // Work that grew with the square would take a hundred times as long.
   const int count = sanitized ? 500 : 5000;
@@ -148,12 +149,12 @@ TEST(Scaling, TenTimesTheEventsOrDurationTakeAboutTenTimesAsLong) {
 
 TEST(Scaling, RenderMemoryDoesNotGrowWithDuration) {
   if (sanitized) GTEST_SKIP() << "a sanitizer's own memory hides the answer";
-  Desk desk;
-  desk.write("scene.json",
-             R"({"duration": 86400, "rate": 8000, "events": [{"do": "music", "sound": "tone.wav"}],
+  CommandFolder folder;
+  folder.write("scene.json",
+               R"({"duration": 86400, "rate": 8000, "events": [{"do": "music", "sound": "tone.wav"}],
     "expect": [{"bus": "music", "lufs": [-20, 0], "maxStep": 1}]})");
-  Process process(Desk::command({"render", "scene.json", "-o", "out.wav", "--report", "r.json"}),
-                  desk.options());
+  Process process(CommandFolder::command({"render", "scene.json", "-o", "out.wav", "--report", "r.json"}),
+                  folder.options());
   ASSERT_TRUE(writes(process, 2'000'000));
   const long early_kib = process_figure(process, "status", "VmHWM:");
   ASSERT_TRUE(writes(process, 40'000'000));

@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "tests/io/scene/busy_scene.hpp"
-#include "tests/tools/cli/desk.hpp"
+#include "tests/tools/cli/command_folder.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -22,7 +22,7 @@ Samples from_first_sound(const Samples& samples, std::size_t count = SIZE_MAX / 
 class Play : public testing::Test {
  protected:
   Process start(const Words& arguments) const {
-    return Process(Desk::command(arguments), desk.options(server));
+    return Process(CommandFolder::command(arguments), folder.options(server));
   }
 
   // How far what `arguments` play is from `wanted`. A machine too busy to post an event in time gets more
@@ -38,26 +38,26 @@ class Play : public testing::Test {
     return difference;
   }
 
-  Desk desk;
+  CommandFolder folder;
   JackServer server{{.period = 1024}};
 };
 
 TEST_F(Play, EqualsRender) {
-  desk.write("scene.json", busy_scene);
-  ASSERT_EQ(desk.mixtide({"render", "scene.json", "-o", "out.wav"}).status, 0);
-  const Samples rendered = samples_of(desk / "out.wav");
+  folder.write("scene.json", busy_scene);
+  ASSERT_EQ(folder.mixtide({"render", "scene.json", "-o", "out.wav"}).status, 0);
+  const Samples rendered = samples_of(folder / "out.wav");
   ASSERT_NE(rendered[0], 0);
   EXPECT_LE(distance({"play", "scene.json", "--device", "system", "--buffer", "2048"}, rendered), exact);
 }
 
 TEST_F(Play, MixesFilesAndScenesTogether) {
-  desk.add("short.wav", Samples(24000, 0.125f));
-  desk.write(
+  folder.add("short.wav", Samples(24000, 0.125f));
+  folder.write(
       "a/one.json",
       R"({"duration": 0.2, "events": [{"do": "play", "sound": "../dc.wav", "id": "a", "loop": true}]})");
-  desk.write("two.json", R"({"events": [{"do": "play", "sound": "tone.wav", "id": "a", "volume": 0.25},
+  folder.write("two.json", R"({"events": [{"do": "play", "sound": "tone.wav", "id": "a", "volume": 0.25},
     {"at": 0.3, "do": "stop", "id": "a"}]})");
-  const Samples wanted = desk.hear(R"({"events": [{"do": "play", "sound": "short.wav"},
+  const Samples wanted = folder.hear(R"({"events": [{"do": "play", "sound": "short.wav"},
     {"do": "play", "sound": "dc.wav", "id": "a"}, {"do": "play", "sound": "tone.wav", "id": "b", "volume": 0.25},
     {"at": 0.2, "do": "stop", "id": "a"}, {"at": 0.3, "do": "stop", "id": "b"}]})");
   // The voices are summed in another order.
@@ -66,7 +66,7 @@ TEST_F(Play, MixesFilesAndScenesTogether) {
 }
 
 TEST_F(Play, FadesOutOnCtrlC) {
-  desk.write("scene.json", R"({"events": [{"do": "play", "sound": "dc.wav", "loop": true}]})");
+  folder.write("scene.json", R"({"events": [{"do": "play", "sound": "dc.wav", "loop": true}]})");
   auto heard = server.listen();
   Process play = start({"play", "scene.json"});
   ASSERT_TRUE(eventually([&] { return peak(heard()) > 0; }));
@@ -79,7 +79,8 @@ TEST_F(Play, FadesOutOnCtrlC) {
 }
 
 TEST_F(Play, TakesEventsFromStandardInput) {
-  desk.write("audio/mix.json", R"({"sounds": {"hum": {"files": "../dc.wav", "volume": 0.5, "loop": true}}})");
+  folder.write("audio/mix.json",
+               R"({"sounds": {"hum": {"files": "../dc.wav", "volume": 0.5, "loop": true}}})");
   auto heard = server.listen();
   Process play = start({"play", "audio/mix.json", "--stdin"});
   play.send("{\"do\": \"play\", \"sound\": \"hum\", \"id\": \"h\"}\r\n\n// a note\n");

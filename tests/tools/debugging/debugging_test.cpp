@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "tests/tools/cli/desk.hpp"
+#include "tests/tools/cli/command_folder.hpp"
 
 namespace mixtide::test {
 namespace {
@@ -37,19 +37,19 @@ std::size_t count_of(const std::string& text, const std::string& part) {
 
 class Debugging : public testing::Test {
  protected:
-  Debugging() { desk.write("scene.json", troubled_scene); }
+  Debugging() { folder.write("scene.json", troubled_scene); }
   Finished explain(const char* option, const char* name) const {
-    return desk.mixtide({"explain", "scene.json", option, name});
+    return folder.mixtide({"explain", "scene.json", option, name});
   }
   /// Also checks that an SVG renderer takes it.
   std::string plot(const std::string& scene = "scene.json") const {
-    const Finished render = desk.mixtide({"render", scene, "-o", "out.wav", "--plot", "plot.svg"});
+    const Finished render = folder.mixtide({"render", scene, "-o", "out.wav", "--plot", "plot.svg"});
     EXPECT_EQ(render.status, 0) << render.err;
-    const Finished drawn = run({"rsvg-convert", "plot.svg", "-o", "plot.png"}, desk.options());
+    const Finished drawn = run({"rsvg-convert", "plot.svg", "-o", "plot.png"}, folder.options());
     EXPECT_EQ(drawn.status, 0) << drawn.err;
-    return read_bytes(desk / "plot.svg");
+    return read_bytes(folder / "plot.svg");
   }
-  Desk desk;
+  CommandFolder folder;
 };
 
 TEST_F(Debugging, ExplainGivesEachCause) {
@@ -73,7 +73,7 @@ TEST_F(Debugging, ExplainGivesEachCause) {
 }
 
 TEST_F(Debugging, ExplainsTotalIsTheGainThatIsHeard) {
-  const Samples heard = desk.hear(R"({"duration": 1.5, "buses": [{"name": "master", "volume": 0.9},
+  const Samples heard = folder.hear(R"({"duration": 1.5, "buses": [{"name": "master", "volume": 0.9},
     {"name": "deep", "parent": "sfx", "volume": 0.5, "effects": [{"type": "gain", "gainDb": 3},
      {"type": "compressor", "thresholdDb": -30, "kneeDb": 0, "ratio": 2, "makeupDb": 2}]}],
     "events": [{"do": "listener"}, {"do": "play", "sound": "dc.wav", "id": "a", "bus": "deep", "loop": true,
@@ -91,7 +91,7 @@ TEST_F(Debugging, ExplainSuggestsTheNearestName) {
   EXPECT_EQ(wrong.status, 2);
   EXPECT_THAT(wrong.err, HasSubstr(R"(did you mean "theme"?)"));
   EXPECT_THAT(explain("--sound", "cion").err, HasSubstr(R"(did you mean "coin"?)"));
-  EXPECT_EQ(desk.mixtide({"explain", "scene.json"}).status, 2);
+  EXPECT_EQ(folder.mixtide({"explain", "scene.json"}).status, 2);
 }
 
 TEST_F(Debugging, ThePlotShowsEachVoiceAndBus) {
@@ -110,18 +110,18 @@ TEST_F(Debugging, ThePlotShowsEachVoiceAndBus) {
 
 TEST_F(Debugging, NamesStayText) {
   const std::string name = R"(</text><script>&\u0001\u001b[2J\uffff)";
-  desk.write("a\xFF<.json",
-             fmt::format(R"({{"buses": [{{"name": "{0}"}}], "sounds": {{"{0}": {{"files": "dc.wav"}}}},
+  folder.write("a\xFF<.json",
+               fmt::format(R"({{"buses": [{{"name": "{0}"}}], "sounds": {{"{0}": {{"files": "dc.wav"}}}},
     "events": [{{"do": "play", "sound": "{0}", "id": "{0}", "bus": "{0}"}}]}})",
-                         name));
+                           name));
   EXPECT_THAT(plot("a\xFF<.json"),
               AllOf(HasSubstr(R"(&lt;script&gt;&amp;\u0001\u001b)"), Not(HasSubstr("<script"))));
-  const Finished told = desk.mixtide({"explain", "a\xFF<.json", "--sound", "dc.wav"});
+  const Finished told = folder.mixtide({"explain", "a\xFF<.json", "--sound", "dc.wav"});
   EXPECT_THAT(told.out, AllOf(HasSubstr("\\u001b[2J"), Not(HasSubstr("\x1b"))));
 }
 
 TEST_F(Debugging, ThePlotStaysSmall) {
-  desk.add("blip.wav", noise(400, 1));
+  folder.add("blip.wav", noise(400, 1));
   std::string sounds;
   std::string events;
   for (int i = 0; i < 100; ++i)
@@ -130,20 +130,20 @@ TEST_F(Debugging, ThePlotStaysSmall) {
     events += fmt::format(R"({}{{"at": {}, "do": "play", "sound": "s{}"}})", i == 0 ? "" : ",", i * 0.0075,
                           i * i % 97);
   }
-  desk.write("scene.json",
-             fmt::format(R"({{"rate": 8000, "resampler": "linear", "sounds": {{{}}}, "events": [{}]}})",
-                         sounds, events));
+  folder.write("scene.json",
+               fmt::format(R"({{"rate": 8000, "resampler": "linear", "sounds": {{{}}}, "events": [{}]}})",
+                           sounds, events));
   const std::string svg = plot();
   EXPECT_LT(svg.size(), 600'000U);
   EXPECT_THAT(svg, AllOf(HasSubstr("8000 voices"), HasSubstr("other sounds")));
 
-  desk.write("scene.json", "{}");
+  folder.write("scene.json", "{}");
   EXPECT_THAT(plot(), HasSubstr("Nothing was played"));
 }
 
 TEST_F(Debugging, BadOutputsAreRefusedBeforeAnyWork) {
-  desk.write("old.json", "earlier");
-  const auto before = desk.files();
+  folder.write("old.json", "earlier");
+  const auto before = folder.files();
   const std::pair<Words, int> cases[] = {
       {{"render", "scene.json", "-o", "out.wav", "--plot", "none/plot.svg"}, 3},
       {{"render", "scene.json", "-o", "out.wav", "--plot", "scene.json"}, 2},
@@ -153,24 +153,25 @@ TEST_F(Debugging, BadOutputsAreRefusedBeforeAnyWork) {
       {{"play", "scene.json", "--capture", "old.json"}, 3},
       {{"play", "dc.wav", "--watch"}, 2}};
   for (const auto& [arguments, status] : cases)
-    EXPECT_EQ(desk.mixtide(arguments).status, status) << arguments.back();
-  EXPECT_EQ(desk.files(), before);
-  EXPECT_EQ(read_bytes(desk / "scene.json"), troubled_scene);
-  EXPECT_EQ(read_bytes(desk / "old.json"), "earlier");
+    EXPECT_EQ(folder.mixtide(arguments).status, status) << arguments.back();
+  EXPECT_EQ(folder.files(), before);
+  EXPECT_EQ(read_bytes(folder / "scene.json"), troubled_scene);
+  EXPECT_EQ(read_bytes(folder / "old.json"), "earlier");
 }
 
 TEST_F(Debugging, RenderWarnsOfAGap) {
-  desk.write("scene.json", R"({"duration": 0.1, "gaps": [{"at": 0.05, "cause": "a custom source played"}]})");
-  const Finished render = desk.mixtide({"render", "scene.json", "-o", "out.wav"});
+  folder.write("scene.json",
+               R"({"duration": 0.1, "gaps": [{"at": 0.05, "cause": "a custom source played"}]})");
+  const Finished render = folder.mixtide({"render", "scene.json", "-o", "out.wav"});
   EXPECT_EQ(render.status, 0);
   EXPECT_THAT(render.err, ContainsRegex("warning: .*0.050 s.*a custom source played"));
 }
 
 TEST_F(Debugging, PlayWatchesAndCapturesUntilCtrlC) {
   const JackServer server({.period = 1024});
-  desk.write("mix.json", "{}");
-  desk.write("scene.json",
-             R"({"mix": "mix.json", "events": [{"do": "play", "sound": "dc.wav", "loop": true}]})");
+  folder.write("mix.json", "{}");
+  folder.write("scene.json",
+               R"({"mix": "mix.json", "events": [{"do": "play", "sound": "dc.wav", "loop": true}]})");
   const auto heard = server.listen();
   const auto comes_to = [&](float level) {
     return eventually([&] {
@@ -178,23 +179,23 @@ TEST_F(Debugging, PlayWatchesAndCapturesUntilCtrlC) {
       return !now.empty() && now.back() == level;
     });
   };
-  Process play(Desk::command({"play", "scene.json", "--watch", "--capture", "run.json"}),
-               desk.options(server));
+  Process play(CommandFolder::command({"play", "scene.json", "--watch", "--capture", "run.json"}),
+               folder.options(server));
   ASSERT_TRUE(comes_to(0.5f));
-  desk.write("mix.json", "{\n\"buses\": [,]}");
+  folder.write("mix.json", "{\n\"buses\": [,]}");
   ASSERT_TRUE(eventually([&] { return play.err().find("mix.json: line 2") != std::string::npos; }));
-  desk.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.5}]})");
+  folder.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.5}]})");
   ASSERT_TRUE(comes_to(0.25f));
   play.signal(SIGINT);
   EXPECT_THAT(play.wait().err, AllOf(HasSubstr("reloaded"), HasSubstr("captured the run in run.json")));
 
-  ASSERT_EQ(desk.mixtide({"render", "run.json", "-o", "again.wav"}).status, 0);
+  ASSERT_EQ(folder.mixtide({"render", "run.json", "-o", "again.wav"}).status, 0);
   const auto sounding = [](Samples samples) {
     std::erase_if(samples, [](float sample) { return sample < 1e-6f; });
     return samples;
   };
   EXPECT_TRUE(comes_to(0));
-  EXPECT_LE(max_difference(sounding(heard()), sounding(samples_of(desk / "again.wav"))), 0x1p-30);
+  EXPECT_LE(max_difference(sounding(heard()), sounding(samples_of(folder / "again.wav"))), 0x1p-30);
 }
 
 }  // namespace

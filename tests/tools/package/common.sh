@@ -50,7 +50,7 @@ expect_links() {
   cmake -S "$work/user" -B "$work/user/cpp" "${settings[@]}" --no-warn-unused-cli -DCMAKE_PREFIX_PATH="$1" -DUSE=cpp
   cmake --build "$work/user/cpp"
   expect_cpp_programs "$work/user/cpp"
-  [[ $("$work/user/cpp/desk") == http://127.0.0.1:*token=* ]] || fail "the installed panel did not open"
+  [[ $("$work/user/cpp/panel") == http://127.0.0.1:*token=* ]] || fail "the installed panel did not open"
 
   local flags
   flags=$(PKG_CONFIG_PATH=$(dirname "$(find "$1" -name mixtide.pc)") pkg-config --cflags --libs mixtide)

@@ -1,7 +1,7 @@
 // One sitting at the panel, step by step, and then a render of what was saved.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, Studio } from "./studio.mjs";
+import { eventually, Harness } from "./harness.mjs";
 
 const markup = '<img src="x" id="planted">';
 // A sine at half of full scale, panned to the centre, has an RMS of 0.25.
@@ -28,12 +28,12 @@ const scene = JSON.stringify({
 }).replace('"buses":[', '"buses":[/* A comment. */');
 
 test("a sitting at the panel", async (sitting) => {
-  const studio = new Studio();
-  sitting.after(() => studio.close());
-  studio.writeTone("low.wav", 200);
-  studio.writeTone("high.wav", 1000);
-  studio.write("scene.json", scene);
-  const page = await studio.open("scene.json");
+  const harness = new Harness();
+  sitting.after(() => harness.close());
+  harness.writeTone("low.wav", 200);
+  harness.writeTone("high.wav", 1000);
+  harness.write("scene.json", scene);
+  const page = await harness.open("scene.json");
 
   const control = (/** @type {string} */ name) => page.getByLabel(name, { exact: true });
   /** @param {string} selector @param {RegExp} text */
@@ -142,7 +142,7 @@ test("a sitting at the panel", async (sitting) => {
   await step("Save asks before it loses a comment", async () => {
     await page.keyboard.press("Control+s");
     await shows("dialog[open]", /lose the comments/);
-    assert.equal(studio.read("scene.json"), scene);
+    assert.equal(harness.read("scene.json"), scene);
     await page.getByRole("button", { name: "Save anyway" }).click();
     await shows("#saved", /^Saved/);
   });
@@ -152,22 +152,22 @@ test("a sitting at the panel", async (sitting) => {
     await reads("voice", "rms", -Infinity);
     await page.click("#play");
     await reads("voice", "rms", toneDb);
-    await studio.interrupt();
+    await harness.interrupt();
     await shows("#link", /does not answer/);
-    assert.deepEqual(studio.faults, []);
+    assert.deepEqual(harness.faults, []);
   });
 
   await step("the saved file renders with the changes", async () => {
-    const saved = JSON.parse(studio.read("scene.json"));
+    const saved = JSON.parse(harness.read("scene.json"));
     assert.equal(saved.buses.find((/** @type {{name: string}} */ bus) => bus.name === "ui").volume, 1);
     const expect = [level("music", toneDb + faderDb - 5 + duckDb), level("hall", toneDb - 12.04)];
-    studio.write("check.json", JSON.stringify({ ...saved, duration: 2, expect }));
-    studio.run("render", "check.json", "-o", "out.wav");
+    harness.write("check.json", JSON.stringify({ ...saved, duration: 2, expect }));
+    harness.run("render", "check.json", "-o", "out.wav");
     // The same expectations fail without the saved buses' changes.
-    studio.write(
+    harness.write(
       "check.json",
       JSON.stringify({ ...saved, duration: 2, expect, buses: [{ name: "hall" }, { name: markup }] }),
     );
-    assert.throws(() => studio.run("render", "check.json", "-o", "out.wav"), { status: 1 });
+    assert.throws(() => harness.run("render", "check.json", "-o", "out.wav"), { status: 1 });
   });
 });

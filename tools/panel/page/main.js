@@ -1,7 +1,7 @@
 // Asks the engine for its state, over and over, and hands that to the parts of the page.
 import { showActivity } from "./activity.js";
 import { call, reasonOf } from "./api.js";
-import { desk } from "./desk.js";
+import { stripRow } from "./strips.js";
 import { byId, setText } from "./dom.js";
 import { editor } from "./editor.js";
 import { Mix } from "./mix.js";
@@ -12,7 +12,7 @@ import { showLink, toolbar } from "./toolbar.js";
 /** @import { Sound, State } from "./types.js" */
 
 const mix = new Mix();
-const showDesk = desk(mix);
+const showStrips = stripRow(mix);
 const showEditor = editor(mix);
 const showToolbar = toolbar(mix);
 const sounds = soundList();
@@ -20,7 +20,7 @@ const master = spectrum();
 byId("spectrum").append(master.node);
 
 mix.changed = () => {
-  showDesk();
+  showStrips();
   showEditor();
 };
 

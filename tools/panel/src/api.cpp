@@ -127,7 +127,7 @@ const char* name_of(DeviceState state) {
 
 std::string state(Link& link, const std::string& /*body*/) {
   Snapshot now;
-  link.mailbox.run([&] { now = link.desk.snapshot(); });
+  link.mailbox.run([&] { now = link.editor.snapshot(); });
   return text({{"rate", now.rate},
                {"frame", now.now},
                {"file", now.file},
@@ -153,7 +153,7 @@ std::string state(Link& link, const std::string& /*body*/) {
 
 std::string sounds(Link& link, const std::string& /*body*/) {
   std::map<std::string, SoundDefinition> all;
-  link.mailbox.run([&] { all = link.desk.sounds(); });
+  link.mailbox.run([&] { all = link.editor.sounds(); });
   Json list = Json::array();
   for (const auto& [name, sound] : all) {
     const BusName& bus = sound.defaults.bus;
@@ -165,7 +165,7 @@ std::string sounds(Link& link, const std::string& /*body*/) {
 std::string waveform(Link& link, const std::string& body) {
   const SoundFile which = sound_file(parse(body, {"sound", "file"}));
   SampleSource source;
-  link.mailbox.run([&] { source = link.desk.samples(which); });
+  link.mailbox.run([&] { source = link.editor.samples(which); });
   const Waveform wave = outline(source, [&] { return link.mailbox.closed(); });
   Json peaks = Json::array();
   for (const float peak : wave.peaks) peaks.push_back(level(peak));
@@ -194,7 +194,7 @@ std::string edit(Link& link, const std::string& body) {
   Json request = parse(body, {"buses"});
   PlainBuses edits{.customs = take_customs(request)};
   edits.buses = or_refuse(parse_mix(text(request)), Status::bad_request).buses;
-  link.mailbox.run([&] { link.desk.edit(std::move(edits)); });
+  link.mailbox.run([&] { link.editor.edit(std::move(edits)); });
   return "{}";
 }
 
@@ -203,25 +203,25 @@ std::string play(Link& link, const std::string& body) {
   const SoundFile which = sound_file(request);
   const Seconds offset{field<double>(request, "offset", 0)};
   link.mailbox.run(
-      [&] { request.size() == 1 ? link.desk.play(which.sound) : link.desk.play(which, offset); });
+      [&] { request.size() == 1 ? link.editor.play(which.sound) : link.editor.play(which, offset); });
   return "{}";
 }
 
 std::string stop(Link& link, const std::string& body) {
   const auto sound = field<std::string>(parse(body, {"sound"}), "sound");
-  link.mailbox.run([&] { link.desk.stop(sound); });
+  link.mailbox.run([&] { link.editor.stop(sound); });
   return "{}";
 }
 
 std::string transport(Link& link, const std::string& body) {
   const bool playing = field<bool>(parse(body, {"play"}), "play");
-  link.mailbox.run([&] { link.desk.transport(playing); });
+  link.mailbox.run([&] { link.editor.transport(playing); });
   return "{}";
 }
 
 std::string save(Link& link, const std::string& body) {
   const bool lose_comments = field<bool>(parse(body, {"loseComments"}), "loseComments", false);
-  link.mailbox.run([&] { link.desk.save(lose_comments); });
+  link.mailbox.run([&] { link.editor.save(lose_comments); });
   return "{}";
 }
 

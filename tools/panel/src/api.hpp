@@ -5,16 +5,16 @@
 #include <string>
 #include <string_view>
 
-#include "tools/panel/src/desk.hpp"
+#include "tools/panel/src/editor.hpp"
 #include "tools/panel/src/mailbox.hpp"
 
 namespace mixtide::detail::panel {
 
 /// What the game's thread and the server's share.
 struct Link {
-  Link(Engine& engine, const PanelOptions& options) : mailbox(options.timeout), desk(engine, options) {}
+  Link(Engine& engine, const PanelOptions& options) : mailbox(options.timeout), editor(engine, options) {}
   Mailbox mailbox;
-  Desk desk;  ///< Server threads reach it only through the mailbox.
+  Editor editor;  ///< Server threads reach it only through the mailbox.
 };
 
 struct Route {

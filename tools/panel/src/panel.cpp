@@ -29,7 +29,7 @@ Result<Panel> Panel::open(Engine& engine, PanelOptions options) {
     if (!url) return url.error();
     state->url = *std::move(url);
     state->subscription =
-        engine.observe({.on_event = [link = state->link](const Event& event) { link->desk.note(event); },
+        engine.observe({.on_event = [link = state->link](const Event& event) { link->editor.note(event); },
                         .on_update = [link = state->link] { link->mailbox.run_waiting(); }});
     return Panel(std::move(state));
   } catch (const std::exception& error) {

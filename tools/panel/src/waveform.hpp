@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "tools/panel/src/desk.hpp"
+#include "tools/panel/src/editor.hpp"
 
 namespace mixtide::detail::panel {
 

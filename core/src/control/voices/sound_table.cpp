@@ -1,0 +1,71 @@
+#include "core/src/control/voices/sound_table.hpp"
+
+#include <fmt/core.h>
+
+#include "core/src/control/values.hpp"
+
+namespace mixtide::detail {
+
+Sound& SoundTable::intern(std::string_view name) {
+  auto found = sounds_.find(name);
+  if (found == sounds_.end()) {
+    found = sounds_.emplace(name, Sound{}).first;
+    found->second.name = found->first;
+  }
+  return found->second;
+}
+
+const Sound* SoundTable::find(std::string_view name) const {
+  const auto found = sounds_.find(name);
+  return found == sounds_.end() ? nullptr : &found->second;
+}
+
+Result<> SoundTable::check(std::string_view name, const SoundDefinition& definition) {
+  const auto refuse = [&](std::string_view cause) {
+    return Error(ErrorCode::invalid_argument, fmt::format("sound '{}': {}", name, cause));
+  };
+  if (name.empty()) return refuse("a sound needs a name");
+  if (definition.files.empty()) return refuse("it has no files");
+  if (definition.max_instances < 0) return refuse("maxInstances is negative");
+  const Range volume = definition.volume.value_or(Range{});
+  const Range pitch = definition.pitch.value_or(Range{});
+  if (!finite(volume.low, volume.high, pitch.low, pitch.high, definition.cooldown, definition.defaults)) {
+    return refuse("a value is NaN or infinite");
+  }
+  if (volume.low > volume.high || pitch.low > pitch.high) return refuse("a range has its low above its high");
+  return {};
+}
+
+void SoundTable::define(std::string_view name, SoundDefinition definition) {
+  Sound& sound = intern(name);
+  if (!sound.definition || sound.definition->files != definition.files) sound.last_pick = SIZE_MAX;
+  sound.files.clear();
+  for (const std::string& file : definition.files) sound.files.push_back(&intern(file));
+  definition.defaults.start.reset();
+  definition.defaults.on_end = nullptr;
+  sound.definition = std::move(definition);
+}
+
+std::map<std::string, SoundDefinition> SoundTable::definitions() const {
+  std::map<std::string, SoundDefinition> all;
+  for (const auto& [name, sound] : sounds_) {
+    if (sound.definition) all.emplace(name, *sound.definition);
+  }
+  return all;
+}
+
+Sound& SoundTable::pick_file(Sound& sound) {
+  const std::size_t count = sound.files.size();
+  if (count == 1) return *sound.files.front();
+  const bool first = sound.last_pick >= count;
+  sound.last_pick = first ? random_() % count : (sound.last_pick + 1 + random_() % (count - 1)) % count;
+  return *sound.files[sound.last_pick];
+}
+
+float SoundTable::pick(Range range) {
+  if (range.low == range.high) return range.low;
+  const double unit = static_cast<double>(random_() >> 11U) * 0x1p-53;
+  return static_cast<float>(range.low + unit * (double{range.high} - range.low));
+}
+
+}  // namespace mixtide::detail

@@ -1,0 +1,120 @@
+#include "core/src/render/buses/insert_chain.hpp"
+
+#include "dsp/base/bus_kernels.hpp"
+
+namespace mixtide::detail {
+namespace {
+
+template <class Effect, class Params>
+void retune_as(const InsertPlan& insert, int frames) noexcept {
+  if (const auto* params = std::get_if<Params>(&insert.params))
+    static_cast<Effect&>(*insert.effect).set(*params, frames);
+}
+
+void retune(const InsertPlan& insert, int frames) noexcept {
+  retune_as<dsp::Filter, dsp::FilterParams>(insert, frames);
+  retune_as<dsp::Reverb, dsp::ReverbParams>(insert, frames);
+  retune_as<dsp::Compressor, dsp::CompressorParams>(insert, frames);
+  retune_as<dsp::Gain, dsp::GainParams>(insert, frames);
+}
+
+}  // namespace
+
+std::size_t InsertChain::List::find(const dsp::Effect& effect) const noexcept {
+  std::size_t i = 0;
+  while (i < size && &(*this)[i] != &effect) ++i;
+  return i;
+}
+
+bool InsertChain::List::same_effects(const List& other) const noexcept {
+  if (size != other.size) return false;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (&(*this)[i] != &other[i]) return false;
+  }
+  return true;
+}
+
+void InsertChain::adopt(std::span<const InsertPlan> inserts, std::uint64_t epoch, int frames,
+                        int glide) noexcept {
+  List list{.epoch = epoch};
+  for (const InsertPlan& insert : inserts) {
+    retune(insert, frames);
+    list.inserts[list.size++] = &insert;
+  }
+  const bool changed = !list.same_effects(wanted_);
+  wanted_ = list;
+  if (changed) wanted_frames_ = frames;
+  if (changed && frames == 0) share_.jump_to(1);
+  if (wanted_.same_effects(current_) || (changed && frames == 0)) {
+    current_ = wanted_;
+  } else if (share_.frames_left() > glide) {
+    share_.move_to(1, glide);
+  }
+}
+
+void InsertChain::start_crossfade() noexcept {
+  previous_ = current_;
+  current_ = {.epoch = wanted_.epoch};
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < wanted_.size; ++i) {
+    const std::size_t old_place = previous_.find(wanted_[i]);
+    // A custom effect that changes place cannot run twice, so it sits this crossfade out and joins in the
+    // next.
+    if (old_place < next) continue;
+    if (old_place < previous_.size) next = old_place + 1;
+    if (old_place == previous_.size) wanted_[i].ease_in(wanted_frames_);
+    current_.inserts[current_.size++] = wanted_.inserts[i];
+  }
+  share_.jump_to(0);
+  share_.move_to(1, std::max(wanted_frames_, 1));
+}
+
+void InsertChain::process(dsp::Block block, StereoBuffer<>& scratch) noexcept {
+  if (!crossfading() && !current_.same_effects(wanted_)) start_crossfade();
+  if (!crossfading()) {
+    for (std::size_t i = 0; i < current_.size; ++i) current_[i].process(block);
+    return;
+  }
+
+  const dsp::Block old_way = scratch.block(block.frames);
+  for (std::size_t leaving = 0, arriving = 0; leaving < previous_.size || arriving < current_.size;) {
+    std::size_t kept = arriving;
+    while (kept < current_.size && previous_.find(current_[kept]) == previous_.size) ++kept;
+    const std::size_t kept_before = kept < current_.size ? previous_.find(current_[kept]) : previous_.size;
+    if (leaving < kept_before || arriving < kept) {
+      old_way.copy_from(block);
+      for (; leaving < kept_before; ++leaving) previous_[leaving].process(old_way);
+      for (; arriving < kept; ++arriving) current_[arriving].process(block);
+      dsp::Ramp share = share_;
+      dsp::crossfade(block, old_way, share);
+    }
+    if (kept < current_.size) current_[kept].process(block);
+    ++leaving;
+    ++arriving;
+  }
+  share_.advance(block.frames);
+}
+
+void InsertChain::reset() noexcept {
+  share_.jump_to(1);
+  current_ = wanted_;
+  for (std::size_t i = 0; i < current_.size; ++i) current_[i].reset();
+}
+
+dsp::Activity InsertChain::activity() const noexcept {
+  if (crossfading() || !current_.same_effects(wanted_)) return dsp::Activity::ringing;
+  dsp::Activity most = dsp::Activity::idle;
+  for (std::size_t i = 0; i < current_.size; ++i) most = std::max(most, current_[i].activity());
+  return most;
+}
+
+float InsertChain::reduction_db() const noexcept {
+  float sum = 0;
+  for (std::size_t i = 0; i < current_.size; ++i) {
+    if (!std::holds_alternative<dsp::CompressorParams>(current_.inserts[i]->params)) continue;
+    sum += static_cast<const dsp::Compressor&>(current_[i]).reduction_db();
+  }
+  return sum;
+}
+
+}  // namespace mixtide::detail

@@ -1,0 +1,232 @@
+// How a voice sounds while something about it changes, or while it is near an edge of its source.
+#include <utility>
+
+#include "core/src/render/voices/render_voice.hpp"
+
+namespace mixtide::detail {
+namespace {
+
+using Mode = VoiceStatus::Mode;
+
+/// Sets a run's gains to go from `first` to `last`, each times a share.
+void set_gains(dsp::Run& run, const dsp::PanGains& first, float first_share, const dsp::PanGains& last,
+               float last_share) noexcept {
+  const float per_frame = 1.0f / static_cast<float>(run.frames);
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    run.gain[i] = first[i] * first_share;
+    run.slope[i] = (last[i] * last_share - run.gain[i]) * per_frame;
+  }
+}
+
+dsp::Step largest_step(const dsp::Run& run) noexcept {
+  return run.step + std::max<dsp::Step>(run.glide, 0) * run.frames;
+}
+
+}  // namespace
+
+/// A steady quantum, but for its gains. `run_.gain` holds them as they stand, before and after.
+void RenderVoice::render_gliding_gains(RenderContext& context) noexcept {
+  const int quantum = context.size.quantum;
+  for (int at = 0; at < quantum; at += run_.frames) {
+    run_.frames = ramps_.straight_frames(quantum - at);
+    const bool ramping = ramps_.moving();
+    ramps_.advance(run_.frames);
+    const dsp::PanGains last_gains = ramping ? ramps_.gains(stereo_) : run_.gain;
+    set_gains(run_, dsp::PanGains(run_.gain), 1, last_gains, 1);
+    run_.source = {planes_[0] + head_.frame, planes_[1] + head_.frame};
+    run_.fraction = head_.fraction;
+    run_.out = bus_->buffer.planes(at);
+    kernel_(run_);
+    run_.gain = last_gains;
+    head_.slide(run_.step * run_.frames);
+  }
+  bus_->fed = true;
+  context.ranks_stale = true;
+  run_.out = bus_->buffer.planes();
+  run_.frames = quantum;
+  run_.slope = {};
+  gliding_gains_ = ramps_.moving();
+  if (!audible()) steady_quanta_ = 0;
+  publish();
+}
+
+void RenderVoice::render_changing(RenderContext& context) noexcept {
+  const int quantum = context.size.quantum;
+  const Source::Kind kind = spec_.source->kind;
+  if (place_.moving()) follow_path(context);
+  if (kind != Source::Kind::clip) follow_length();
+  if (next_seek_) start_seek(context);
+  if (next_bus_) start_move(context);
+  if (kind == Source::Kind::stream) watch_supply(context);
+  if (phase_ == Phase::ended) return;
+
+  const bool mixed = audible() && !ramps_.rests_at_zero(Ramps::presence);
+  mode_ = mixed ? Mode::mixed : Mode::unmixed;
+  for (int at = std::exchange(first_offset_, 0);;) {
+    if (next_release_ && next_release_->value <= at) {
+      ramps_.set(Ramps::release, 0, next_release_->frames);
+      next_release_.reset();
+    }
+    const bool held = ramps_.rests_at_zero(Ramps::pause);
+    const bool played_out = head_.frame >= order_.length && !ramps_.moving(Ramps::seek);
+    if (played_out || ramps_.rests_at_zero(Ramps::release) || (held && ending_ != Ending::finished)) {
+      return end(ending_, context.clock + at);
+    }
+    if (held) mode_ = Mode::held;
+    if (held || at == quantum) break;
+    at += render_piece(context, at, (next_release_ ? next_release_->value : quantum) - at, mixed);
+  }
+
+  if (kind != Source::Kind::clip) {
+    spec_.source->follow(head_.frame, (ramps_.moving(Ramps::seek) ? old_head_ : head_).frame, order_.looping);
+  }
+  plan_steady_quanta(context);
+  publish();
+}
+
+/// Renders as much of `most` frames as one run can cover, and gives that number.
+int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mixed) noexcept {
+  const bool gliding = ramps_.moving(Ramps::pitch);
+  const bool indirect = ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || lowpass_.active();
+  run_.step = step();
+  int frames = ramps_.straight_frames(most);
+
+  dsp::Step bound = run_.step;
+  if (gliding) {
+    const double rise = std::max(ramps_.ramp(Ramps::pitch).slope(), 0.0f) * frames * rate_ratio_;
+    bound += dsp::to_step(rise);
+  }
+  if (head_.frame < order_.length) frames = head_.frames_before_end(order_, bound, frames);
+  constexpr dsp::Step gather_room =
+      (RenderContext::gather_frames - dsp::SincTables::max_taps - 8) * dsp::unit_step;
+  if (bound * (frames + dsp::max_lanes) > gather_room) {
+    // No step is above 8 x 384 kHz / 8 kHz, so this leaves at least one vector.
+    frames = std::min(frames, static_cast<int>(gather_room / bound) & -dsp::max_lanes);
+  }
+
+  const dsp::PanGains first_gains = mixed ? ramps_.gains(stereo_) : dsp::PanGains{};
+  const float first_move = ramps_[Ramps::move];
+  const float first_seek = ramps_[Ramps::seek];
+  const bool ramping = ramps_.moving();
+  ramps_.advance(frames);
+  context.ranks_stale |= ramping;
+  run_.frames = frames;
+  run_.glide = gliding ? (step() - run_.step) / frames : 0;
+
+  if (mixed) {
+    const dsp::PanGains last_gains = ramping ? ramps_.gains(stereo_) : first_gains;
+    const bool whole_steps = run_.step == dsp::unit_step && run_.glide == 0;
+    interpolation_ = whole_steps && head_.fraction == 0 ? dsp::Interpolation::none : context.interpolation;
+    if (context.interpolation == dsp::Interpolation::sinc)
+      run_.table = &context.sinc_tables.for_step(largest_step(run_));
+    bus_->fed = true;
+    if (indirect) {
+      run_.gain = first_gains;
+      mix_indirectly(context, at, last_gains, first_move, first_seek);
+    } else {
+      set_gains(run_, first_gains, 1, last_gains, 1);
+      run_.out = bus_->buffer.planes(at);
+      aim(context, head_, run_);
+      context.kernels[static_cast<int>(interpolation_)][stereo_].mix(run_);
+    }
+  } else if (lowpass_.active()) {
+    lowpass_.skip(frames);
+  }
+
+  const dsp::Step distance = dsp::travel(run_.step, run_.glide, frames);
+  head_.advance(order_, distance);
+  if (first_seek < 1) old_head_.advance(order_, distance);
+  return frames;
+}
+
+/// Points a run at its source frames: in the clip itself if they lie there in order, else in a gathered copy.
+void RenderVoice::aim(RenderContext& context, const Playhead& head, dsp::Run& run) noexcept {
+  const dsp::Reach reach = dsp::reach(interpolation_, run.table, largest_step(run), run.frames);
+  run.fraction = head.fraction;
+  if (planes_[0] != nullptr && head.room_in_place(order_, reach) >= 0) {
+    run.source = {planes_[0] + head.frame, planes_[1] + head.frame};
+  } else {
+    head.gather(*spec_.source, order_, reach, context.gathered.planes());
+    const Planes at_head = context.gathered.planes(reach.before);
+    run.source = {at_head[0], at_head[1]};
+  }
+}
+
+/// Resamples into scratch memory first, for a seek's crossfade, the lowpass, or two buses.
+void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanGains& last_gains,
+                                 float first_move, float first_seek) noexcept {
+  const auto resample = [&](const Playhead& head, Planes out) {
+    if (head.fraction != 0) interpolation_ = context.interpolation;
+    run_.out = out;
+    aim(context, head, run_);
+    context.kernels[static_cast<int>(interpolation_)][stereo_].copy(run_);
+  };
+  const Planes sound = context.resampled.planes();
+  resample(head_, sound);
+  if (first_seek < 1) {
+    const Planes old_sound = context.before_seek.planes();
+    resample(old_head_, old_sound);
+    const float slope = (ramps_[Ramps::seek] - first_seek) / static_cast<float>(run_.frames);
+    for (int c = 0; c <= static_cast<int>(stereo_); ++c) {
+      for (int i = 0; i < run_.frames; ++i) {
+        sound[c][i] =
+            old_sound[c][i] + (first_seek + slope * static_cast<float>(i)) * (sound[c][i] - old_sound[c][i]);
+      }
+    }
+  }
+  if (lowpass_.active()) lowpass_.process(sound[0], stereo_ ? sound[1] : nullptr, run_.frames);
+
+  const dsp::PanGains first_gains = run_.gain;
+  const auto mix_into = [&](BusInput& bus, float first_share, float last_share) {
+    set_gains(run_, first_gains, first_share, last_gains, last_share);
+    run_.source = {sound[0], sound[1]};
+    run_.out = bus.buffer.planes(at);
+    context.kernels[static_cast<int>(dsp::Interpolation::none)][stereo_].mix(run_);
+    bus.fed = true;
+  };
+  mix_into(*bus_, first_move, ramps_[Ramps::move]);
+  if (first_move < 1) mix_into(*old_bus_, 1 - first_move, 1 - ramps_[Ramps::move]);
+}
+
+/// Works out for how many quanta render() may simply repeat one run, unless a command comes.
+void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
+  const int quantum = context.size.quantum;
+  const bool clip = planes_[0] != nullptr;
+  const bool mixed = mode_ == Mode::mixed;
+  kernel_ = mixed && clip ? context.kernels[static_cast<int>(interpolation_)][stereo_].mix : nullptr;
+  gliding_gains_ = mixed && ramps_.moving();
+  stride_ = mode_ == Mode::held ? 0 : run_.step * quantum;
+  if (!clip || next_seek_ || next_bus_) return;
+  if (mode_ == Mode::held) {
+    steady_quanta_ = INT32_MAX;
+    return;
+  }
+  if (mixed ? !ramps_.only_gains_moving() || lowpass_.active() : ramps_.moving() || lowpass_.moving()) return;
+  if (place_.moving() || run_.glide != 0 || step() != run_.step) return;
+  if (mixed != (audible() && ramps_[Ramps::presence] > 0)) return;
+
+  // The last of these quanta must leave the playhead short of the seam, as nothing looks for one.
+  Frames room = order_.seam(head_.frame) - head_.frame - (stride_ >> dsp::fraction_bits) - 2;
+  if (mixed) {
+    // A ramp that ends inside a quantum splits it, and the last piece may read one vector further.
+    const dsp::Reach reach = dsp::reach(interpolation_, run_.table, run_.step, quantum + dsp::max_lanes);
+    room = std::min(room, head_.room_in_place(order_, reach));
+    run_.out = bus_->buffer.planes();
+    run_.frames = quantum;
+    run_.gain = ramps_.gains(stereo_);
+    run_.slope = {};
+  }
+  if (room < 0) return;
+  steady_quanta_ =
+      1 + static_cast<int>(std::min<Frames>(room, INT32_MAX - 1) / ((stride_ >> dsp::fraction_bits) + 1));
+}
+
+void RenderVoice::publish() noexcept {
+  status_->frame.set(head_.frame);
+  status_->fade.set(ramps_[Ramps::fade] * ramps_[Ramps::release]);
+  status_->distance_gain.set(ramps_[Ramps::distance]);
+  status_->mode.set(mode_);
+  status_->releasing.set(ending_ != Ending::finished);
+}
+
+}  // namespace mixtide::detail

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "dsp/base/ramp.hpp"
+#include "dsp/spatial/pan.hpp"
+
+namespace mixtide::detail {
+
+/// All that can be on a ramp in one voice. The stages are independent: none ever writes to another.
+class VoiceRamps {
+ public:
+  enum Stage {
+    // These multiply into the voice's gain.
+    volume,
+    fade,
+    distance,
+    pause,     ///< 0 holds the voice.
+    presence,  ///< 0 makes it virtual.
+    release,   ///< 0 ends it.
+    // These add up to its pan.
+    pan,
+    spatial_pan,
+    // The share of the new bus after a move, and of the new place after a seek.
+    move,
+    seek,
+    pitch,
+    count,
+  };
+
+  VoiceRamps() noexcept {
+    for (int stage = 0; stage < count; ++stage)
+      set(Stage(stage), stage == pan || stage == spatial_pan ? 0 : 1, 0);
+  }
+
+  float operator[](Stage stage) const noexcept { return values_[stage]; }
+  const dsp::Ramp& ramp(Stage stage) const noexcept { return ramps_[stage]; }
+  bool moving() const noexcept { return moving_ != 0; }
+  bool moving(Stage stage) const noexcept { return (moving_ >> stage & 1U) != 0; }
+  /// Whether nothing moves but the voice's own gain and pan.
+  bool only_gains_moving() const noexcept {
+    return (moving_ & ~(1U << volume | 1U << fade | 1U << distance | 1U << pan | 1U << spatial_pan)) == 0;
+  }
+  bool rests_at_zero(Stage stage) const noexcept { return values_[stage] == 0 && !moving(stage); }
+
+  void set(Stage stage, float target, int frames) noexcept {
+    ramps_[stage].move_to(target, frames);
+    if (!ramps_[stage].moving()) values_[stage] = target;
+    moving_ = (moving_ & ~(1U << stage)) | static_cast<unsigned>(ramps_[stage].moving()) << stage;
+  }
+  /// Starts again from 0.
+  void rise(Stage stage, int frames) noexcept {
+    set(stage, 0, 0);
+    set(stage, 1, frames);
+  }
+  /// Makes a ramp end within `frames`.
+  void hasten(Stage stage, int frames) noexcept {
+    if (ramps_[stage].frames_left() > frames) set(stage, ramps_[stage].target(), frames);
+  }
+
+  void advance(int frames) noexcept {
+    for (unsigned rest = moving_; rest != 0; rest &= rest - 1) {
+      const int stage = std::countr_zero(rest);
+      ramps_[stage].advance(frames);
+      values_[stage] = ramps_[stage].value();
+      if (!ramps_[stage].moving()) moving_ &= ~(1U << stage);
+    }
+  }
+
+  /// How many of the next `most` frames one straight line can stand for. That ends where any ramp does. And a
+  /// product of ramps, or the pan law along one, is a curve, whose pieces are kept within 0.25% of full
+  /// scale.
+  int straight_frames(int most) const noexcept {
+    constexpr unsigned gains = (1U << pan) - 1;
+    constexpr unsigned pans = 1U << pan | 1U << spatial_pan;
+    float speed = 0;
+    for (unsigned rest = moving_; rest != 0; rest &= rest - 1) {
+      const int stage = std::countr_zero(rest);
+      most = std::min(most, ramps_[stage].frames_left());
+      if (stage != pitch) speed += std::abs(ramps_[stage].slope());
+    }
+    const unsigned factors = moving_ & (gains | 1U << move);
+    const bool curved = (moving_ & pans) != 0 || (factors & (factors - 1)) != 0;
+    if (!curved || speed * static_cast<float>(most) <= 0.14f) return most;
+    return std::min(most, std::max(16, static_cast<int>(0.14f / speed) & -8));
+  }
+
+  dsp::PanGains gains(bool stereo) const noexcept {
+    const float gain = (values_[volume] * values_[fade]) * (values_[distance] * values_[pause]) *
+                       (values_[presence] * values_[release]);
+    return dsp::pan_gains(std::clamp(values_[pan] + values_[spatial_pan], -1.0f, 1.0f), gain, stereo);
+  }
+
+  /// The voice's own gain now.
+  float level() const noexcept { return values_[volume] * values_[fade] * values_[distance]; }
+  /// The most that its own gain can reach on the present ramps, so that a fade-in is mixed from its start.
+  float loudness() const noexcept { return highest(volume) * highest(fade) * highest(distance); }
+
+ private:
+  float highest(Stage stage) const noexcept { return std::max(values_[stage], ramps_[stage].target()); }
+
+  unsigned moving_ = 0;
+  std::array<float, count> values_{};
+  std::array<dsp::Ramp, count> ramps_{};
+};
+
+}  // namespace mixtide::detail

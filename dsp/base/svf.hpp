@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+
+#include "dsp/base/block.hpp"
+#include "dsp/base/ramp_set.hpp"
+
+namespace mixtide::dsp {
+
+/// A second-order response: an analogue state-variable filter, and how its three signals are mixed.
+struct SvfShape {
+  float frequency;  ///< Over the rate; above 0. Clamped to just under 0.5.
+  float damping;    ///< 1/Q.
+  float input;
+  float band;
+  float low;
+  float shift = 1;  ///< Multiplies the prewarped frequency, as shelves need.
+};
+
+/// The two integrators of one channel.
+struct SvfState {
+  float band = 0;
+  float low = 0;
+};
+
+/// A filter at rest, unrolled so that a whole step of outputs follows from the step's inputs and the state
+/// before it, with no output waiting for its neighbour.
+struct SvfStep {
+  static constexpr int frames = max_lanes;
+  using Row = std::array<float, frames>;
+
+  std::array<float, 2 * frames - 1> impulse;  ///< The impulse response, after frames - 1 zeros.
+  Row band_to_output, low_to_output;
+  Row input_to_band, input_to_low;
+  /// What a step adds to the state for a unit of each integrator. Kept apart from the 1 that carries the
+  /// state over, which would swallow it at low frequencies.
+  SvfState band_to_change, low_to_change;
+};
+
+/// A state-variable filter with trapezoidal integrators, for one or two channels. Its state means the same
+/// whatever the shape, so any sweep is stable. Frequency ramps evenly in octaves, and the rest linearly.
+class Svf {
+ public:
+  /// The members of `Ramps`.
+  enum Coefficient { log_angle, damping, input_mix, band_mix, low_mix, shift, coefficient_count };
+  using Ramps = RampSet<coefficient_count>;
+
+  void move_to(const SvfShape& shape, int frames) noexcept;
+  bool moving() const noexcept { return ramps_.moving(); }
+  void hasten(int frames) noexcept { ramps_.hasten(frames); }
+  void advance(int frames) noexcept { ramps_.advance(frames); }
+  void finish_moving() noexcept { ramps_.finish(); }
+
+  /// In place, on any count of frames. `right` may be null.
+  void process(float* left, float* right, int frames) noexcept;
+  void clear() noexcept { state_ = {}; }
+  /// About the most that silence could still bring out. NaN if the state is.
+  float residue() const noexcept;
+
+ private:
+  Ramps ramps_;
+  std::array<SvfState, 2> state_{};
+  bool step_is_current_ = false;
+  SvfStep step_{};
+};
+
+}  // namespace mixtide::dsp

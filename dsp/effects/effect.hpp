@@ -1,0 +1,33 @@
+#pragma once
+
+#include "dsp/base/block.hpp"
+
+namespace mixtide::dsp {
+
+/// What an effect would do if it were fed silence from now on.
+enum class Activity {
+  idle,      ///< Nothing: it is as after reset(), so its bus may sleep.
+  settling,  ///< It would put out silence, but a parameter or an envelope is still moving.
+  ringing,   ///< It would put out a tail.
+};
+
+/// One insert of a bus. Built and destroyed off the audio thread; every other call is made on it.
+class Effect {
+ public:
+  Effect() = default;
+  Effect(const Effect&) = delete;
+  Effect& operator=(const Effect&) = delete;
+  virtual ~Effect() = default;
+
+  /// Works in place on one quantum, whose channels are aligned for any vector.
+  virtual void process(Block block) noexcept = 0;
+  /// Forgets all sound, NaN included, and puts every parameter at its target.
+  virtual void reset() noexcept = 0;
+  /// It is being crossfaded into a sounding chain over `frames`. An effect with a long memory fades its input
+  /// in as well, or the sudden onset would come back out as a click.
+  virtual void ease_in(int /*frames*/) noexcept {}
+  /// Tails are cut below -120 dBFS, so silence always leads to `idle`.
+  virtual Activity activity() const noexcept = 0;
+};
+
+}  // namespace mixtide::dsp

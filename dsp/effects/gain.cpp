@@ -1,0 +1,21 @@
+#include "dsp/effects/gain.hpp"
+
+#include "dsp/base/bus_kernels.hpp"
+#include "dsp/base/decibels.hpp"
+
+namespace mixtide::dsp {
+
+Gain::Gain(int /*rate*/, const GainParams& params) {
+  set(params, 0);
+}
+
+void Gain::set(const GainParams& params, int ramp_frames) noexcept {
+  const auto target = static_cast<float>(db_to_gain(std::clamp(params.gain_db, -144.0f, 24.0f)));
+  if (target != gain_.target()) gain_.move_to(target, ramp_frames);
+}
+
+void Gain::process(Block block) noexcept {
+  scale(block, gain_);
+}
+
+}  // namespace mixtide::dsp

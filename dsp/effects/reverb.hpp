@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "dsp/effects/effect.hpp"
+#include "dsp/effects/reverb_network.hpp"
+
+namespace mixtide::dsp {
+
+struct ReverbParams {
+  float seconds = 1.5f;  ///< Clamped to 0.05..60.
+  float wet = 0.35f;     ///< Clamped to 0..1.
+  float damping = 0.3f;  ///< Clamped to 0..1.
+  float pre_delay = 0;   ///< Seconds, clamped to 0..1.
+  float decay = 3;       ///< Clamped to 0.1..20.
+  bool operator==(const ReverbParams&) const = default;
+};
+
+/// A stereo feedback delay network.
+class Reverb final : public Effect {
+ public:
+  Reverb(int rate, const ReverbParams& params);
+  void set(const ReverbParams& params, int ramp_frames) noexcept;
+
+  void process(Block block) noexcept override;
+  void ease_in(int frames) noexcept override;
+  void reset() noexcept override;
+  Activity activity() const noexcept override;
+
+ private:
+  void allocate_lines();
+  void tune(int ramp_frames) noexcept;
+  void fade_to_wanted_pre_delay() noexcept;
+  void watch_tail(float energy) noexcept;
+  void clear_lines() noexcept;
+
+  int rate_;
+  ReverbParams params_;
+  std::vector<float> memory_;
+  ReverbNetwork network_;
+  int wanted_pre_delay_ = 0;  ///< Waits here while an earlier change is still fading.
+  int pre_delay_fade_ = 0;
+  int crossing_frames_ = 0;  ///< The longest that sound takes from the pre-delay to the output.
+  int quiet_frames_ = 0;
+  bool ringing_ = false;
+};
+
+}  // namespace mixtide::dsp

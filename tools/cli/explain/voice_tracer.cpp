@@ -1,0 +1,153 @@
+#include "tools/cli/explain/voice_tracer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mixtide::cli {
+namespace {
+
+constexpr std::size_t most_spells = 12;
+constexpr double noticeable = 0.89;  // -1 dB
+// A virtual voice comes back 2 dB above the floor of -80 dB.
+constexpr double audible_again = 1.26e-4;
+
+double from_db(double db) {
+  return std::pow(10, db / 20);
+}
+
+std::string why_virtual(const VoiceInfo& info, const MixerOptions& options) {
+  if (info.distance_gain == 0) return "virtual: too far from the listener to be heard";
+  if (info.volume == 0) return "virtual: its volume is 0";
+  if (info.fade == 0 && info.volume * info.distance_gain >= audible_again) return "virtual: faded out";
+  if (info.volume * info.fade * info.distance_gain < audible_again)
+    return "virtual: its own gain is below -80 dB";
+  return fmt::format("virtual: audibleVoices is {}, and others rank above it by priority ({}), then loudness",
+                     options.audible_voices, info.priority);
+}
+
+/// Lengthens the spell of that cause if it lasted up to `now.from`.
+void note(Story& story, const Spell& now) {
+  for (std::vector<Spell>* list : {&story.spells, &story.open_spells}) {
+    for (Spell& spell : *list) {
+      if (spell.to != now.from || spell.cause != now.cause) continue;
+      spell.to = now.to;
+      spell.lowest = std::min(spell.lowest, now.lowest);
+      return;
+    }
+  }
+  if (story.spells.size() < most_spells) return story.spells.push_back(now);
+  std::erase_if(story.open_spells, [&](const Spell& spell) { return spell.to < now.from; });
+  story.open_spells.push_back(now);
+  ++story.further_spells;
+}
+
+}  // namespace
+
+void VoiceTracer::add_quantum(Engine& engine, Frames first) {
+  std::map<std::string, Route> routes;
+  for (const VoiceInfo& info : engine.voices()) {
+    if (!sounds_.contains(info.sound)) continue;
+    const auto [route, added] = routes.try_emplace(info.bus);
+    if (added) route->second = route_from(engine, info.bus);
+    follow(engine, info, route->second, first);
+  }
+}
+
+/// Of the rules whose trigger sounds, the one that ducks furthest. During a release it is the one before.
+const std::string& VoiceTracer::ducker_of(const Engine& engine, const BusSettings& bus) {
+  std::string& ducker = duckers_[bus.name];
+  float lowest = 2;
+  for (const DuckRule& rule : *bus.duck) {
+    if (ducker.empty()) ducker = rule.trigger;
+    if (engine.bus(rule.trigger).meter().rms <= rule.threshold || rule.amount >= lowest) continue;
+    lowest = rule.amount;
+    ducker = rule.trigger;
+  }
+  return ducker;
+}
+
+VoiceTracer::Route VoiceTracer::route_from(const Engine& engine, std::string name) {
+  Route route;
+  while (const Bus bus = engine.bus(name)) {
+    const BusSettings settings = bus.settings();
+    const BusMeter meter = bus.meter();
+    double plain_db = 0;
+    for (const Effect& effect : *settings.effects) {
+      const auto* gain = std::get_if<Gain>(&effect);
+      const auto* compressor = std::get_if<Compressor>(&effect);
+      plain_db += gain != nullptr         ? std::min(gain->gain_db, 24.0f)
+                  : compressor != nullptr ? compressor->makeup_db.value_or(0)
+                                          : 0;
+      if (gain != nullptr || (compressor != nullptr && compressor->makeup_db)) continue;
+      const char* kind = compressor != nullptr                    ? "automatic make-up gain"
+                         : std::holds_alternative<Filter>(effect) ? "filter"
+                                                                  : "reverb";
+      route.notes.insert(fmt::format("the {} on \"{}\"", kind, name));
+    }
+    for (const Send& send : *settings.sends)
+      route.notes.insert(fmt::format(R"(the send from "{}" to "{}")", name, send.to));
+
+    const double compression = from_db(-meter.reduction_db);
+    route.stages.push_back({name + ": compressor", compression});
+    if (plain_db != 0) route.stages.push_back({name + ": gain inserts", from_db(plain_db)});
+    route.stages.push_back({name + ": duck", meter.duck_gain});
+    route.stages.push_back({name + ": volume", *settings.volume});
+    route.stages.push_back({name + ": mute", *settings.muted ? 0.0 : 1.0});
+
+    const std::string& ducker = ducker_of(engine, settings);
+    if (*settings.muted) route.hindrances.push_back({fmt::format("muted: the bus \"{}\" is muted", name), 1});
+    if (*settings.volume == 0)
+      route.hindrances.push_back({fmt::format("silent: the bus \"{}\" has volume 0", name), 1});
+    if (meter.duck_gain < noticeable) {
+      route.hindrances.push_back(
+          {fmt::format(R"(ducked: "{}" turns "{}" down)", ducker, name), meter.duck_gain});
+    }
+    if (bus.paused()) route.paused_bus = name;
+    name = settings.parent.value_or("");
+  }
+  return route;
+}
+
+void VoiceTracer::follow(const Engine& engine, const VoiceInfo& info, const Route& route, Frames first) {
+  Story& story = stories_[info.voice.id()];
+  const Frames next = first + engine.options().quantum;
+  story.priority = info.priority;
+  if (info.state == VoiceState::paused) {
+    return note(story,
+                {route.paused_bus.empty() ? "paused"
+                                          : fmt::format("paused: the bus \"{}\" is paused", route.paused_bus),
+                 first, next});
+  }
+  if (!info.begun) return;
+  if (info.is_virtual) note(story, {why_virtual(info, engine.options()), first, next});
+  for (const Stage& hindrance : route.hindrances) note(story, {hindrance.name, first, next, hindrance.gain});
+  story.notes.insert(route.notes.begin(), route.notes.end());
+
+  double total = info.is_virtual ? 0.0 : double{info.volume} * info.fade * info.distance_gain;
+  for (const Stage& stage : route.stages) total *= stage.gain;
+  const bool passing = info.state == VoiceState::stopping || (info.fade > story.last_fade && info.fade < 1);
+  story.last_fade = info.fade;
+  const bool loudest = !story.loudest || total > story.loudest->total;
+  const bool quietest = !passing && (!story.quietest || total < story.quietest->total);
+  if (!loudest && !quietest) return;
+
+  Moment moment{next,
+                total,
+                {{"volume", info.volume},
+                 {"fade", info.fade},
+                 {"distance", info.distance_gain},
+                 {"being mixed", info.is_virtual ? 0.0 : 1.0}}};
+  moment.distance = info.distance;
+  moment.stages.insert(moment.stages.end(), route.stages.begin(), route.stages.end());
+  if (loudest) story.loudest = moment;
+  if (quietest) story.quietest = std::move(moment);
+}
+
+const Story* VoiceTracer::story(VoiceId voice) const {
+  const auto found = stories_.find(voice);
+  return found == stories_.end() ? nullptr : &found->second;
+}
+
+}  // namespace mixtide::cli

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <mixtide/engine.hpp>
+
+namespace mixtide::cli {
+
+/// One factor of a voice's gain on its way to the output.
+struct Stage {
+  std::string name;
+  double gain;
+};
+
+/// Every stage at one time.
+struct Moment {
+  Frames frame = 0;
+  double total = 0;
+  std::vector<Stage> stages{};
+  std::optional<float> distance{};  ///< From the listener.
+};
+
+/// Frames in which something kept a voice from being heard in full.
+struct Spell {
+  std::string cause;
+  Frames from = 0;
+  Frames to = 0;
+  double lowest = 1;  ///< The gain that it came down to, for causes that vary.
+};
+
+/// What one voice went through.
+struct Story {
+  int priority = 0;
+  std::vector<Spell> spells{};       ///< The first few, in order.
+  std::size_t further_spells = 0;    ///< How many more there were.
+  std::vector<Spell> open_spells{};  ///< The further ones that still last.
+  std::optional<Moment> loudest{};
+  std::optional<Moment> quietest{};  ///< Leaving out its fade-in and its stop.
+  float last_fade = 0;
+  std::set<std::string> notes{};  ///< What shapes the sound but is not a plain gain.
+};
+
+/// Follows the voices of some sounds through a render.
+class VoiceTracer {
+ public:
+  /// `sounds` are named as the engine knows them.
+  explicit VoiceTracer(std::set<std::string> sounds) : sounds_(std::move(sounds)) {}
+
+  /// For RenderOptions::on_quantum.
+  void add_quantum(Engine& engine, Frames first);
+  /// Null for a voice that did not outlast a quantum.
+  const Story* story(VoiceId voice) const;
+
+ private:
+  /// All that lies between a bus's input and the output.
+  struct Route {
+    std::vector<Stage> stages{};
+    std::vector<Stage> hindrances{};
+    std::set<std::string> notes{};
+    std::string paused_bus{};
+  };
+  Route route_from(const Engine& engine, std::string name);
+  const std::string& ducker_of(const Engine& engine, const BusSettings& bus);
+  void follow(const Engine& engine, const VoiceInfo& info, const Route& route, Frames first);
+
+  std::set<std::string> sounds_;
+  std::map<VoiceId, Story> stories_;
+  std::map<std::string, std::string> duckers_;  // By bus: the trigger that last held it down.
+};
+
+}  // namespace mixtide::cli

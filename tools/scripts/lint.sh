@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Checks the format of all code, and lints it: clang-tidy with Clang's own warnings as errors, tsc and ESLint,
+# mypy and ShellCheck.
+set -euo pipefail
+# shellcheck source=tools/scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/setup.sh"
+
+need_packages build test lint bench
+cd "$mixtide_root"
+listed() { git ls-files --cached --others --exclude-standard "$@"; }
+
+listed '*.cpp' '*.hpp' '*.c' '*.h' | xargs clang-format-22 --dry-run --Werror
+listed '*.sh' .ci/run | xargs shellcheck -x
+listed '*.py' | xargs mypy --strict --cache-dir build/mypy
+(
+  cd tools/panel
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
+  npm run --silent lint
+)
+
+# The preset joins each target's sources into a few units, since parsing the standard headers is most of the
+# work. The package tests' consumer is a project of its own.
+cmake --preset lint >/dev/null
+cmake --build build/lint --target tools/panel/assets.cpp >/dev/null
+run-clang-tidy-22 -p build/lint -quiet -hide-progress -j "$(nproc)"
+old_code=tests/tools/package/consumer/old_code.cpp
+includes=(-Icore/include -Iio/include -Iio/include/mixtide/cocos -Itools/panel/include)
+listed 'tests/tools/package/*.cpp' ":!$old_code" | xargs -I FILE clang-tidy-22 --quiet FILE -- -std=c++20 "${includes[@]}"
+clang-tidy-22 --quiet "$old_code" -- -std=c++11 "${includes[@]}"
