@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mixtide/mixer.hpp>
+#include "core/src/internal/mixer_hooks.hpp"
 
 namespace mixtide::detail {
 
@@ -18,6 +18,8 @@ struct Access {
     bus.index_ = index;
     return bus;
   }
+  static Mixer mixer(std::unique_ptr<MixerParts>&& parts) noexcept;
+  static MixerParts& parts(const Mixer& mixer) noexcept { return *mixer.parts_; }
   static Renderer renderer(RenderCore& core) noexcept { return Renderer(core); }
   static int index(const Bus& bus) noexcept { return bus.index_; }
   static Control& control(const Mixer& mixer) noexcept { return *mixer.control_; }

@@ -7,6 +7,7 @@
 #include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 #include "core/src/render/render_core.hpp"
+#include "dsp/base/bus_kernels.hpp"
 #include "dsp/base/simd.hpp"
 #include "dsp/base/spectrum.hpp"
 
@@ -14,12 +15,12 @@ namespace mixtide {
 namespace detail {
 
 struct MixerParts {
-  MixerParts(MixerOptions options, std::unique_ptr<SoundLibrary> sounds)
-      : link(options), core(link, options), library(std::move(sounds)) {
+  MixerParts(MixerOptions options, const MixerSetup& setup)
+      : link(options, setup.journal), core(link, options) {
     std::function<void()> drain;
-    if (options.lockstep) drain = [this] { core.drain(); };
-    control = std::make_shared<Control>(std::move(options), link, std::move(drain));
-    control->library = library.get();
+    if (setup.lockstep) drain = [this] { core.drain(); };
+    control = std::make_shared<Control>(std::move(options), link, drain);
+    control->library = setup.library;
     core.drain();
   }
 
@@ -35,7 +36,10 @@ struct MixerParts {
 namespace {
 
 Result<> check(const MixerOptions& options) {
-  if (auto rate = check_format({options.rate}); !rate) return rate;
+  if (options.rate < limits::min_rate || options.rate > limits::max_rate) {
+    return Error(ErrorCode::limit, fmt::format("a rate of {} Hz is outside the limit of {} to {} Hz",
+                                               options.rate, limits::min_rate, limits::max_rate));
+  }
   if (options.quantum < dsp::min_quantum || options.quantum > dsp::max_quantum ||
       !std::has_single_bit(static_cast<unsigned>(options.quantum))) {
     return Error(ErrorCode::invalid_argument,
@@ -56,20 +60,28 @@ Result<> check(const MixerOptions& options) {
 
 }  // namespace
 
-Result<Mixer> Mixer::create(MixerOptions options, std::unique_ptr<SoundLibrary> library) {
+Mixer detail::Access::mixer(std::unique_ptr<MixerParts>&& parts) noexcept {
+  return Mixer(std::move(parts));
+}
+
+Result<Mixer> detail::create_mixer(MixerOptions options, const MixerSetup& setup) {
   if (auto checked = check(options); !checked) return checked.error();
   dsp::choose_simd_target();
   try {
-    auto parts = std::make_unique<detail::MixerParts>(std::move(options), std::move(library));
-    Mixer mixer(*parts);
-    mixer.owned_ = std::move(parts);
-    return mixer;
+    return Access::mixer(std::make_unique<MixerParts>(std::move(options), setup));
   } catch (const std::bad_alloc&) {
     return Error(ErrorCode::limit, "there is not enough memory for a mixer with that many voices");
   }
 }
 
-Mixer::Mixer(detail::MixerParts& parts) noexcept : parts_(&parts), control_(parts.control.get()) {}
+Result<Mixer> Mixer::create(MixerOptions options, std::unique_ptr<SoundLibrary> library) {
+  Result<Mixer> mixer = detail::create_mixer(std::move(options), {library.get()});
+  if (mixer) mixer->parts_->library = std::move(library);
+  return mixer;
+}
+
+Mixer::Mixer(std::unique_ptr<detail::MixerParts> parts) noexcept
+    : parts_(std::move(parts)), control_(parts_->control.get()) {}
 Mixer::Mixer(Mixer&& other) noexcept = default;
 Mixer& Mixer::operator=(Mixer&& other) noexcept = default;
 Mixer::~Mixer() = default;
@@ -83,7 +95,7 @@ void Mixer::update() {
 }
 
 Subscription Mixer::observe(Observer observer) {
-  const auto held = lock();
+  const auto held = control_->lock();
   auto subscription = std::make_shared<const Observer>(std::move(observer));
   control_->observers.emplace_back(subscription);
   return subscription;
@@ -94,7 +106,7 @@ Frames Mixer::now() const noexcept {
 }
 
 void Mixer::schedule_at(Frames frame) {
-  const auto held = lock();
+  const auto held = control_->lock();
   frame = std::clamp<Frames>(frame, 0, detail::endless);
   const Frames before = std::exchange(control_->scheduled, frame);
   if (frame == before || std::max(frame, before) <= now()) return;
@@ -114,7 +126,7 @@ const MixerOptions& Mixer::options() const noexcept {
 }
 
 MixerStats Mixer::stats() const {
-  const auto held = lock();
+  const auto held = control_->lock();
   control_->collect();
   const detail::Link& link = parts_->link;
   MixerStats stats = control_->totals;
@@ -139,23 +151,27 @@ Result<> Mixer::spectrum(std::span<std::uint8_t> bins) const {
   return {};
 }
 
-std::unique_lock<std::recursive_mutex> Mixer::lock() const {
-  return control_->lock();
+std::unique_lock<std::recursive_mutex> detail::lock(const Mixer& mixer) {
+  return Access::control(mixer).lock();
 }
 
-void Mixer::post_event(Event event) {
-  const auto held = lock();
-  event.frame = now();
-  control_->events.push(std::move(event));
+void detail::post_event(Mixer& mixer, Event event) {
+  const auto held = lock(mixer);
+  event.frame = mixer.now();
+  Access::control(mixer).events.push(std::move(event));
 }
 
-void Mixer::learn_name(std::string_view sound) {
-  const auto held = lock();
-  control_->sounds.intern(sound);
+void detail::learn_name(Mixer& mixer, std::string_view sound) {
+  const auto held = lock(mixer);
+  Access::control(mixer).sounds.intern(sound);
 }
 
-Mixer Mixer::view() const noexcept {
-  return Mixer(*parts_);
+void detail::read_bus(Mixer& mixer, const Bus& bus, std::span<float> samples) noexcept {
+  std::ranges::fill(samples, 0.0f);
+  if (!bus) return;
+  const dsp::Block block = Access::parts(mixer).core.bus_block(Access::index(bus));
+  const auto frames = static_cast<int>(std::min<std::size_t>(block.frames, samples.size() / 2));
+  dsp::interleave(block.left, block.right, frames, samples.data());
 }
 
 }  // namespace mixtide

@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 
 #include "core/src/control/buses/graph_compiler.hpp"
+#include "core/src/internal/bus_rules.hpp"
 
 namespace mixtide::test {
 namespace {

@@ -1,6 +1,8 @@
 // Distance, spatial pan and emitters.
 #include <cmath>
 
+#include "core/src/internal/change.hpp"
+#include "core/src/internal/mixer_hooks.hpp"
 #include "tests/support/rig.hpp"
 
 namespace mixtide::test {
@@ -80,10 +82,11 @@ class OneClip : public SoundLibrary {
 };
 
 TEST(Emitter, SendsOnlyWhatChanged) {
-  Rig rig({.journal = true}, std::make_unique<OneClip>());
+  OneClip library;
+  BasicRig rig(must(detail::create_mixer({.limiter = false}, {.library = &library, .journal = true})));
   int changes = 0;
   rig.run(128);
-  const Subscription counter = rig.observe({.on_change = [&](const Change&) { ++changes; }});
+  take_changes(rig);
   Emitter emitter(rig);
   EmitterSettings settings{
       .sound = "hum", .loop = true, .play_on_awake = true, .spatial = true, .position = {0, 250}};
@@ -92,6 +95,7 @@ TEST(Emitter, SendsOnlyWhatChanged) {
       emitter.set(settings);
       rig.run(128);
     }
+    changes += static_cast<int>(take_changes(rig).size());
     return gain_and_pan(rig.stereo(128), 0).first;
   };
   EXPECT_NEAR(frames(), 0.4, 1e-6);

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include <mixtide/scene_json.hpp>
+#include "core/src/internal/bus_rules.hpp"
 
 namespace {
 

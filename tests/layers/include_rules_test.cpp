@@ -31,8 +31,9 @@ bool allowed(const std::string& file, const std::string& target) {
   if (file.find("/include/") != std::string::npos && !standard &&
       target.find("/include/") == std::string::npos)
     return false;
-  if (from("tools/")) return !ours || among({"tools/", "io/include/", "core/include/"});
-  if (from("io/")) return !ours || among({"io/", "core/include/"});
+  const bool shared_by_core = among({"core/include/", "core/src/internal/", "core/src/params/"});
+  if (from("tools/")) return !ours || shared_by_core || among({"tools/", "io/include/", "io/src/internal/"});
+  if (from("io/")) return !ours || shared_by_core || among({"io/"});
   if (among({"filesystem", "fstream", "iostream", "cstdio", "thread", "future"})) return false;
   if (!ours && !standard)
     return among({"hwy/", "kiss", "xmmintrin.h"}) ? from("dsp/")

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/src/internal/bus_rules.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/open_scene.hpp"
 

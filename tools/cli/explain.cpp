@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <mixtide/scene_render.hpp>
-#include <mixtide/suggest.hpp>
+#include "io/src/internal/suggest.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/explain/voice_tracer.hpp"
 #include "tools/cli/interrupt.hpp"

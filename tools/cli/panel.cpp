@@ -9,6 +9,7 @@
 
 #include <mixtide/panel.hpp>
 #include <mixtide/scene_player.hpp>
+#include "core/src/internal/bus_rules.hpp"
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/open_scene.hpp"
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include <mixtide/audio_reader.hpp>
+#include "core/src/internal/bus_rules.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/open_scene.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -44,6 +44,9 @@ class MIXTIDE_API Mixer {
                                             std::unique_ptr<SoundLibrary> library = {});
   Mixer(Mixer&& other) noexcept;
   Mixer& operator=(Mixer&& other) noexcept;
+  /// An Engine is moved whole, or its mixer would leave its files and its device behind.
+  template <std::derived_from<Mixer> Derived>
+  Mixer(Derived&&) = delete;  // NOLINT(bugprone-forwarding-reference-overload)
   /// render() must have returned for the last time. Events not yet delivered are dropped.
   ~Mixer();
 
@@ -131,25 +134,11 @@ class MIXTIDE_API Mixer {
   /// without smoothing. The FFT runs on the caller's thread.
   Result<> spectrum(std::span<std::uint8_t> bins) const;
 
- protected:
-  /// Holds the thread_safe mutex, if there is one, for a derived class's own state.
-  std::unique_lock<std::recursive_mutex> lock() const;
-  /// Stops a clip's voices with the reason `unloaded`.
-  void stop_unloaded(const Clip& clip);
-  /// Stops a name's voices likewise, which reaches streams too.
-  void stop_unloaded(std::string_view sound);
-  /// Queues an event for update(), stamped with the present frame.
-  void post_event(Event event);
-  /// Makes room for a name now, so that its first play need not allocate.
-  void learn_name(std::string_view sound);
-  /// A second Mixer onto the same state, which owns nothing and stays valid when this one is moved.
-  Mixer view() const noexcept;
-
  private:
   friend struct detail::Access;
-  explicit Mixer(detail::MixerParts& parts) noexcept;
-  std::unique_ptr<detail::MixerParts> owned_;
-  detail::MixerParts* parts_ = nullptr;
+  explicit Mixer(std::unique_ptr<detail::MixerParts> parts) noexcept;
+
+  std::unique_ptr<detail::MixerParts> parts_;
   detail::Control* control_ = nullptr;
 };
 

@@ -4,7 +4,6 @@
 #include <functional>
 #include <string_view>
 
-#include <mixtide/change.hpp>
 #include <mixtide/event.hpp>
 
 namespace mixtide {
@@ -28,22 +27,17 @@ struct MixerOptions {
   StealPolicy steal = StealPolicy::oldest;
   Seconds steal_after{0};  ///< How old a one-shot must be to yield to a play of equal priority.
   Resampler resampler = Resampler::sinc;
-  bool limiter = true;     ///< Holds the output at or below -1 dBFS.
-  std::uint64_t seed = 1;  ///< For sound definitions' random picks.
-  bool thread_safe =
-      false;  ///< Lets several game threads call at once, through a mutex that render() never takes.
-  bool lockstep =
-      false;  ///< A promise that render() never overlaps another call, so no command need ever wait.
-  bool journal = false;                          ///< Reports every Change to Observer::on_change.
+  bool limiter = true;                           ///< Holds the output at or below -1 dBFS.
+  std::uint64_t seed = 1;                        ///< For sound definitions' random picks.
+  bool thread_safe = false;                      ///< Lets several game threads call at once.
   std::function<void(std::string_view)> log{};   ///< Takes warnings, from update().
   std::function<void(const Event&)> on_event{};  ///< Takes every event, from update().
 };
 
 /// Callbacks that update() makes on its caller's thread. They may call the mixer freely.
 struct Observer {
-  std::function<void(const Event&)> on_event{};    ///< For each event, in order.
-  std::function<void(const Change&)> on_change{};  ///< For each change, with MixerOptions::journal.
-  std::function<void()> on_update{};               ///< Once, after those.
+  std::function<void(const Event&)> on_event{};  ///< For each event, in order.
+  std::function<void()> on_update{};             ///< Once, after those.
 };
 
 }  // namespace mixtide

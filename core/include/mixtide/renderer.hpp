@@ -32,10 +32,6 @@ class MIXTIDE_API Renderer {
   /// quantum.
   int buffered_frames() const noexcept;
 
-  /// Copies a bus's output for the latest quantum into `samples`, as interleaved stereo. Only the master's is
-  /// delayed by Mixer::latency().
-  void read_bus(const Bus& bus, std::span<float> samples) const noexcept;
-
  private:
   friend struct detail::Access;
   explicit Renderer(detail::RenderCore& core) : core_(&core) {}

@@ -7,15 +7,15 @@
 
 namespace mixtide::detail {
 
-Control::Control(MixerOptions given, Link& shared, std::function<void()> drain)
+Control::Control(MixerOptions given, Link& shared, const std::function<void()>& drain)
     : options(std::move(given)),
       link(shared),
-      outbox(shared, std::move(drain)),
+      outbox(shared, drain),
       voices(options, shared.size),
-      journal(options.journal ? std::make_unique<Journal>(shared) : nullptr),
+      journal(shared.journal ? std::make_unique<Journal>(shared) : nullptr),
       buses(shared, outbox, journal.get()),
       sounds(options.seed),
-      events(shared.size.slots, options.lockstep) {}
+      events(shared.size.slots, drain != nullptr) {}
 
 void Control::collect() {
   // One at a time, since freeing a slot runs the game's destructors, which may come back here.

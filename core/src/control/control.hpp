@@ -25,7 +25,7 @@ struct PlayRequest {
 /// Everything that belongs to the game thread. The public Mixer, Voice and Bus are handles onto it, and hold
 /// lock() around each call.
 struct Control : std::enable_shared_from_this<Control> {
-  Control(MixerOptions given, Link& shared, std::function<void()> drain);
+  Control(MixerOptions given, Link& shared, const std::function<void()>& drain);
 
   std::unique_lock<std::recursive_mutex> lock() {
     return options.thread_safe ? std::unique_lock(mutex) : std::unique_lock<std::recursive_mutex>();

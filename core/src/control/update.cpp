@@ -124,10 +124,6 @@ void Control::update() {
 
   std::erase_if(observers, [](const auto& observer) { return observer.expired(); });
   Delivery delivery(*this, held);
-  if (journal) {
-    for (const Change& change : journal->read(buses.settings()))
-      delivery.call_observers(&Observer::on_change, change);
-  }
   // Only what is here now: a callback that plays and is rejected must not keep this loop going.
   const std::size_t ends = events.ends_waiting();
   for (const Event& event : events.take_others()) delivery.deliver(event);

@@ -76,14 +76,14 @@ struct Link {
   static constexpr std::size_t journal_capacity = 1U << 17U;
   static constexpr std::size_t history_frames = 2 * limits::spectrum_bins;
 
-  explicit Link(const MixerOptions& options)
+  Link(const MixerOptions& options, bool journalled)
       : size(options),
         commands(size.commands),
         retired(size.render_voices),
         specs(size.slots),
         voices(size.slots) {
     retired.warm_up();
-    if (options.journal) journal.emplace(journal_capacity).warm_up();
+    if (journalled) journal.emplace(journal_capacity).warm_up();
   }
 
   const Dimensions size;

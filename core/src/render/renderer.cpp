@@ -2,7 +2,6 @@
 
 #include "core/src/access.hpp"
 #include "core/src/render/render_core.hpp"
-#include "dsp/base/bus_kernels.hpp"
 
 // RealtimeSanitizer checks render() as it runs. Clang's compile-time check cannot see through the kernels'
 // function pointers, so it is left off.
@@ -26,14 +25,6 @@ OutputFormat Renderer::output() const noexcept {
 
 int Renderer::buffered_frames() const noexcept {
   return core_->output().buffered_frames();
-}
-
-void Renderer::read_bus(const Bus& bus, std::span<float> samples) const noexcept {
-  std::ranges::fill(samples, 0.0f);
-  if (!bus) return;
-  const dsp::Block block = core_->bus_block(detail::Access::index(bus));
-  const auto frames = static_cast<int>(std::min<std::size_t>(block.frames, samples.size() / 2));
-  dsp::interleave(block.left, block.right, frames, samples.data());
 }
 
 }  // namespace mixtide

@@ -31,6 +31,12 @@ class MIXTIDE_API Engine : public Mixer {
   /// so with a `device_lost` event, and keeps looking.
   [[nodiscard]] static Result<Engine> open(EngineOptions options = {});
 
+  /// Handles, panels and scene players follow an engine that is moved.
+  Engine(Engine&& other) noexcept;
+  Engine& operator=(Engine&& other) noexcept;
+  /// Closes the device and finishes the capture.
+  ~Engine();
+
   /// With host or offline output, fills `samples` with interleaved frames, any number of them. With host
   /// output this is Renderer::render() and as safe. With a device it writes silence.
   void render(std::span<float> samples) noexcept;
@@ -89,8 +95,8 @@ class MIXTIDE_API Engine : public Mixer {
 
  private:
   friend class detail::EngineServices;
-  Engine(Mixer mixer, detail::EngineServices& services);
-  detail::EngineServices* services_;  // Owned by the mixer, as its SoundLibrary.
+  Engine(Mixer mixer, std::unique_ptr<detail::EngineServices> services);
+  std::unique_ptr<detail::EngineServices> services_;
 };
 
 }  // namespace mixtide

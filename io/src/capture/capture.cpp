@@ -34,6 +34,32 @@ Capture::Capture(AtomicFile file, std::filesystem::path folder, const MixerOptio
       writer_(std::move(file), std::move(folder), options),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
+void Capture::follow(Mixer& mixer) {
+  const auto note_end = [this](const Event& event) {
+    if (event.kind == EventKind::voice_ended) ended_.push_back(event.voice.id());
+  };
+  subscription_ = mixer.observe({.on_event = note_end, .on_update = [this] { send(); }});
+}
+
+void Capture::gather(Mixer& mixer, ClipCache& cache) {
+  for (Change& change : take_changes(mixer)) {
+    if (auto* play = std::get_if<change::Play>(&change.what)) {
+      const ClipCache::Entry* entry = play->file.empty() ? nullptr : &cache.entry(play->file);
+      if (const Clip clip = std::exchange(play->clip, {})) {
+        const auto cached = std::ranges::find(cache.cached(), clip, &ClipCache::Entry::clip);
+        if (cached != cache.cached().end()) entry = *cached;
+      }
+      play->file = entry != nullptr && !entry->added ? entry->sound.path.string() : "";
+      if (play->file.empty()) {
+        add({change.frame,
+             change::Gap{entry != nullptr ? "'" + entry->sound.name + "' played from memory, not from a file"
+                                          : "a sound with no file played"}});
+      }
+    }
+    add(std::move(change));
+  }
+}
+
 void Capture::add(Change change) {
   if (!abandoned_) gathered_.changes.push_back(std::move(change));
 }

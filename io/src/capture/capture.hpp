@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/src/capture/scene_writer.hpp"
+#include "io/src/engine/clip_cache.hpp"
 
 namespace mixtide::detail {
 
@@ -19,12 +20,10 @@ class Capture {
                                                bool patient);
   Capture(AtomicFile file, std::filesystem::path folder, const MixerOptions& options, bool patient);
 
-  /// As SceneWriter::add().
-  void add(Change change);
-  /// A voice has ended. Its last changes may still come with the next update.
-  void forget(VoiceId voice) { ended_.push_back(voice); }
-  /// Passes on what has been added. Call it once for each update.
-  void send();
+  /// Makes each of the mixer's updates pass on what has been gathered.
+  void follow(Mixer& mixer);
+  /// Takes the mixer's latest changes. `cache` knows the files behind their names.
+  void gather(Mixer& mixer, ClipCache& cache);
   /// What has gone wrong, once.
   std::optional<std::string> take_warning();
   /// Writes the rest, and gives the file its name. The scene ends on `frame`, or where the disk fell behind.
@@ -36,18 +35,21 @@ class Capture {
     std::vector<VoiceId> ended;
     std::size_t size() const { return changes.size() + ended.size(); }
   };
+  void add(Change change);
+  void send();
   void run(const std::stop_token& stop);
   Result<> write(const Batch& batch);
 
   const bool patient_;
-  Batch gathered_;  // The game thread's own, as are the next two.
-  std::vector<VoiceId> ended_;
+  Batch gathered_;              // The game thread's own, as are the next two.
+  std::vector<VoiceId> ended_;  // Their last changes may still come with the next update.
   std::optional<Frames> abandoned_;
   SceneWriter writer_;  // The writing thread's own.
   std::mutex mutex_;
   std::condition_variable_any wake_;
   Batch waiting_;
   std::optional<std::string> warning_;
+  Subscription subscription_;
   std::jthread thread_;
 };
 

@@ -8,6 +8,7 @@
 #include <mixtide/atomic_file.hpp>
 #include <mixtide/mixer_options.hpp>
 #include <mixtide/scene.hpp>
+#include "core/src/internal/change.hpp"
 
 namespace mixtide::detail {
 

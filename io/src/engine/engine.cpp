@@ -5,28 +5,12 @@
 
 #include "io/src/capture/capture.hpp"
 #include "io/src/engine/engine_services.hpp"
+#include "io/src/engine/settings.hpp"
+#include "io/src/internal/engine_ref.hpp"
 #include "io/src/watch/mix_watcher.hpp"
 
 namespace mixtide {
 namespace {
-
-MixerOptions mixer_options(const EngineOptions& options) {
-  const MixerOptions usual;
-  return {.rate = options.rate.value_or(usual.rate),
-          .quantum = options.quantum.value_or(usual.quantum),
-          .voices = options.voices.value_or(usual.voices),
-          .audible_voices = options.audible_voices.value_or(usual.audible_voices),
-          .steal = options.steal.value_or(usual.steal),
-          .steal_after = options.steal_after.value_or(usual.steal_after),
-          .resampler = options.resampler.value_or(usual.resampler),
-          .limiter = options.limiter.value_or(usual.limiter),
-          .seed = options.seed.value_or(usual.seed),
-          .thread_safe = options.thread_safe,
-          .lockstep = options.output == Output::offline,
-          .journal = !options.capture.empty(),
-          .log = options.log,
-          .on_event = options.on_event};
-}
 
 /// Nothing, if there is to be no capture.
 Result<std::unique_ptr<detail::Capture>> open_capture(const EngineOptions& options, const Scene& scene,
@@ -47,8 +31,27 @@ Error no_device() {
 
 }  // namespace
 
-Engine::Engine(Mixer mixer, detail::EngineServices& services)
-    : Mixer(std::move(mixer)), services_(&services) {}
+Engine::Engine(Mixer mixer, std::unique_ptr<detail::EngineServices> services)
+    : Mixer(std::move(mixer)), services_(std::move(services)) {
+  services_->engine = this;
+}
+
+Engine::Engine(Engine&& other) noexcept
+    : Mixer(static_cast<Mixer&&>(other)), services_(std::move(other.services_)) {
+  if (services_) services_->engine = this;
+}
+
+Engine& Engine::operator=(Engine&& other) noexcept {
+  // The old services go first, while their mixer is still here.
+  services_ = std::move(other.services_);
+  Mixer::operator=(static_cast<Mixer&&>(other));
+  if (services_) services_->engine = this;
+  return *this;
+}
+
+Engine::~Engine() = default;
+
+detail::EngineRef::EngineRef(Engine& engine) noexcept : address_(&EngineServices::of(engine).engine) {}
 
 Result<Engine> Engine::open(EngineOptions options) {
   Scene scene;
@@ -59,7 +62,7 @@ Result<Engine> Engine::open(EngineOptions options) {
     options = with_settings(std::move(options), scene.settings);
   }
 
-  MixerOptions settings = mixer_options(options);
+  MixerOptions settings = detail::mixer_options(options);
   const int rate = settings.rate;
   std::unique_ptr<detail::EngineServices> owned;
   std::unique_ptr<detail::Capture> capture;
@@ -72,10 +75,10 @@ Result<Engine> Engine::open(EngineOptions options) {
     return Error(ErrorCode::limit, std::string("cannot start a worker thread: ") + refused.what());
   }
   detail::EngineServices& services = *owned;
-  auto mixer = Mixer::create(std::move(settings), std::move(owned));
+  auto mixer = detail::create_mixer(std::move(settings),
+                                    {&services, options.output == Output::offline, capture != nullptr});
   if (!mixer) return mixer.error();
-  Engine engine(*std::move(mixer), services);
-  services.engine = Engine(engine.view(), services);
+  Engine engine(*std::move(mixer), std::move(owned));
   if (auto applied = engine.apply(scene.mix, Seconds{0}); !applied) return applied.error();
   if (!options.mix.empty()) {
     if (auto followed = services.follow_mix(scene, options.mix); !followed) return followed.error();
@@ -101,7 +104,7 @@ void Engine::render(std::span<float> samples) noexcept {
     return services_->load_meter.time(samples.size() / channels, [&] { audio.render(samples); });
   }
 
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   services_->load_meter.time(samples.size() / channels, [&] {
     while (!samples.empty()) {
       const int buffered = audio.buffered_frames();
@@ -118,7 +121,7 @@ Result<> Engine::load_mix(const std::filesystem::path& file, Over over) {
   const auto scene = detail::EngineServices::read_mix(file, services_->root, services_->file_reader);
   if (!scene) return scene.error();
   std::unique_ptr<detail::MixWatcher> old_watch;  // Outlives the lock.
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   if (auto applied = apply(scene->mix, over); !applied) {
     return Error(applied.error().code(), file.string() + ": " + applied.error().message());
   }
@@ -137,7 +140,7 @@ Result<> Engine::save_mix(const std::filesystem::path& file) const {
 }
 
 std::filesystem::path Engine::mix_file() const {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   return services_->mix_file;
 }
 

@@ -44,12 +44,12 @@ std::vector<Error> Preload::errors() const {
 Result<Clip> Engine::load(const std::filesystem::path& file) {
   Clip clip;
   {
-    const auto held = lock();
-    learn_name(file.native());
+    const auto held = detail::lock(*this);
+    detail::learn_name(*this, file.native());
     clip = services_->clip(file.native());
   }
   if (auto loaded = Preload({clip}).wait(); !loaded) return loaded.error();
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   services_->cache.trim();
   return clip;
 }
@@ -59,11 +59,11 @@ Preload Engine::preload(const std::string& sound) {
 }
 
 Preload Engine::preload_many(const std::vector<std::string>& sounds) {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   std::vector<Clip> clips;
   for (const std::string& sound : sounds) {
     for (const std::string& file : files_of(*this, sound)) {
-      learn_name(file);
+      detail::learn_name(*this, file);
       clips.push_back(services_->clip(file));
     }
   }
@@ -80,50 +80,50 @@ Result<Clip> Engine::load_from_memory(const std::string& name, std::span<const s
 }
 
 void Engine::add_clip(const std::string& name, Clip clip) {
-  const auto held = lock();
-  learn_name(name);
+  const auto held = detail::lock(*this);
+  detail::learn_name(*this, name);
   services_->cache.put(services_->cache.entry(name), std::move(clip), true);
   services_->cache.trim();
 }
 
 void Engine::unload(const std::string& sound) {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   detail::ClipCache& cache = services_->cache;
   for (const std::string& file : files_of(*this, sound)) {
     detail::ClipCache::Entry& entry = cache.entry(file);
-    for (const std::string& name : cache.names(entry)) stop_unloaded(name);
-    if (entry.clip) stop_unloaded(entry.clip);
+    for (const std::string& name : cache.names(entry)) detail::stop_unloaded(*this, name);
+    if (entry.clip) detail::stop_unloaded(*this, entry.clip);
     cache.drop(entry);
   }
 }
 
 void Engine::unload_all() {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   detail::ClipCache& cache = services_->cache;
   while (!cache.cached().empty()) {
-    stop_unloaded(cache.cached().back()->clip);
+    detail::stop_unloaded(*this, cache.cached().back()->clip);
     cache.drop(*cache.cached().back());
   }
 }
 
 Clip Engine::find_clip(const std::string& name) const {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   const Clip& clip = services_->cache.entry(name).clip;
   return clip.state() == LoadState::failed ? Clip{} : clip;
 }
 
 CacheStats Engine::cache_stats() const {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   return services_->cache.stats();
 }
 
 void Engine::trim_cache(std::size_t bytes) {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   services_->cache.trim(bytes);
 }
 
 void Engine::set_cache_budget(std::size_t bytes) {
-  const auto held = lock();
+  const auto held = detail::lock(*this);
   services_->cache.set_budget(bytes);
   services_->cache.trim();
 }

@@ -36,7 +36,7 @@ EngineServices::~EngineServices() {
   files.cancel();
   device.reset();
   if (!capture_) return;
-  for (Change& change : take_changes(*engine)) capture_change(std::move(change));
+  capture_->gather(*engine, cache);
   // No one is left to tell of a failure, which leaves an earlier file as it was.
   static_cast<void>(capture_->finish(engine->now()));
 }
@@ -59,32 +59,7 @@ Result<std::unique_ptr<MixWatcher>> EngineServices::follow_mix(const Scene& scen
 
 void EngineServices::record(std::unique_ptr<Capture> started) {
   capture_ = std::move(started);
-  recording_ = engine->observe({.on_event =
-                                    [this](const Event& event) {
-                                      if (event.kind == EventKind::voice_ended)
-                                        capture_->forget(event.voice.id());
-                                    },
-                                .on_change = [this](const Change& change) { capture_change(change); },
-                                .on_update = [this] { capture_->send(); }});
-}
-
-/// Puts a play's path in place of its name, or marks that it has none.
-void EngineServices::capture_change(Change change) {
-  if (auto* play = std::get_if<change::Play>(&change.what)) {
-    const auto held = engine->lock();
-    const ClipCache::Entry* entry = play->file.empty() ? nullptr : &cache.entry(play->file);
-    if (const Clip clip = std::exchange(play->clip, {})) {
-      const auto cached = std::ranges::find(cache.cached(), clip, &ClipCache::Entry::clip);
-      if (cached != cache.cached().end()) entry = *cached;
-    }
-    play->file = entry != nullptr && !entry->added ? entry->sound.path.string() : "";
-    if (play->file.empty()) {
-      capture_->add({change.frame, change::Gap{entry != nullptr ? "'" + entry->sound.name +
-                                                                      "' played from memory, not from a file"
-                                                                : "a sound with no file played"}});
-    }
-  }
-  capture_->add(std::move(change));
+  capture_->follow(*engine);
 }
 
 Clip EngineServices::clip(std::string_view name) {
@@ -109,15 +84,16 @@ Stream EngineServices::stream(std::string_view name) {
 }
 
 void EngineServices::update() {
+  if (capture_) capture_->gather(*engine, cache);
   cache.trim();
-  for (std::string& warning : files.take_warnings()) engine->post_event({.message = std::move(warning)});
+  for (std::string& warning : files.take_warnings()) post_event(*engine, {.message = std::move(warning)});
   if (auto warning = capture_ ? capture_->take_warning() : std::nullopt)
-    engine->post_event({.message = *std::move(warning)});
+    post_event(*engine, {.message = *std::move(warning)});
   if (watcher_) {
-    for (Event& event : watcher_->update(*engine)) engine->post_event(std::move(event));
+    for (Event& event : watcher_->update(*engine)) post_event(*engine, std::move(event));
   }
   if (!device) return;
-  for (Event& event : device->take_events()) engine->post_event(std::move(event));
+  for (Event& event : device->take_events()) post_event(*engine, std::move(event));
 }
 
 }  // namespace mixtide::detail

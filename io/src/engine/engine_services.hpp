@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
-
 #include <mixtide/engine.hpp>
 #include <mixtide/scene.hpp>
 
+#include "core/src/internal/mixer_hooks.hpp"
 #include "io/src/device/device_output.hpp"
 #include "io/src/device/load_meter.hpp"
 #include "io/src/engine/clip_cache.hpp"
@@ -16,12 +15,14 @@ namespace mixtide::detail {
 class Capture;
 class MixWatcher;
 
-/// What an Engine adds to its Mixer. The mixer owns it and destroys it first, so the device and the workers
+/// What an Engine adds to its Mixer. The engine destroys it before its mixer, so the device and the workers
 /// stop while all that they use is still there.
 class EngineServices final : public SoundLibrary {
  public:
   EngineServices(const EngineOptions& options, int rate);
   ~EngineServices() override;
+
+  static EngineServices& of(Engine& engine) noexcept { return *engine.services_; }
 
   Clip clip(std::string_view name) override;
   Stream stream(std::string_view name) override;
@@ -42,7 +43,7 @@ class EngineServices final : public SoundLibrary {
   const std::filesystem::path root;
   const FileReader file_reader;  ///< Empty for files on disk.
   std::filesystem::path mix_file;
-  std::optional<Engine> engine;  ///< A view of the engine that owns this, which stays put when that moves.
+  Engine* engine = nullptr;  ///< The owner, which says so whenever it is moved.
   SoundFiles files;
   ClipCache cache;
   Loader loader;
@@ -51,12 +52,9 @@ class EngineServices final : public SoundLibrary {
   std::unique_ptr<DeviceOutput> device;
 
  private:
-  void capture_change(Change change);
-
   const bool watching_;
   std::unique_ptr<MixWatcher> watcher_;
   std::unique_ptr<Capture> capture_;
-  Subscription recording_;
 };
 
 }  // namespace mixtide::detail

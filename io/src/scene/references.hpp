@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <mixtide/scene.hpp>
+#include "core/src/internal/bus_rules.hpp"
 #include "io/src/scene/problems.hpp"
 
 namespace mixtide::detail::scene {

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "core/src/internal/mixer_hooks.hpp"
 #include "io/src/scene/endless.hpp"
 #include "io/src/scene/expectations.hpp"
 #include "io/src/scene/json.hpp"
@@ -135,7 +136,7 @@ class Render {
     for (Track& track : std::span(tracks_).subspan(1)) {
       if (!track.bus) track.bus = engine_.bus(track.name);
       const std::span<float> samples = extend(track);
-      if (track.bus) engine_.renderer().read_bus(track.bus, samples);
+      if (track.bus) detail::read_bus(engine_, track.bus, samples);
     }
     engine_.update();
     if (options_.on_quantum) options_.on_quantum(engine_, first);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <mixtide/scene_json.hpp>
+#include "core/src/internal/bus_rules.hpp"
 
 namespace mixtide::detail {
 namespace {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include <mixtide/scene_json.hpp>
+#include "core/src/internal/bus_rules.hpp"
 #include "tests/support/scene_folder.hpp"
 
 namespace mixtide::test {

@@ -7,6 +7,7 @@
 
 #include <mixtide/panel.hpp>
 #include <mixtide/scene.hpp>
+#include "core/src/internal/bus_rules.hpp"
 #include "tests/support/audio_files.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/results.hpp"

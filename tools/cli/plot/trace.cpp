@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/src/internal/mixer_hooks.hpp"
 
 namespace mixtide::cli {
 namespace {
@@ -31,7 +32,7 @@ void Trace::add_quantum(Engine& engine, Frames first) {
     const BusMeter meter = trace.bus.meter();
     Column column{.duck_gain = meter.duck_gain, .reduction_db = meter.reduction_db};
     // The meter's own levels trail by 100 ms, which would smear every attack.
-    if (meter.peak > 0) engine.renderer().read_bus(trace.bus, samples_);
+    if (meter.peak > 0) detail::read_bus(engine, trace.bus, samples_);
     for (const float sample : std::span(samples_).first(meter.peak > 0 ? samples_.size() : 0)) {
       column.peak = std::max(column.peak, std::abs(sample));
       column.energy += sample * sample;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <mixtide/scene.hpp>
+#include "core/src/internal/bus_rules.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
@@ -38,17 +39,17 @@ void Editor::note(const Event& event) {
 
 Snapshot Editor::snapshot() {
   forget_ended_auditions();
-  Snapshot now{.voices = engine_.voices(),
+  Snapshot now{.voices = engine_->voices(),
                .incidents = {incidents_.begin(), incidents_.end()},
                .auditions = auditions_,
-               .stats = engine_.stats(),
-               .device = engine_.device_status(),
-               .rate = engine_.options().rate,
-               .now = engine_.now(),
+               .stats = engine_->stats(),
+               .device = engine_->device_status(),
+               .rate = engine_->options().rate,
+               .now = engine_->now(),
                .file = file().string(),
                .unsaved = !unsaved_.empty(),
                .transport = static_cast<bool>(options_.on_transport)};
-  for (const Bus& bus : engine_.buses()) {
+  for (const Bus& bus : engine_->buses()) {
     BusSettings settings = bus.settings();
     for (std::size_t place = 0; Effect& effect : *settings.effects) {
       if (const auto* custom = std::get_if<Custom>(&effect)) {
@@ -67,7 +68,7 @@ Snapshot Editor::snapshot() {
     now.voices.resize(most_voices);
   }
   for (Audition& audition : now.auditions) audition.position = audition.voice.position();
-  or_refuse(engine_.spectrum(now.spectrum));
+  or_refuse(engine_->spectrum(now.spectrum));
   return now;
 }
 
@@ -83,7 +84,7 @@ std::uint64_t Editor::id_of(const Custom& effect) {
 void Editor::restore_customs(PlainBuses& edits) {
   for (const auto& [bus, place, id] : edits.customs) {
     const Custom effect = customs_.contains(id) ? customs_[id].lock() : nullptr;
-    const auto present = engine_.bus(edits.buses[bus].name).settings().effects;
+    const auto present = engine_->bus(edits.buses[bus].name).settings().effects;
     if (!present || std::ranges::count(*present, Effect(effect)) == 0) {
       throw Refusal(Status::refused,
                     fmt::format("bus '{}': it has no custom effect {}", edits.buses[bus].name, id));
@@ -92,7 +93,7 @@ void Editor::restore_customs(PlainBuses& edits) {
   }
   // The page could never put one back.
   for (const BusSettings& edit : edits.buses) {
-    const auto present = engine_.bus(edit.name).settings().effects;
+    const auto present = engine_->bus(edit.name).settings().effects;
     if (!edit.effects || !present) continue;
     for (const Effect& effect : *present) {
       if (!std::holds_alternative<Custom>(effect) || std::ranges::count(*edit.effects, effect) > 0) continue;
@@ -104,7 +105,7 @@ void Editor::restore_customs(PlainBuses& edits) {
 
 void Editor::edit(PlainBuses edits) {
   restore_customs(edits);
-  or_refuse(engine_.apply({.buses = edits.buses}));
+  or_refuse(engine_->apply({.buses = edits.buses}));
   for (const BusSettings& edit : edits.buses) remember(edit);
 }
 
@@ -112,7 +113,7 @@ void Editor::remember(const BusSettings& edit) {
   auto kept = std::ranges::find(unsaved_, edit.name, &BusSettings::name);
   if (kept == unsaved_.end()) kept = unsaved_.insert(kept, {edit.name});
   if (!options_.save_only_edits) return;
-  const BusSettings clamped = engine_.bus(edit.name).settings();
+  const BusSettings clamped = engine_->bus(edit.name).settings();
   for_each_key([&](auto key) {
     if (edit.*key) (*kept).*key = clamped.*key;
   });
@@ -121,7 +122,7 @@ void Editor::remember(const BusSettings& edit) {
 // Save must not bring back what is no longer heard.
 void Editor::forget_overridden_edits() {
   for (BusSettings& kept : unsaved_) {
-    const BusSettings present = engine_.bus(kept.name).settings();
+    const BusSettings present = engine_->bus(kept.name).settings();
     for_each_key([&](auto key) {
       if (kept.*key != present.*key) (kept.*key).reset();
     });
@@ -130,7 +131,7 @@ void Editor::forget_overridden_edits() {
 }
 
 std::filesystem::path Editor::file() const {
-  return options_.file.empty() ? engine_.mix_file() : options_.file;
+  return options_.file.empty() ? engine_->mix_file() : options_.file;
 }
 
 void Editor::save(bool lose_comments) {
@@ -142,7 +143,7 @@ void Editor::save(bool lose_comments) {
                   fmt::format("saving would lose the comments inside the buses and sounds of {}",
                               file().filename().string()));
   }
-  options_.save_only_edits ? save_edits() : or_refuse(engine_.save_mix(file()));
+  options_.save_only_edits ? save_edits() : or_refuse(engine_->save_mix(file()));
   unsaved_.clear();
 }
 
@@ -151,7 +152,7 @@ void Editor::save_edits() const {
   Mix mix = std::filesystem::exists(file(), unknown) ? or_refuse(read_scene(file())).mix : Mix{};
   mix.buses = merge_buses(default_buses(), mix.buses);
   // An edit may name a bus that only the game has made.
-  for (const Bus& bus : engine_.buses()) {
+  for (const Bus& bus : engine_->buses()) {
     if (std::ranges::count(mix.buses, bus.name(), &BusSettings::name) > 0) continue;
     mix.buses.push_back({bus.name(), bus.settings().parent});
   }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include <mixtide/panel.hpp>
+#include "io/src/internal/engine_ref.hpp"
 
 namespace mixtide::detail::panel {
 
@@ -89,7 +90,7 @@ class Editor {
   void save_edits() const;
   void forget_ended_auditions();
 
-  Engine& engine_;
+  EngineRef engine_;
   const PanelOptions options_;
   std::deque<Event> incidents_;
   std::vector<Audition> auditions_;

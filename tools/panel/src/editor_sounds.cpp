@@ -9,7 +9,7 @@
 namespace mixtide::detail::panel {
 
 std::map<std::string, SoundDefinition> Editor::sounds() const {
-  auto all = engine_.mix().sounds;
+  auto all = engine_->mix().sounds;
   all.insert(options_.more_sounds.begin(), options_.more_sounds.end());
   // The list goes to another thread, where the game's callbacks must not be destroyed.
   for (auto& [name, sound] : all) sound.defaults.on_end = {};
@@ -17,7 +17,7 @@ std::map<std::string, SoundDefinition> Editor::sounds() const {
 }
 
 SoundDefinition Editor::definition(const SoundFile& which) const {
-  auto sound = engine_.sound_definition(which.sound);
+  auto sound = engine_->sound_definition(which.sound);
   if (!sound && options_.more_sounds.contains(which.sound)) sound = options_.more_sounds.at(which.sound);
   if (!sound) throw Refusal(Status::not_found, fmt::format("the mix has no sound '{}'", which.sound));
   if (which.file >= sound->files.size()) {
@@ -30,16 +30,16 @@ SoundDefinition Editor::definition(const SoundFile& which) const {
 
 SampleSource Editor::samples(const SoundFile& which) {
   const std::string name = definition(which).files[which.file];
-  if (Clip clip = engine_.find_clip(name)) return {.clip = std::move(clip)};
+  if (Clip clip = engine_->find_clip(name)) return {.clip = std::move(clip)};
   // Reading from disk spares the game's cache and loader, but only the engine knows its root and archives.
   if (std::filesystem::path(name).is_absolute()) return {.path = name};
-  return {.clip = engine_.preload(name).clips().at(0)};
+  return {.clip = engine_->preload(name).clips().at(0)};
 }
 
 void Editor::play(const std::string& sound) {
-  if (!engine_.sound_definition(sound)) return play({sound, 0}, Seconds{0});
+  if (!engine_->sound_definition(sound)) return play({sound, 0}, Seconds{0});
   forget_ended_auditions();
-  auditions_.push_back({.sound = sound, .voice = engine_.play(sound)});
+  auditions_.push_back({.sound = sound, .voice = engine_->play(sound)});
 }
 
 void Editor::play(const SoundFile& which, Seconds offset) {
@@ -51,7 +51,7 @@ void Editor::play(const SoundFile& which, Seconds offset) {
   if (sound.volume) sound.defaults.volume = (sound.volume->low + sound.volume->high) / 2;
   if (sound.pitch) sound.defaults.pitch = (sound.pitch->low + sound.pitch->high) / 2;
   sound.defaults.offset = offset;
-  auditions_.push_back({which.sound, which.file, engine_.play(sound.files[which.file], sound.defaults)});
+  auditions_.push_back({which.sound, which.file, engine_->play(sound.files[which.file], sound.defaults)});
 }
 
 void Editor::stop(const std::string& sound) {

@@ -6,6 +6,7 @@
 #include "core/src/control/buses/graph_compiler.hpp"
 #include "core/src/control/journal/journal.hpp"
 #include "core/src/control/outbox.hpp"
+#include "core/src/internal/bus_rules.hpp"
 
 namespace mixtide::detail {
 

@@ -9,6 +9,7 @@
 
 #include "core/src/control/buses/routing.hpp"
 #include "core/src/control/values.hpp"
+#include "core/src/internal/bus_rules.hpp"
 
 namespace mixtide {
 namespace {

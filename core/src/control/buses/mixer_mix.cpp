@@ -7,12 +7,12 @@ namespace mixtide {
 using detail::Access;
 
 Bus Mixer::bus(std::string_view name) const {
-  const auto held = lock();
+  const auto held = control_->lock();
   return Access::bus(control_, control_->buses.find(name));
 }
 
 Result<Bus> Mixer::create_bus(std::string_view name, std::string_view parent) {
-  const auto held = lock();
+  const auto held = control_->lock();
   if (!bus(name)) {
     const BusSettings settings{std::string(name), std::string(parent)};
     if (auto made = control_->edit_buses({&settings, 1}, {}); !made) return made.error();
@@ -21,7 +21,7 @@ Result<Bus> Mixer::create_bus(std::string_view name, std::string_view parent) {
 }
 
 std::vector<Bus> Mixer::buses() const {
-  const auto held = lock();
+  const auto held = control_->lock();
   std::vector<Bus> all(control_->buses.settings().size());
   for (int index = 0; Bus& bus : all) bus = Access::bus(control_, index++);
   return all;
@@ -32,18 +32,18 @@ Result<> Mixer::define_sound(std::string_view name, SoundDefinition definition) 
 }
 
 void Mixer::undefine_sound(std::string_view name) {
-  const auto held = lock();
+  const auto held = control_->lock();
   if (control_->sounds.find(name) != nullptr) control_->sounds.intern(name).definition.reset();
 }
 
 std::optional<SoundDefinition> Mixer::sound_definition(std::string_view name) const {
-  const auto held = lock();
+  const auto held = control_->lock();
   const detail::Sound* sound = control_->sounds.find(name);
   return sound != nullptr ? sound->definition : std::nullopt;
 }
 
 Result<> Mixer::apply(const Mix& mix, Over over) {
-  const auto held = lock();
+  const auto held = control_->lock();
   for (const auto& [name, definition] : mix.sounds) {
     if (auto checked = detail::SoundTable::check(name, definition); !checked) return checked;
     const std::string_view bus_name = definition.defaults.bus.view();
@@ -60,14 +60,14 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
 }
 
 Mix Mixer::mix() const {
-  const auto held = lock();
+  const auto held = control_->lock();
   const auto settings = control_->buses.settings();
   return {{settings.begin(), settings.end()}, control_->sounds.definitions()};
 }
 
 bool Mixer::set_listener(const Listener& listener, Over over) {
   if (!detail::finite(listener.position, listener.angle, over)) return false;
-  const auto held = lock();
+  const auto held = control_->lock();
   const Listener clamped{detail::clamp_position(listener.position),
                          std::clamp(listener.angle, -1e30f, 1e30f)};
   control_->listener_set = true;
@@ -80,7 +80,7 @@ bool Mixer::set_listener(const Listener& listener, Over over) {
 }
 
 Listener Mixer::listener() const {
-  const auto held = lock();
+  const auto held = control_->lock();
   return control_->voices.listener();
 }
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <mixtide/change.hpp>
+#include "core/src/internal/change.hpp"
 
 #include "core/src/link/link.hpp"
 #include "core/src/link/source.hpp"

@@ -58,7 +58,7 @@ Voice Mixer::play(std::shared_ptr<CustomSource> source, const PlayOptions& optio
 }
 
 Voice Mixer::play_music(std::string_view sound, const MusicOptions& options) {
-  const auto held = lock();
+  const auto held = control_->lock();
   return launch(control_, {.sound = &control_->sounds.intern(sound), .music = &options}, as_play(options));
 }
 
@@ -67,7 +67,7 @@ Voice Mixer::play_music(const Clip& clip, const MusicOptions& options) {
 }
 
 Voice Mixer::music() const {
-  const auto held = lock();
+  const auto held = control_->lock();
   control_->collect();
   const auto tracks = control_->voices.music();
   // A track that has been replaced is only fading, and does not come back when its successor ends.
@@ -76,7 +76,7 @@ Voice Mixer::music() const {
 }
 
 void Mixer::stop_music(Over over) {
-  const auto held = lock();
+  const auto held = control_->lock();
   control_->for_each_voice([&](Slot& slot) {
     if (slot.music) control_->stop(slot, requested, control_->ramp(over));
   });
@@ -87,7 +87,7 @@ Voice Mixer::voice(VoiceId id) const noexcept {
 }
 
 std::vector<VoiceInfo> Mixer::voices() const {
-  const auto held = lock();
+  const auto held = control_->lock();
   control_->collect();
   std::vector<const Slot*> slots(control_->voices.live().begin(), control_->voices.live().end());
   std::ranges::sort(slots, {}, &Slot::id);
@@ -127,25 +127,27 @@ void Mixer::stop_all(Over over) {
 }
 
 void Mixer::pause_all(Over over) {
-  const auto held = lock();
+  const auto held = control_->lock();
   control_->for_each_voice([&](const Slot& slot) { voice(slot.id).pause(over); });
 }
 
 void Mixer::resume_all(Over over) {
-  const auto held = lock();
+  const auto held = control_->lock();
   control_->buses.resume_all();
   control_->for_each_voice([&](const Slot& slot) { voice(slot.id).resume(over); });
 }
 
-void Mixer::stop_unloaded(const Clip& clip) {
-  const auto held = lock();
-  control_->for_each_voice([&](Slot& slot) {
-    if (slot.source == Access::data(clip)) control_->stop(slot, unloaded, detail::default_ramp);
+void detail::stop_unloaded(Mixer& mixer, const Clip& clip) {
+  const auto held = lock(mixer);
+  Control& control = Access::control(mixer);
+  control.for_each_voice([&](Slot& slot) {
+    if (slot.source == Access::data(clip)) control.stop(slot, unloaded, default_ramp);
   });
 }
 
-void Mixer::stop_unloaded(std::string_view sound) {
-  for_sound(control_, sound, [&](Slot& slot) { control_->stop(slot, unloaded, detail::default_ramp); });
+void detail::stop_unloaded(Mixer& mixer, std::string_view sound) {
+  Control& control = Access::control(mixer);
+  for_sound(&control, sound, [&](Slot& slot) { control.stop(slot, unloaded, default_ramp); });
 }
 
 }  // namespace mixtide

@@ -28,7 +28,7 @@ struct PanelOptions {
 /// A mixing desk for a running engine, served to a browser on this machine. The server's threads never touch
 /// the engine: all reading and editing happens inside Mixer::update(), on its caller's thread.
 ///
-/// The engine must not be moved while the panel is open. Either may be destroyed first.
+/// The engine may be moved while the panel is open, and either may be destroyed first.
 class MIXTIDE_API Panel {
  public:
   /// Starts serving. It is a call on `engine`, and belongs to the same thread as any other. The process

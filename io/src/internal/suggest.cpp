@@ -1,4 +1,4 @@
-#include <mixtide/suggest.hpp>
+#include "io/src/internal/suggest.hpp"
 
 #include "io/src/scene/problems.hpp"
 

@@ -1,0 +1,33 @@
+// What Mixtide's own upper layers need of a Mixer, and games do not.
+#pragma once
+
+#include <mutex>
+
+#include <mixtide/mixer.hpp>
+
+namespace mixtide::detail {
+
+/// How an engine's mixer differs from a game's own.
+struct MixerSetup {
+  SoundLibrary* library = nullptr;  ///< Borrowed.
+  bool lockstep = false;  ///< A promise that render() never overlaps another call, so no command need wait.
+  bool journal = false;   ///< Keeps what take_changes() gives.
+};
+
+MIXTIDE_API Result<Mixer> create_mixer(MixerOptions options, const MixerSetup& setup);
+
+/// Holds the thread_safe mutex, if there is one.
+MIXTIDE_API std::unique_lock<std::recursive_mutex> lock(const Mixer& mixer);
+/// Stops a clip's voices with the reason `unloaded`.
+MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);
+/// Stops a name's voices likewise, which reaches streams too.
+MIXTIDE_API void stop_unloaded(Mixer& mixer, std::string_view sound);
+/// Queues an event for update(), stamped with the present frame.
+MIXTIDE_API void post_event(Mixer& mixer, Event event);
+/// Makes room for a name now, so that its first play need not allocate.
+MIXTIDE_API void learn_name(Mixer& mixer, std::string_view sound);
+/// On the thread that renders: copies a bus's output for the latest quantum, as interleaved stereo. Only the
+/// master's is delayed by Mixer::latency().
+MIXTIDE_API void read_bus(Mixer& mixer, const Bus& bus, std::span<float> samples) noexcept;
+
+}  // namespace mixtide::detail
