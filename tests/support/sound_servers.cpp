@@ -75,6 +75,11 @@ void NoDevice::use() {
   }
 }
 
+void NoDevice::configure_alsa(const std::string& text) const {
+  // ALSA reads the file again if its inode is new, or its time is by a whole second.
+  std::filesystem::rename(folder_.write("alsa.new", text), folder_ / "alsa.conf");
+}
+
 void SoundServer::start(const ServerOptions& options) {
   options_ = options;
   start();
@@ -103,11 +108,15 @@ void SoundServer::stop() {
 }
 
 void SoundServer::freeze() const {
-  if (process_) process_->signal(SIGSTOP);
+  signal(SIGSTOP);
 }
 
 void SoundServer::thaw() const {
-  if (process_) process_->signal(SIGCONT);
+  signal(SIGCONT);
+}
+
+void SoundServer::signal(int number) const {
+  if (process_) process_->signal(number);
 }
 
 /// A server name that no other test is using. JACK has eight places a machine, and a server that is killed
@@ -150,6 +159,7 @@ JackServer::~JackServer() {
 }
 
 std::vector<std::string> JackServer::command() const {
+  if (!options().program.empty()) return {options().program, name_};
   // Synchronous: the server waits for a late client, up to ten timeouts, instead of skipping it.
   // It can wait that out for a client that has just left, so it must stay under the 1 s that counts as
   // frozen.
@@ -176,10 +186,11 @@ struct JackServer::Recorder {
   std::optional<Process> process;
   std::size_t channels;
 
-  Recorder(const JackServer& server, std::chrono::seconds length) : channels(server.options().channels) {
+  Recorder(const JackServer& server, std::chrono::seconds length, const std::string& client)
+      : channels(server.options().channels) {
     std::vector<std::string> words{
         "jack_rec", "-f", file, "-b", "32", "-B", "262144", "-d", std::to_string(length.count())};
-    for (std::size_t i = 1; i <= channels; ++i) words.push_back(fmt::format("system:monitor_{}", i));
+    for (std::size_t i = 1; i <= channels; ++i) words.push_back(fmt::format("{}:monitor_{}", client, i));
     process.emplace(words, ProcessOptions{.environment = server.environment()});
     // Samples reach the file only once every port is connected.
     if (!eventually([this] { return !heard().empty(); }))
@@ -205,8 +216,8 @@ struct JackServer::Recorder {
   }
 };
 
-Recording JackServer::record(std::chrono::seconds length) const {
-  return [recorder = std::make_shared<Recorder>(*this, length), length] {
+Recording JackServer::record(std::chrono::seconds length, const std::string& client) const {
+  return [recorder = std::make_shared<Recorder>(*this, length, client), length] {
     const Finished finished = recorder->process->wait(length + 30s);
     if (finished.status != 0)
       throw std::runtime_error(
@@ -216,15 +227,18 @@ Recording JackServer::record(std::chrono::seconds length) const {
 }
 
 std::function<Samples()> JackServer::listen() const {
-  return [recorder = std::make_shared<Recorder>(*this, 10min)] { return recorder->heard(); };
+  return [recorder = std::make_shared<Recorder>(*this, 10min, "system")] { return recorder->heard(); };
 }
 
 PulseServer::PulseServer(const ServerOptions& options) : SoundServer(options) {
-  folder_.write("alsa.conf",
-                std::string("pcm.!default { type pulse; device speakers }\n") +
-                    (options.headphones ? "pcm.headphones { type pulse; device headphones }" : ""));
+  configure_alsa("pcm.!default { type pulse; device speakers }\n");
   environment_["PULSE_CONFIG"] = folder_.write("daemon.conf", "remixing-use-all-sink-channels = no\n");
   if (options.started) start();
+}
+
+void PulseServer::plug_in_headphones() const {
+  configure_alsa(read_bytes(folder_ / "alsa.conf") +
+                 "pcm.headphones { type pulse; device headphones; hint.description Headphones }\n");
 }
 
 std::vector<std::string> PulseServer::command() const {
@@ -281,8 +295,8 @@ Recording PulseServer::record(std::chrono::seconds length) const {
 }  // namespace mixtide::test
 
 // ThreadSanitizer cannot see the atomics inside PulseAudio's client library, under which none of our code
-// runs. And nobody joins the threads of a private copy of the JACK library once their server has been killed.
+// runs. And nobody joins the threads of PortAudio's JACK client once their server has ended.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" __attribute__((visibility("default"))) const char* __tsan_default_suppressions() {
-  return "race:libpulse.so\nrace:libpulsecommon\nthread:/proc/*/fd/\n";
+  return "race:libpulse.so\nrace:libpulsecommon\nthread:libjack.so\n";
 }

@@ -27,6 +27,8 @@ class NoDevice {
   const std::map<std::string, std::string>& environment() const { return environment_; }
   /// Gives this process that environment, for the object's life. Call it before opening an engine.
   void use();
+  /// Replaces ALSA's whole configuration.
+  void configure_alsa(const std::string& text) const;
 
  protected:
   TempDir folder_;
@@ -40,9 +42,9 @@ class NoDevice {
 struct ServerOptions {
   int rate = 48000;
   int channels = 2;
-  int period = 256;         ///< JACK's frames per cycle.
-  bool headphones = false;  ///< Gives PulseAudio a second device, "headphones", which is not recorded.
-  bool started = true;      ///< False leaves the first start() to the test.
+  int period = 256;       ///< JACK's frames per cycle.
+  std::string program{};  ///< Run in place of `jackd`, with the server's name as its argument.
+  bool started = true;    ///< False leaves the first start() to the test.
 };
 
 /// Waits for the end of a recording and gives its interleaved samples, at the server's rate and channel
@@ -64,11 +66,12 @@ class SoundServer : public NoDevice {
   /// Halts it with its connections open, and lets it go on.
   void freeze() const;
   void thaw() const;
+  void signal(int number) const;
   /// Returns once the device's output is being recorded. The first 20 ms or so may be silent.
   virtual Recording record(std::chrono::seconds length) const = 0;
 
  protected:
-  explicit SoundServer(const ServerOptions& options) : options_(options) {}
+  explicit SoundServer(ServerOptions options) : options_(std::move(options)) {}
   virtual std::vector<std::string> command() const = 0;
   virtual bool answers() const = 0;
   /// Whether the latest run ended without tidying up.
@@ -86,7 +89,9 @@ class JackServer final : public SoundServer {
  public:
   explicit JackServer(const ServerOptions& options = {});
   ~JackServer() override;
-  Recording record(std::chrono::seconds length) const override;
+  Recording record(std::chrono::seconds length) const override { return record(length, "system"); }
+  /// Records the monitor ports of any client.
+  Recording record(std::chrono::seconds length, const std::string& client) const;
   /// Records for as long as the result is kept. Each call of it gives all that has been heard so far.
   std::function<Samples()> listen() const;
 
@@ -103,6 +108,8 @@ class PulseServer final : public SoundServer {
  public:
   explicit PulseServer(const ServerOptions& options = {});
   Recording record(std::chrono::seconds length) const override;
+  /// Gives ALSA a second device, "headphones", which is not recorded.
+  void plug_in_headphones() const;
   /// How many streams are open on a sink: 0 is the default one, 1 the headphones.
   int streams(int sink = 0) const;
 

@@ -1,4 +1,9 @@
 // The command line's grammar. This is the only file that includes CLI11.
+#include <alsa/asoundlib.h>
+#ifdef MIXTIDE_WITH_JACK
+#include <jack/jack.h>
+#endif
+
 #include <CLI/CLI.hpp>
 #include <memory>
 
@@ -95,6 +100,18 @@ void declare(CLI::App& app, Bench& bench) {
   app.add_flag("--json", bench.json, "Print a JSON object");
 }
 
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): ALSA dictates the type.
+void ignore_alsa(const char*, int, const char*, int, const char*, ...) {}
+
+/// The drivers print a line for each device and server that is not there. What matters arrives as an event.
+void silence_drivers() {
+  snd_lib_error_set_handler(&ignore_alsa);
+#ifdef MIXTIDE_WITH_JACK
+  jack_set_error_function([](const char*) {});
+  jack_set_info_function([](const char*) {});
+#endif
+}
+
 Status parse_and_run(int argc, char** argv) {
   CLI::App app("Mixtide, a real-time game audio mixer.", "mixtide");
   app.set_version_flag("--version", std::string("mixtide ") + version());
@@ -144,6 +161,7 @@ Status parse_and_run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace mixtide::cli;
   report_oversized_files();
+  silence_drivers();
   Status status = Status::failed;
   try {
     status = parse_and_run(argc, argv);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <vector>
 
 namespace mixtide::detail {
 namespace {
@@ -46,18 +47,6 @@ Result<DeviceInfo> choose_device(std::span<const DeviceInfo> devices, std::strin
   return Error(ErrorCode::device,
                fmt::format("no sound device \"{}\"; {}", wanted,
                            devices.empty() ? "there are none" : "there are: " + listed(devices)));
-}
-
-std::vector<DeviceInfo> complete_device_list(std::vector<DeviceInfo> found, std::vector<DeviceInfo> in_use) {
-  std::ranges::sort(in_use, {}, &DeviceInfo::index);
-  for (const DeviceInfo& used : in_use) {
-    if (std::ranges::find(found, used.name, &DeviceInfo::name) != found.end()) continue;
-    if (used.is_default)
-      for (DeviceInfo& other : found) other.is_default = false;
-    found.insert(found.begin() + std::min<std::ptrdiff_t>(used.index, std::ssize(found)), used);
-  }
-  for (int index = 0; DeviceInfo& device : found) device.index = index++;
-  return found;
 }
 
 }  // namespace mixtide::detail

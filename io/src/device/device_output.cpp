@@ -3,15 +3,11 @@
 #include <fmt/core.h>
 
 #include "io/src/device/device_choice.hpp"
-#include "io/src/device/device_news.hpp"
-#include "io/src/device/device_search.hpp"
-#include "io/src/device/silent_output.hpp"
 
 namespace mixtide::detail {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
 constexpr int max_buffer = 16384;
 constexpr auto watch_interval = 50ms;
@@ -22,260 +18,211 @@ constexpr auto fade_patience = 500ms;
 constexpr auto close_patience = 1300ms;
 constexpr auto resume_patience = 2s;
 
-/// Leaves `attempt` valid if it is still under way at the deadline.
-Opening await(std::future<Opening>& attempt, Clock::time_point deadline) {
-  if (attempt.wait_until(deadline) != std::future_status::ready) return no_answer();
-  return attempt.get();
-}
-
 }  // namespace
 
-/// Decides who has the renderer: a stream's feed, the silent output, or nobody. Its thread watches the stream
-/// or stands in for it. Nothing here calls PortAudio, so nothing here can get stuck.
-class DeviceOutput::Supervisor {
- public:
-  Supervisor(Renderer& renderer, Options options)
-      : renderer_(renderer),
-        request_{std::move(options.device), options.buffer, options.rate},
-        format_{options.rate, 2} {}
+DeviceOutput::DeviceOutput(Renderer& renderer, StreamRequest request, Drivers& drivers)
+    : renderer_(renderer),
+      drivers_(drivers),
+      request_(std::move(request)),
+      format_{request_.rate, 2},
+      worker_("mixtide-device", drivers.worker().threaded(), [this] { return supervise(); }) {}
 
-  ~Supervisor() {
-    const auto deadline = Clock::now() + close_patience;
-    {
-      const std::lock_guard lock(mutex_);
-      closing_ = true;
-      let_go();
-    }
-    wake_.notify_one();
-    if (thread_.joinable()) thread_.join();
-    background_.wait_until(deadline);
-  }
-
-  Result<> start() {
-    auto attempt = try_opening(request_, background_);
-    // The first sound needs no fade, since nothing came before it.
-    if (const Result<> playing = play_on(await(attempt, Clock::now() + server_patience), false); !playing) {
-      if (!request_.device.empty()) return playing;
-      go_silent(playing.error().message(), Clock::now(), std::move(attempt));
-    }
-    thread_ = start_quiet_thread("mixtide-device", [this] { run(); });
-    return {};
-  }
-
-  Result<> switch_to(const std::string& device) {
-    const std::lock_guard call(call_mutex_);
-    std::unique_lock lock(mutex_);
-    const std::string current = stream_ ? stream_->device().name : "";
-    auto attempt = try_opening({device, request_.buffer, request_.rate, current}, background_);
-    lock.unlock();
-    Opening opening = await(attempt, Clock::now() + server_patience);
-    if (!opening.stream) return opening.stream.error();
-
-    lock.lock();
-    const std::string name = *opening.stream ? (*opening.stream)->device().name : current;
-    if (*opening.stream && !suspended_)
-      if (Result<> playing = play_on(std::move(opening), true); !playing) return playing;
-    request_.device = is_device_index(device) ? name : device;
-    if (search_) search_.emplace(request_, background_);
-    return {};
-  }
-
-  void suspend() {
-    const std::scoped_lock lock(call_mutex_, mutex_);
-    let_go();
-    suspended_ = true;
-    publish();
-  }
-
-  void resume() {
-    const std::lock_guard call(call_mutex_);
-    if (!suspended_) return;
-    const auto deadline = Clock::now() + resume_patience;
-    // A sound card cannot be opened again until it has closed.
-    background_.wait_until(deadline - resume_patience / 2);
-    auto attempt = try_opening(request_, background_);
-    Opening opening = await(attempt, deadline);
-
-    const std::lock_guard lock(mutex_);
-    suspended_ = false;
-    if (const Result<> playing = play_on(std::move(opening), true); !playing)
-      go_silent(playing.error().message(), Clock::now(), std::move(attempt));
-    wake_.notify_one();
-  }
-
-  DeviceNews news;
-
- private:
-  void run() {
-    std::unique_lock lock(mutex_);
-    while (!closing_) {
-      try {
-        if (stream_) watch();
-        if (silence_) stand_in();
-        publish();
-      } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next round tries again.
-      }
-      if (suspended_) {
-        wake_.wait(lock);
-      } else {
-        wake_.wait_for(lock, stream_ ? watch_interval : silent_interval);
-      }
-    }
-  }
-
-  void watch() {
-    if (const std::uint64_t callbacks = stream_->feed().callbacks(); callbacks != callbacks_) {
-      callbacks_ = callbacks;
-      last_heard_ = Clock::now();
-      quiet_rounds_ = 0;
-    } else {
-      // Rounds, not time: a process that a debugger halts has not lost its device.
-      ++quiet_rounds_;
-    }
-    const bool broken = stream_->broken();
-    if (!broken && quiet_rounds_ * watch_interval < heartbeat_patience + stream_->lag()) return;
-    const std::string cause = fmt::format("sound device \"{}\" {}", stream_->device().name,
-                                          broken ? "has gone" : "has stopped playing");
-    drop_stream();
-    go_silent(cause, last_heard_);
-  }
-
-  void stand_in() {
-    silence_->advance(renderer_, Clock::now());
-    std::optional<Opening> opening = search_->poll(Clock::now());
-    if (!opening) return;
-    const bool found = opening->found;
-    const Result<> playing = play_on(*std::move(opening), true);
-    if (playing || !found || playing.error().message() == complaint_) return;
-    complaint_ = playing.error().message();
-    news.post(EventKind::warning, complaint_);
-  }
-
-  /// Moves the renderer to a stream that has just opened. On failure it stays where it was, if it can.
-  Result<> play_on(Opening opening, bool fade_in) {
-    if (!opening.stream) return opening.stream.error();
-    std::unique_ptr<DeviceStream> stream = *std::move(opening.stream);
-    const OutputFormat format = stream->feed().format();
-    const bool was_playing = stream_ != nullptr;
-    if (was_playing) let_go();
-    if (format != format_) {
-      if (const Result<> changed = renderer_.set_output(format); !changed) {
-        if (was_playing) go_silent(changed.error().message(), Clock::now());
-        return Error(ErrorCode::device, changed.error().message());
-      }
-      format_ = format;
-    }
-    silence_.reset();
-    search_.reset();
-    stream_ = std::move(stream);
-    stream_->feed().lend(renderer_, fade_in);
-    callbacks_ = 0;
-    // Indices shift as devices come and go.
-    if (is_device_index(request_.device)) request_.device = stream_->device().name;
-    publish();
-    if (std::exchange(in_outage_, false))
-      news.post(EventKind::device_restored,
-                fmt::format("playing on sound device \"{}\" at {} Hz", stream_->device().name, format.rate));
-    return {};
-  }
-
-  void go_silent(const std::string& cause, Clock::time_point since, std::future<Opening> attempt = {}) {
-    search_.emplace(request_, background_, std::move(attempt));
-    silence_.emplace(format_, since);
-    complaint_ = cause;
-    publish();
-    if (!std::exchange(in_outage_, true)) news.post(EventKind::device_lost, cause);
-  }
-
-  /// Leaves the renderer with nobody, after a fade if a device is there to play it.
-  void let_go() {
-    silence_.reset();
-    search_.reset();
-    if (!stream_) return;
-    stream_->feed().fade_out();
-    const auto deadline = Clock::now() + fade_patience;
-    while (!stream_->feed().faded_out() && !stream_->broken() && Clock::now() < deadline)
-      std::this_thread::sleep_for(1ms);
-    drop_stream();
-  }
-
-  void drop_stream() {
-    earlier_xruns_ += stream_->feed().xruns();
-    stream_.reset();
-  }
-
-  void publish() {
-    if (!stream_) {
-      news.publish({.state = suspended_ ? DeviceState::suspended : DeviceState::silent,
-                    .xruns = earlier_xruns_,
-                    .load = silence_ ? silence_->load() : 0});
-      return;
-    }
-    const Feed& feed = stream_->feed();
-    news.publish({.state = DeviceState::running,
-                  .name = stream_->device().name,
-                  .rate = format_.rate,
-                  .channels = format_.channels,
-                  .buffer = feed.buffer(),
-                  .latency = stream_->latency(),
-                  .xruns = earlier_xruns_ + feed.xruns(),
-                  .load = feed.load()});
-  }
-
-  Renderer& renderer_;
-  Background background_;
-  std::thread thread_;
-  std::mutex call_mutex_;  // One switch, suspend or resume at a time. Taken before the next.
-  std::mutex mutex_;       // For all below. Never held while waiting for a device to open.
-  std::condition_variable wake_;
-
-  StreamRequest request_;
-  OutputFormat format_;  // The renderer's.
-  std::unique_ptr<DeviceStream> stream_;
-  std::optional<SilentOutput> silence_;  // These two stand in for the stream together.
-  std::optional<DeviceSearch> search_;
-  bool suspended_ = false;
-  bool closing_ = false;
-  bool in_outage_ = false;  // A loss has been reported, and its end has not.
-  std::string complaint_;   // The latest cause reported, so that it is not repeated.
-  std::uint64_t earlier_xruns_ = 0;
-  std::uint64_t callbacks_ = 0;
-  int quiet_rounds_ = 0;
-  Clock::time_point last_heard_;
-};
-
-Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, Options options) try {
-  if (options.buffer < 0 || options.buffer > max_buffer)
+Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, StreamRequest request,
+                                                         Drivers* drivers) try {
+  if (request.buffer < 0 || request.buffer > max_buffer)
     return Error(ErrorCode::invalid_argument,
-                 fmt::format("buffer: {} frames is outside 0 to {}", options.buffer, max_buffer));
-  auto supervisor = std::make_unique<Supervisor>(renderer, std::move(options));
-  if (const Result<> started = supervisor->start(); !started) return started.error();
-  return std::unique_ptr<DeviceOutput>(new DeviceOutput(std::move(supervisor)));
+                 fmt::format("buffer: {} frames is outside 0 to {}", request.buffer, max_buffer));
+  std::unique_ptr<DeviceOutput> output(
+      new DeviceOutput(renderer, std::move(request), drivers != nullptr ? *drivers : Drivers::system()));
+  DeviceSearch search(output->drivers_, output->request_);
+  // The first sound needs no fade, since nothing came before it.
+  if (const Result<> playing = output->play_on(search.await(server_patience), false); !playing) {
+    if (!output->request_.device.empty()) return playing.error();
+    output->go_silent(std::move(search), Clock::now());
+    output->report_loss(playing.error().message());
+  }
+  output->worker_.wake();
+  return output;
 } catch (const std::exception& cause) {
   return Error(ErrorCode::device, fmt::format("cannot start the sound output: {}", cause.what()));
 }
 
-DeviceOutput::DeviceOutput(std::unique_ptr<Supervisor> supervisor) : supervisor_(std::move(supervisor)) {}
-DeviceOutput::~DeviceOutput() = default;
-
-DeviceStatus DeviceOutput::status() const {
-  return supervisor_->news.status();
+DeviceOutput::~DeviceOutput() {
+  const auto deadline = Clock::now() + close_patience;
+  suspend();
+  drivers_.finish(deadline);
 }
 
 Result<> DeviceOutput::switch_to(const std::string& device) {
-  return supervisor_->switch_to(device);
+  const std::lock_guard call(call_mutex_);
+  const std::string current = status().name;
+  Opening opening =
+      DeviceSearch(drivers_, {device, request_.buffer, request_.rate, current}).await(server_patience);
+  if (!opening.stream) return opening.stream.error();
+
+  const std::lock_guard lock(mutex_);
+  const std::string name = *opening.stream ? (*opening.stream)->name() : current;
+  if (*opening.stream && !suspended_)
+    if (Result<> playing = play_on(std::move(opening), true); !playing) return playing;
+  request_.device = is_device_index(device) ? name : device;
+  if (search_) search_.emplace(drivers_, request_);
+  return {};
 }
 
 void DeviceOutput::suspend() {
-  supervisor_->suspend();
+  const std::scoped_lock lock(call_mutex_, mutex_);
+  let_go();
+  suspended_ = true;
+  publish();
 }
 
 void DeviceOutput::resume() {
-  supervisor_->resume();
+  const std::lock_guard call(call_mutex_);
+  if (!suspended_) return;
+  DeviceSearch search(drivers_, request_);
+  Opening opening = search.await(resume_patience);
+
+  const std::lock_guard lock(mutex_);
+  suspended_ = false;
+  if (const Result<> playing = play_on(std::move(opening), true); !playing) {
+    go_silent(std::move(search), Clock::now());
+    report_loss(playing.error().message());
+  }
+  worker_.wake();
 }
 
-std::vector<Event> DeviceOutput::take_events() {
-  return supervisor_->news.take_events();
+void DeviceOutput::run_due() {
+  drivers_.worker().run_due();
+  worker_.run_due();
+}
+
+DeviceOutput::Clock::duration DeviceOutput::supervise() {
+  const std::lock_guard lock(mutex_);
+  if (suspended_) return Worker::until_woken;
+  try {
+    if (stream_) watch();
+    if (silence_) silence_->advance(renderer_, Clock::now());
+    if (search_) look();
+    publish();
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next round tries again.
+  }
+  return stream_ ? watch_interval : silent_interval;
+}
+
+void DeviceOutput::watch() {
+  if (const Frames taken = stream_->feed().taken(); taken != taken_) {
+    taken_ = taken;
+    last_heard_ = Clock::now();
+    quiet_rounds_ = 0;
+  } else {
+    // Rounds, not time: a process that a debugger halts has not lost its device.
+    ++quiet_rounds_;
+  }
+  const Loss loss = stream_->feed().loss();
+  if (loss == Loss::changed) {
+    let_go();
+    go_silent({drivers_, request_}, last_heard_);
+  } else if (loss == Loss::gone || quiet_rounds_ * watch_interval >= heartbeat_patience + stream_->lag()) {
+    const std::string cause = fmt::format("sound device \"{}\" {}", stream_->name(),
+                                          loss == Loss::gone ? "has gone" : "has stopped playing");
+    drop_stream();
+    go_silent({drivers_, request_, 100ms}, last_heard_);
+    report_loss(cause);
+  } else if (stream_->keeps_no_time()) {
+    keep_time_for_device();
+  }
+}
+
+/// A device that has only changed is opened again without a word, unless that fails or hangs.
+void DeviceOutput::look() {
+  std::optional<Opening> opening = search_->poll();
+  if (!opening) {
+    if (!in_outage_ && Clock::now() - last_heard_ > server_patience) report_loss(no_answer().message());
+    return;
+  }
+  const bool found = opening->found;
+  const Result<> playing = play_on(*std::move(opening), true);
+  if (playing) return;
+  if (!in_outage_) return report_loss(playing.error().message());
+  if (found && std::exchange(complaint_, playing.error().message()) != playing.error().message())
+    news_.post(EventKind::warning, complaint_);
+}
+
+/// Moves the renderer to a stream that has just opened. On failure it stays where it was, if it can.
+Result<> DeviceOutput::play_on(Opening opening, bool fade_in) {
+  if (!opening.stream) return opening.stream.error();
+  std::unique_ptr<DeviceStream> stream = *std::move(opening.stream);
+  const OutputFormat format = stream->feed().format();
+  const bool was_playing = stream_ != nullptr;
+  if (was_playing) let_go();
+  if (format != format_) {
+    if (const Result<> changed = renderer_.set_output(format); !changed) {
+      if (was_playing) go_silent({drivers_, request_}, Clock::now());
+      return Error(ErrorCode::device, changed.error().message());
+    }
+    format_ = format;
+  }
+  let_go();
+  stream_ = std::move(stream);
+  const std::string name = stream_->name();
+  taken_ = 0;
+  if (stream_->keeps_no_time()) {
+    keep_time_for_device();
+  } else {
+    stream_->feed().lend(renderer_, fade_in);
+  }
+  // Indices shift as devices come and go.
+  if (is_device_index(request_.device)) request_.device = name;
+  publish();
+  if (std::exchange(in_outage_, false))
+    news_.post(EventKind::device_restored,
+               fmt::format("playing on sound device \"{}\" at {} Hz", name, format.rate));
+  return {};
+}
+
+/// Nobody can hear a device that keeps no time, and its callback would take a whole core. So it is closed,
+/// and to the game it runs on, by the wall clock.
+void DeviceOutput::keep_time_for_device() {
+  timeless_ = stream_->status();
+  drop_stream();
+  silence_.emplace(format_, Clock::now());
+}
+
+void DeviceOutput::go_silent(DeviceSearch search, Clock::time_point since) {
+  search_ = std::move(search);
+  silence_.emplace(format_, since);
+  publish();
+}
+
+void DeviceOutput::report_loss(const std::string& cause) {
+  complaint_ = cause;
+  if (!std::exchange(in_outage_, true)) news_.post(EventKind::device_lost, cause);
+}
+
+/// Leaves the renderer with nobody, after a fade if a device is there to play it.
+void DeviceOutput::let_go() {
+  silence_.reset();
+  search_.reset();
+  timeless_ = {};
+  if (!stream_) return;
+  Feed& feed = stream_->feed();
+  feed.fade_out();
+  drivers_.wait([&] { return feed.faded_out() || feed.loss() == Loss::gone; }, Clock::now() + fade_patience);
+  drop_stream();
+}
+
+void DeviceOutput::drop_stream() {
+  earlier_xruns_ += stream_->feed().xruns();
+  stream_.reset();
+}
+
+void DeviceOutput::publish() {
+  DeviceStatus status = stream_ ? stream_->status() : timeless_;
+  if (status.state != DeviceState::running)
+    status.state = suspended_ ? DeviceState::suspended : DeviceState::silent;
+  status.xruns = earlier_xruns_ + (stream_ ? status.xruns : 0);
+  if (silence_) status.load = silence_->load();
+  news_.publish(std::move(status));
 }
 
 }  // namespace mixtide::detail

@@ -1,42 +1,72 @@
 #include "io/src/device/device_search.hpp"
 
-#include <cmath>
+#include <fmt/core.h>
+
+#include <mixtide/limits.hpp>
+
+#include "io/src/device/device_choice.hpp"
 
 namespace mixtide::detail {
+namespace {
 
 using namespace std::chrono_literals;
 
-std::future<Opening> try_opening(const StreamRequest& request, const Background& background) {
-  return background.run([request, background] {
-    bool found = false;
-    auto stream = DeviceStream::open(request, background, found);
-    return Opening(std::move(stream), found);
-  });
+/// How long a new stream plays silence, so that one that keeps no time shows it before it can run the clock.
+constexpr auto trial_time = 20ms;
+
+Opening refusal(const std::string& device, const std::string& cause) {
+  return {Error(ErrorCode::device, fmt::format("cannot open sound device \"{}\": {}", device, cause)), true};
 }
 
-DeviceSearch::DeviceSearch(StreamRequest request, Background background, std::future<Opening> first)
-    : request_(std::move(request)), background_(std::move(background)) {
-  if (first.valid()) tries_.push_back(std::move(first));
+/// On the drivers' worker.
+Opening open_stream(Drivers& drivers, const Drivers::Scan& scan, const StreamRequest& request) {
+  const Result<DeviceInfo> device = choose_device(scan.devices, request.device);
+  if (!device) return device.error();
+  if (device->name == request.current) return std::unique_ptr<DeviceStream>();
+
+  const auto opened = Drivers::Clock::now();
+  auto connection = scan.owners[device->index]->open(*device, request.rate, request.buffer);
+  if (!connection) return refusal(device->name, connection.error().message());
+  if (const int rate = (*connection)->feed.format().rate; rate < limits::min_rate || rate > limits::max_rate)
+    return refusal(device->name, fmt::format("its rate of {} Hz is outside {} to {}", rate, limits::min_rate,
+                                             limits::max_rate));
+  return std::make_unique<DeviceStream>(drivers, *device, *std::move(connection), opened);
 }
 
-std::optional<Opening> DeviceSearch::poll(Clock::time_point now) {
-  for (auto each = tries_.begin(); each != tries_.end(); ++each) {
-    if (each->wait_for(0s) != std::future_status::ready) continue;
-    Opening opening = each->get();
-    tries_.erase(each);
-    latest_ = now;
-    pause_ = std::min(pause_ * 3 / 2, 2000ms);
-    return opening;
-  }
+}  // namespace
 
-  // A stuck try must not end the search, but it holds a thread, so each makes the next wait four times as
-  // long.
-  const Seconds wait = tries_.empty() ? Seconds{pause_} : server_patience * std::pow(4.0, tries_.size() - 1);
-  if (now - latest_ >= wait) {
-    tries_.push_back(try_opening(request_, background_));
-    latest_ = now;
+std::optional<Opening> DeviceSearch::poll() {
+  if (!opening_) {
+    if (Clock::now() < next_try_) return std::nullopt;
+    if (!try_.valid())
+      try_ = drivers_->after_scan([drivers = drivers_, request = request_](const Drivers::Scan& scan) {
+        return open_stream(*drivers, scan, request);
+      });
+    if (try_.wait_for(0s) != std::future_status::ready) return std::nullopt;
+    opening_ = try_.get();
+    first_callback_.reset();
   }
-  return std::nullopt;
+  if (opening_->stream && *opening_->stream && !trial_over()) return std::nullopt;
+  next_try_ = Clock::now() + pause_;
+  pause_ = std::min(pause_ * 3 / 2, 2000ms);
+  return std::exchange(opening_, std::nullopt);
+}
+
+bool DeviceSearch::trial_over() {
+  const DeviceStream& stream = **opening_->stream;
+  if (!first_callback_ && stream.feed().taken() > 0) first_callback_ = Clock::now();
+  if (stream.feed().loss() == Loss::gone || (!first_callback_ && stream.age() > server_patience)) {
+    opening_ = refusal(stream.name(), "it does not ask for sound");
+    return true;
+  }
+  return first_callback_ && (stream.keeps_no_time() || Clock::now() - *first_callback_ >= trial_time);
+}
+
+Opening DeviceSearch::await(Clock::duration patience) {
+  std::optional<Opening> outcome;
+  if (!drivers_->wait([&] { return (outcome = poll()).has_value(); }, Clock::now() + patience))
+    return no_answer();
+  return *std::move(outcome);
 }
 
 }  // namespace mixtide::detail

@@ -1,44 +1,54 @@
 #pragma once
 
-#include <chrono>
-#include <future>
 #include <optional>
-#include <vector>
+#include <string>
 
 #include "io/src/device/device_stream.hpp"
 
 namespace mixtide::detail {
 
-/// How one try at opening a device ended.
-struct Opening {
-  Result<std::unique_ptr<DeviceStream>> stream;
-  bool found = false;  ///< Whether the device was there.
-
-  Opening(Error error) : stream(std::move(error)) {}
-  Opening(Result<std::unique_ptr<DeviceStream>> result, bool was_found)
-      : stream(std::move(result)), found(was_found) {}
+/// What to open.
+struct StreamRequest {
+  std::string device;     ///< An index, a name or part of one; empty for the default.
+  int buffer = 0;         ///< Frames per callback; 0 leaves it to the device.
+  int rate = 48000;       ///< The mixer's.
+  std::string current{};  ///< A device that the caller is on already, and that is not opened again.
 };
 
-/// Starts one try. If the future is dropped, whatever opens is closed again.
-std::future<Opening> try_opening(const StreamRequest& request, const Background& background);
+/// How one try at opening a device ended.
+struct Opening {
+  Result<std::unique_ptr<DeviceStream>> stream;  ///< Null if the request means its `current` device.
+  bool found = false;                            ///< Whether the device was there.
 
-/// Tries a device again and again, less often as time goes by. No call blocks.
+  Opening(Error error, bool was_found = false) : stream(std::move(error)), found(was_found) {}
+  Opening(std::unique_ptr<DeviceStream> opened) : stream(std::move(opened)), found(true) {}
+};
+
+/// Tries a device again and again, less often as time goes by. Whatever opens after it is dropped is closed.
 class DeviceSearch {
  public:
-  using Clock = std::chrono::steady_clock;
+  using Clock = Drivers::Clock;
 
-  /// `first` may be a try that is already under way.
-  DeviceSearch(StreamRequest request, Background background, std::future<Opening> first = {});
+  /// The first try begins after `delay`.
+  DeviceSearch(Drivers& drivers, StreamRequest request, Clock::duration delay = {})
+      : drivers_(&drivers), request_(std::move(request)), next_try_(Clock::now() + delay) {}
 
-  /// Starts a try if one is due, and gives the outcome of any that has ended.
-  std::optional<Opening> poll(Clock::time_point now);
+  /// Starts a try if one is due, and gives the outcome of one that has ended. Never blocks.
+  std::optional<Opening> poll();
+  /// Waits for an outcome. Past `patience` it gives an error, and the try goes on.
+  Opening await(Clock::duration patience);
 
  private:
+  /// Whether the stream that has opened has been watched for long enough. One that fails becomes an error.
+  bool trial_over();
+
+  Drivers* drivers_;
   StreamRequest request_;
-  Background background_;
-  std::vector<std::future<Opening>> tries_;
-  Clock::time_point latest_ = Clock::now();  // When a try last began or ended.
+  Clock::time_point next_try_;
   std::chrono::milliseconds pause_{100};
+  std::future<Opening> try_;
+  std::optional<Opening> opening_;
+  std::optional<Clock::time_point> first_callback_;
 };
 
 }  // namespace mixtide::detail

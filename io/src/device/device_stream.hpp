@@ -1,56 +1,55 @@
 #pragma once
 
-#include <memory>
-#include <string>
-
-#include <mixtide/device.hpp>
-
-#include "io/src/device/background.hpp"
-#include "io/src/device/feed.hpp"
+#include "io/src/device/drivers.hpp"
 
 namespace mixtide::detail {
 
-/// What to open.
-struct StreamRequest {
-  std::string device;
-  int buffer = 0;
-  int rate = 0;
-  std::string
-      current{};  ///< The name of a device that the caller is on already, and that is not opened again.
-};
-
-/// A PortAudio stream that is calling its feed. Only open() blocks; a stream closes in the background.
+/// An open device as its user holds it. No call blocks on the driver: it closes on the drivers' worker.
 class DeviceStream {
  public:
-  /// Background thread. Gives null if the request means its `current` device. `found` is set if the device
-  /// exists, whether or not it opens.
-  static Result<std::unique_ptr<DeviceStream>> open(const StreamRequest& request,
-                                                    const Background& background, bool& found);
-  DeviceStream(const DeviceStream&) = delete;
-  DeviceStream& operator=(const DeviceStream&) = delete;
-  /// Takes the renderer back from the feed.
-  ~DeviceStream();
+  using Clock = Drivers::Clock;
 
-  const DeviceInfo& device() const { return device_; }
-  Feed& feed() const { return *feed_; }
-  /// As the driver reports it.
-  Seconds latency() const { return latency_; }
-  /// How long a sample can take to be heard, and so the longest wait for a healthy stream's next callback.
-  Seconds lag() const;
-  /// Whether the driver has said that the stream is over. A frozen one says nothing.
-  bool broken() const;
+  /// `opened` is a time before the first callback.
+  DeviceStream(Drivers& drivers, DeviceInfo device, std::unique_ptr<Connection> connection,
+               Clock::time_point opened)
+      : drivers_(drivers), device_(std::move(device)), connection_(std::move(connection)), opened_(opened) {}
+
+  /// Takes the renderer back from the feed.
+  ~DeviceStream() {
+    feed().take_back();
+    // Closing drops what the driver holds, so a fade is first given the time to be heard.
+    const auto drain = std::chrono::duration_cast<Clock::duration>(feed().faded_out() ? lag() : Seconds{0});
+    drivers_.close(std::move(connection_), Clock::now() + drain);
+  }
+
+  Feed& feed() const { return connection_->feed; }
+  Seconds lag() const { return connection_->lag(); }
+  Clock::duration age() const { return Clock::now() - opened_; }
+  const std::string& name() const { return device_.name; }
+
+  DeviceStatus status() const {
+    return {.state = DeviceState::running,
+            .name = name(),
+            .rate = feed().format().rate,
+            .channels = feed().format().channels,
+            .buffer = feed().buffer(),
+            .latency = connection_->latency,
+            .xruns = feed().xruns(),
+            .load = feed().load()};
+  }
+
+  /// Whether it takes sound as fast as it is given, as ALSA's `null` does. A real device runs ahead only by
+  /// what it buffers.
+  bool keeps_no_time() const {
+    const Seconds taken{static_cast<double>(feed().taken()) / feed().format().rate};
+    return taken > 2 * (age() + lag()) + Seconds{0.5};
+  }
 
  private:
-  struct Driver;
-  DeviceStream(DeviceInfo device, Background background);
-  Result<> start(const StreamRequest& request);
-
+  Drivers& drivers_;
   DeviceInfo device_;
-  Background background_;
-  std::shared_ptr<Feed> feed_ = std::make_shared<Feed>();
-  std::unique_ptr<Driver> driver_;
-  std::shared_ptr<void> in_use_;
-  Seconds latency_{0};
+  std::unique_ptr<Connection> connection_;
+  Clock::time_point opened_;
 };
 
 }  // namespace mixtide::detail

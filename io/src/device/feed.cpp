@@ -21,7 +21,13 @@ void Feed::fill(float* samples, Frames frames, bool late) noexcept MIXTIDE_NONBL
   }
   std::fill(samples + filled * format_.channels, samples + frames * format_.channels, 0.0f);
   buffer_.store(static_cast<int>(frames), std::memory_order_relaxed);
-  callbacks_.fetch_add(1, std::memory_order_relaxed);
+  taken_.fetch_add(frames, std::memory_order_release);
+}
+
+void Feed::lose(Loss cause) noexcept {
+  Loss none = Loss::none;
+  loss_.compare_exchange_strong(none, cause, std::memory_order_relaxed);
+  fade_out();
 }
 
 Frames Feed::render(float* samples, Frames frames) noexcept {

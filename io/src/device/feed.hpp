@@ -2,13 +2,20 @@
 
 #include <atomic>
 #include <cstdint>
-#include <span>
+#include <optional>
 
 #include <mixtide/renderer.hpp>
 
 #include "io/src/device/load_meter.hpp"
 
 namespace mixtide::detail {
+
+/// Why a stream is over.
+enum class Loss {
+  none,
+  gone,     ///< The device has failed or left.
+  changed,  ///< The device is still there but must be opened again, as at a new rate. No news to the game.
+};
 
 /// All that a stream's callback touches. Its owner lends it the renderer and takes that back; before and
 /// after, it plays silence. So a stream that cannot be stopped is harmless for as long as its feed is kept.
@@ -20,8 +27,9 @@ class Feed {
 
   /// Audio thread: one callback. `late` says that the driver ran dry before it.
   void fill(float* samples, Frames frames, bool late) noexcept MIXTIDE_NONBLOCKING;
-  /// The driver's thread: no more callbacks will come.
-  void end() noexcept { ended_.store(true, std::memory_order_relaxed); }
+  /// Any of the driver's threads: the stream is over, and any further callbacks fade out. The first cause
+  /// holds.
+  void lose(Loss cause) noexcept;
 
   /// Owner, once: hands over the renderer, whose output must be format().
   void lend(Renderer& renderer, bool fade_in) noexcept;
@@ -31,11 +39,11 @@ class Feed {
   /// Owner: takes the renderer back for good. Waits only for a render that is under way.
   void take_back() noexcept;
 
-  /// Any thread. The count of callbacks is the stream's heartbeat.
-  std::uint64_t callbacks() const noexcept { return callbacks_.load(std::memory_order_relaxed); }
+  /// Any thread. The count of frames that the driver has taken is the stream's heartbeat.
+  Frames taken() const noexcept { return taken_.load(std::memory_order_acquire); }
   std::uint64_t xruns() const noexcept { return xruns_.load(std::memory_order_relaxed); }
   int buffer() const noexcept { return buffer_.load(std::memory_order_relaxed); }
-  bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
+  Loss loss() const noexcept { return loss_.load(std::memory_order_relaxed); }
   float load() const { return meter_->load(); }
 
  private:
@@ -54,8 +62,8 @@ class Feed {
 
   std::atomic<bool> leaving_{false};
   std::atomic<bool> faded_out_{false};
-  std::atomic<bool> ended_{false};
-  std::atomic<std::uint64_t> callbacks_{0};
+  std::atomic<Loss> loss_{Loss::none};
+  std::atomic<Frames> taken_{0};
   std::atomic<std::uint64_t> xruns_{0};
   std::atomic<int> buffer_{0};
 };

@@ -14,6 +14,9 @@
 
 namespace mixtide::test {
 
+inline constexpr EventKind lost = EventKind::device_lost;
+inline constexpr EventKind restored = EventKind::device_restored;
+
 /// Keeps the events that are not about voices, and fails the test unless it closes within 2 s.
 class Game {
  public:
@@ -63,6 +66,15 @@ class Game {
     for (const Event& event : events(count)) found.push_back(event.kind);
     return found;
   }
+  /// The same without warnings, which a device can cause by being seen before it is ready.
+  std::vector<EventKind> outages(std::size_t count = 0) {
+    std::vector<EventKind> found;
+    eventually([&] {
+      std::erase(found = kinds(), EventKind::warning);
+      return found.size() >= count;
+    });
+    return found;
+  }
 
  private:
   std::vector<Event> events_;
@@ -80,15 +92,6 @@ inline double tone_level(const Samples& recording, const ServerOptions& server, 
   std::ranges::sort(levels);
   return levels.at(levels.size() / 2);
 }
-
-/// Fails the test if anything is printed during its life.
-class NothingPrinted {
- public:
-  NothingPrinted() { testing::internal::CaptureStderr(); }
-  NothingPrinted(const NothingPrinted&) = delete;
-  NothingPrinted& operator=(const NothingPrinted&) = delete;
-  ~NothingPrinted() { EXPECT_EQ(testing::internal::GetCapturedStderr(), ""); }
-};
 
 /// Enough for PulseAudio to play on through the delays of a busy machine.
 inline constexpr int safe_buffer = 4096;

@@ -40,18 +40,6 @@ TEST(DeviceChoice, SaysWhatThereIs) {
         << wanted;
 }
 
-TEST(DeviceChoice, ACardHiddenByOurOwnStreamKeepsItsPlace) {
-  std::vector<DeviceInfo> found{folder[0], folder[1], folder[3]};
-  found[0].is_default = true;
-  const auto list = detail::complete_device_list(found, {folder[2], folder[1], folder[2]});
-  ASSERT_EQ(list.size(), folder.size());
-  for (const DeviceInfo& device : folder) {
-    EXPECT_EQ(list[device.index].name, device.name);
-    EXPECT_EQ(list[device.index].index, device.index);
-    EXPECT_EQ(list[device.index].is_default, device.is_default);
-  }
-}
-
 TEST(DeviceNews, KeepsTheLatestEventsIfNobodyAsks) {
   detail::DeviceNews news;
   for (int i = 0; i < 1000; ++i) news.post(EventKind::warning, std::to_string(i));

@@ -22,7 +22,7 @@ TEST(DevicePlayback, ReachesTheDeviceUnchangedAtAnyBufferSize) {
   JackServer server;
   server.use();
   const Samples played = noise(2 * 9600, 1);
-  for (const int buffer : {0, 64, 441}) {
+  for (const int buffer : {0, 441}) {
     SCOPED_TRACE(buffer);
     Game game({.buffer = buffer});
     const auto heard = server.listen();
@@ -36,7 +36,7 @@ TEST(DevicePlayback, ReachesTheDeviceUnchangedAtAnyBufferSize) {
     EXPECT_EQ(status.name, "system");
     EXPECT_EQ(status.rate, 48000);
     EXPECT_EQ(status.channels, 2);
-    EXPECT_EQ(status.buffer, buffer > 0 ? buffer : 256);
+    EXPECT_EQ(status.buffer, 256);  // The cycle is the server's.
     EXPECT_GE(status.latency.count() * 48000, 255.9);
     EXPECT_GT(status.load, 0);
     EXPECT_THAT(game.kinds(), IsEmpty());
@@ -107,7 +107,8 @@ TEST(DevicePlayback, SuspendResumeAndCloseFadeAndTheClockStandsStill) {
 }
 
 TEST(DevicePlayback, SwitchesAndStaysPutOnFailure) {
-  PulseServer server({.headphones = true});
+  PulseServer server;
+  server.plug_in_headphones();
   server.use();
   const auto plays_on = [&](int sink) {
     return eventually([&] { return server.streams(sink) == 1 && server.streams(1 - sink) == 0; });
@@ -115,6 +116,7 @@ TEST(DevicePlayback, SwitchesAndStaysPutOnFailure) {
   Game game({.device = "PHONES", .buffer = safe_buffer});
   game.loop_tone();
   EXPECT_EQ(game->device_status().name, "headphones");
+  EXPECT_EQ(game->device_status().buffer, safe_buffer);
   EXPECT_TRUE(plays_on(1));
 
   EXPECT_THAT(failure(game->switch_device("hdmi")),

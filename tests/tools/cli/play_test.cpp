@@ -102,6 +102,14 @@ TEST_F(Play, TakesEventsFromStandardInput) {
   EXPECT_NEAR(peak(heard()), 0.4, 1e-3);
 }
 
+TEST(Devices, TheDriversPrintNothing) {
+  const CommandFolder folder;
+  const NoDevice machine;
+  machine.configure_alsa("pcm.!default { type hw; card nowhere }\n");
+  EXPECT_THAT(run(CommandFolder::command({"devices"}), folder.options(machine)).err,
+              testing::Not(testing::ContainsRegex("ALSA|[Jj]ack|socket")));
+}
+
 TEST_F(Play, ListsTheServerAsADevice) {
   EXPECT_THAT(start({"devices"}).wait().out, HasSubstr("system (default)"));
   EXPECT_THAT(start({"devices", "--json"}).wait().out, HasSubstr(R"("channels": 2, "rate": 48000)"));

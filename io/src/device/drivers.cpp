@@ -1,0 +1,90 @@
+#include "io/src/device/drivers.hpp"
+
+#include <utility>
+
+namespace mixtide::detail {
+
+Drivers::Drivers(std::vector<std::unique_ptr<Backend>> backends, bool threaded)
+    : backends_(std::move(backends)), worker_("mixtide-driver", threaded, [this] { return run_next(); }) {}
+
+Drivers& Drivers::system() {
+  static Drivers* const drivers = [] {
+    std::vector<std::unique_ptr<Backend>> backends;
+#ifdef MIXTIDE_WITH_JACK
+    // First, so that it has closed a dead server's clients before PortAudio looks for a server.
+    backends.push_back(jack_backend());
+#endif
+    backends.push_back(port_audio_backend());
+    return new Drivers(std::move(backends), true);
+  }();
+  return *drivers;
+}
+
+void Drivers::close(std::unique_ptr<Connection> connection, Clock::time_point when) noexcept {
+  try {
+    post([closing = connection.release()] { delete closing; }, when);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a leak is better than closing it here.
+  }
+}
+
+bool Drivers::wait(const std::function<bool()>& done, Clock::time_point deadline) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    worker_.run_due();
+    if (done()) return true;
+    if (Clock::now() >= deadline) return false;
+  }
+}
+
+void Drivers::post(std::function<void()> run, Clock::time_point due) {
+  const std::lock_guard lock(mutex_);
+  tasks_.push_back({std::move(run), due});
+  ++unfinished_;
+  worker_.wake();
+}
+
+Drivers::Clock::duration Drivers::run_next() {
+  std::unique_lock lock(mutex_);
+  if (tasks_.empty()) return Worker::until_woken;
+  if (const auto now = Clock::now(); now < tasks_.front().due) return tasks_.front().due - now;
+  std::function<void()> run = std::exchange(tasks_.front().run, nullptr);
+  tasks_.pop_front();
+  lock.unlock();
+  run();
+  run = nullptr;  // Dropping a result that nobody wants may post its closing, which must be counted first.
+  --unfinished_;
+  return {};
+}
+
+Result<Drivers::Scan> Drivers::scan() {
+  Scan found;
+  Result<> outcome;
+  for (const auto& backend : backends_) {
+    const Result<std::vector<DeviceInfo>> listed = backend->list();
+    if (!listed) {
+      outcome = listed.error();
+      continue;
+    }
+    found.devices.insert(found.devices.begin(), listed->begin(), listed->end());
+    found.owners.insert(found.owners.begin(), listed->size(), backend.get());
+  }
+  if (!outcome && found.devices.empty()) return outcome.error();
+  bool has_default = false;
+  for (int index = 0; DeviceInfo& device : found.devices) {
+    device.index = index++;
+    if (device.is_default) device.is_default = !std::exchange(has_default, true);
+  }
+  if (!has_default && !found.devices.empty()) found.devices.front().is_default = true;
+  return found;
+}
+
+}  // namespace mixtide::detail
+
+mixtide::Result<std::vector<mixtide::DeviceInfo>> mixtide::list_devices() try {
+  using detail::Drivers;
+  auto listing = Drivers::system().after_scan(
+      [](const Drivers::Scan& found) -> Result<std::vector<DeviceInfo>> { return found.devices; });
+  if (listing.wait_for(detail::server_patience) != std::future_status::ready) return detail::no_answer();
+  return listing.get();
+} catch (const std::exception& cause) {
+  return Error(ErrorCode::limit, std::string("cannot list the sound devices: ") + cause.what());
+}

@@ -1,0 +1,73 @@
+// ALSA's own devices, and what the library leaves to the process.
+#include <alsa/asoundlib.h>
+#include <jack/jack.h>
+
+#include "tests/io/device/game.hpp"
+
+namespace mixtide::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::IsEmpty;
+
+TEST(AlsaDevice, ANullDefaultKeepsToRealTime) {
+  using Clock = std::chrono::steady_clock;
+  NoDevice machine;
+  machine.configure_alsa("pcm.!default { type null }\n");
+  machine.use();
+  const auto before = Clock::now();
+  Game game;
+  const auto after = Clock::now();
+  ASSERT_TRUE(game.runs_for(48000));
+  const auto pace = [&](Clock::time_point start) {
+    const double clock = static_cast<double>(game->now()) / 48000;
+    return clock / Seconds(Clock::now() - start).count();
+  };
+  EXPECT_LT(pace(before), 1.1);
+  EXPECT_TRUE(eventually([&] { return pace(after) > 0.9; }));
+  EXPECT_EQ(game->device_status().state, DeviceState::running);
+  EXPECT_EQ(game->device_status().name, "default");
+  EXPECT_THAT(game.kinds(), IsEmpty());
+}
+
+TEST(AlsaDevice, OnePluggedInWhileAnotherPlaysIsListedAndSwitchedTo) {
+  PulseServer server;
+  server.use();
+  Game game({.buffer = safe_buffer});
+  game.loop_tone();
+  EXPECT_EQ(must(list_devices()).size(), 1);
+  EXPECT_EQ(game->device_status().state, DeviceState::running);
+
+  server.plug_in_headphones();
+  EXPECT_EQ(must(list_devices()).size(), 2);
+  ASSERT_TRUE(game.runs_for(3 * safe_buffer));
+  ASSERT_TRUE(eventually([&] { return server.streams() == 1; }));
+  ASSERT_TRUE(game.runs_for(3 * safe_buffer));
+  EXPECT_NEAR(tone_level(server.record(1s)(), server.options()), 0.5, 0.002);
+  must(game->switch_device("headphones"));
+  EXPECT_TRUE(eventually([&] { return server.streams(0) == 0 && server.streams(1) == 1; }));
+  EXPECT_THAT(game.kinds(), IsEmpty());
+}
+
+TEST(AlsaDevice, AnEmptyConfigurationIsNoDevice) {
+  NoDevice machine;
+  machine.configure_alsa("");
+  machine.use();
+  EXPECT_THAT(must(list_devices()), IsEmpty());
+}
+
+TEST(DeviceLayer, LeavesTheProcessHandlersAloneAndKeepsAlsaQuiet) {
+  NoDevice machine;
+  machine.configure_alsa("pcm.!default { type hw; card nowhere }\n");
+  machine.use();
+  const auto alsa_handler = snd_lib_error;
+  const auto jack_handler = jack_error_callback;
+  testing::internal::CaptureStderr();
+  Game().close();
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::Not(testing::HasSubstr("ALSA lib")));
+  EXPECT_EQ(snd_lib_error, alsa_handler);
+  EXPECT_EQ(jack_error_callback, jack_handler);
+}
+
+}  // namespace
+}  // namespace mixtide::test
