@@ -5,6 +5,9 @@
 #include <mixtide/clip.hpp>
 
 namespace mixtide {
+namespace detail {
+class Scheduler;
+}
 
 /// Loads under way, for a loading screen. It holds its clips in the cache for as long as it is kept.
 class MIXTIDE_API Preload {
@@ -26,7 +29,12 @@ class MIXTIDE_API Preload {
   const std::vector<Clip>& clips() const noexcept { return clips_; }
 
  private:
+  friend class Engine;
+  Preload(std::vector<Clip> clips, detail::Scheduler& scheduler)
+      : clips_(std::move(clips)), scheduler_(&scheduler) {}
+
   std::vector<Clip> clips_;
+  detail::Scheduler* scheduler_ = nullptr;  // Null for the platform's own.
 };
 
 }  // namespace mixtide

@@ -25,7 +25,7 @@ DeviceOutput::DeviceOutput(Renderer& renderer, StreamRequest request, Drivers& d
       drivers_(drivers),
       request_(std::move(request)),
       format_{request_.rate, 2},
-      worker_("mixtide-device", drivers.worker().threaded(), [this] { return supervise(); }) {}
+      worker_(drivers.scheduler(), "mixtide-device", [this] { return supervise(); }) {}
 
 Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, StreamRequest request,
                                                          Drivers* drivers) try {
@@ -38,7 +38,7 @@ Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, Str
   // The first sound needs no fade, since nothing came before it.
   if (const Result<> playing = output->play_on(search.await(server_patience), false); !playing) {
     if (!output->request_.device.empty()) return playing.error();
-    output->go_silent(std::move(search), Clock::now());
+    output->go_silent(std::move(search), output->drivers_.now());
     output->report_loss(playing.error().message());
   }
   output->worker_.wake();
@@ -48,7 +48,7 @@ Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, Str
 }
 
 DeviceOutput::~DeviceOutput() {
-  const auto deadline = Clock::now() + close_patience;
+  const auto deadline = drivers_.now() + close_patience;
   suspend();
   drivers_.finish(deadline);
 }
@@ -85,15 +85,10 @@ void DeviceOutput::resume() {
   const std::lock_guard lock(mutex_);
   suspended_ = false;
   if (const Result<> playing = play_on(std::move(opening), true); !playing) {
-    go_silent(std::move(search), Clock::now());
+    go_silent(std::move(search), drivers_.now());
     report_loss(playing.error().message());
   }
   worker_.wake();
-}
-
-void DeviceOutput::run_due() {
-  drivers_.worker().run_due();
-  worker_.run_due();
 }
 
 DeviceOutput::Clock::duration DeviceOutput::supervise() {
@@ -101,7 +96,7 @@ DeviceOutput::Clock::duration DeviceOutput::supervise() {
   if (suspended_) return Worker::until_woken;
   try {
     if (stream_) watch();
-    if (silence_) silence_->advance(renderer_, Clock::now());
+    if (silence_) silence_->advance(renderer_, drivers_.now());
     if (search_) look();
     publish();
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next round tries again.
@@ -112,7 +107,7 @@ DeviceOutput::Clock::duration DeviceOutput::supervise() {
 void DeviceOutput::watch() {
   if (const Frames taken = stream_->feed().taken(); taken != taken_) {
     taken_ = taken;
-    last_heard_ = Clock::now();
+    last_heard_ = drivers_.now();
     quiet_rounds_ = 0;
   } else {
     // Rounds, not time: a process that a debugger halts has not lost its device.
@@ -137,7 +132,7 @@ void DeviceOutput::watch() {
 void DeviceOutput::look() {
   std::optional<Opening> opening = search_->poll();
   if (!opening) {
-    if (!in_outage_ && Clock::now() - last_heard_ > server_patience) report_loss(no_answer().message());
+    if (!in_outage_ && drivers_.now() - last_heard_ > server_patience) report_loss(no_answer().message());
     return;
   }
   const bool found = opening->found;
@@ -157,7 +152,7 @@ Result<> DeviceOutput::play_on(Opening opening, bool fade_in) {
   if (was_playing) let_go();
   if (format != format_) {
     if (const Result<> changed = renderer_.set_output(format); !changed) {
-      if (was_playing) go_silent({drivers_, request_}, Clock::now());
+      if (was_playing) go_silent({drivers_, request_}, drivers_.now());
       return Error(ErrorCode::device, changed.error().message());
     }
     format_ = format;
@@ -185,7 +180,7 @@ Result<> DeviceOutput::play_on(Opening opening, bool fade_in) {
 void DeviceOutput::keep_time_for_device() {
   timeless_ = stream_->status();
   drop_stream();
-  silence_.emplace(format_, Clock::now());
+  silence_.emplace(format_, drivers_.now());
 }
 
 void DeviceOutput::go_silent(DeviceSearch search, Clock::time_point since) {
@@ -207,7 +202,10 @@ void DeviceOutput::let_go() {
   if (!stream_) return;
   Feed& feed = stream_->feed();
   feed.fade_out();
-  drivers_.wait([&] { return feed.faded_out() || feed.loss() == Loss::gone; }, Clock::now() + fade_patience);
+  // No job may run here, since the supervisor needs the mutex.
+  const auto deadline = drivers_.now() + fade_patience;
+  while (!feed.faded_out() && feed.loss() != Loss::gone && drivers_.now() < deadline)
+    drivers_.scheduler().nap();
   drop_stream();
 }
 

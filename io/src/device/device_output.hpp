@@ -12,10 +12,9 @@ namespace mixtide::detail {
 class DeviceOutput {
  public:
   /// With no device and none named it succeeds, silent, with a `device_lost` event ready. The renderer's
-  /// output must still be stereo at the request's rate. `drivers` are the system's unless given; the
-  /// supervisor has a thread if they do.
+  /// output must still be stereo at the request's rate. `drivers` are the system's unless given.
   static Result<std::unique_ptr<DeviceOutput>> open(Renderer& renderer, StreamRequest request,
-                                                    Drivers* drivers = nullptr);
+                                                    Drivers* drivers);
   /// Fades out. Returns within 2 s whatever the server does, and nothing touches the renderer afterwards.
   ~DeviceOutput();
 
@@ -28,8 +27,6 @@ class DeviceOutput {
   void resume();
   /// What has happened since the last call, or the latest 64 of it. Never waits for a driver.
   std::vector<Event> take_events() { return news_.take_events(); }
-  /// Does the work of the supervisor and the drivers, if they have no threads.
-  void run_due();
 
  private:
   using Clock = Worker::Clock;

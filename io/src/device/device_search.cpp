@@ -24,7 +24,7 @@ Opening open_stream(Drivers& drivers, const Drivers::Scan& scan, const StreamReq
   if (!device) return device.error();
   if (device->name == request.current) return std::unique_ptr<DeviceStream>();
 
-  const auto opened = Drivers::Clock::now();
+  const auto opened = drivers.now();
   auto connection = scan.owners[device->index]->open(*device, request.rate, request.buffer);
   if (!connection) return refusal(device->name, connection.error().message());
   if (const int rate = (*connection)->feed.format().rate; rate < limits::min_rate || rate > limits::max_rate)
@@ -37,34 +37,34 @@ Opening open_stream(Drivers& drivers, const Drivers::Scan& scan, const StreamReq
 
 std::optional<Opening> DeviceSearch::poll() {
   if (!opening_) {
-    if (Clock::now() < next_try_) return std::nullopt;
+    if (drivers_->now() < next_try_) return std::nullopt;
     if (!try_.valid())
       try_ = drivers_->after_scan([drivers = drivers_, request = request_](const Drivers::Scan& scan) {
         return open_stream(*drivers, scan, request);
       });
-    if (try_.wait_for(0s) != std::future_status::ready) return std::nullopt;
+    if (!is_ready(try_)) return std::nullopt;
     opening_ = try_.get();
     first_callback_.reset();
   }
   if (opening_->stream && *opening_->stream && !trial_over()) return std::nullopt;
-  next_try_ = Clock::now() + pause_;
+  next_try_ = drivers_->now() + pause_;
   pause_ = std::min(pause_ * 3 / 2, 2000ms);
   return std::exchange(opening_, std::nullopt);
 }
 
 bool DeviceSearch::trial_over() {
   const DeviceStream& stream = **opening_->stream;
-  if (!first_callback_ && stream.feed().taken() > 0) first_callback_ = Clock::now();
+  if (!first_callback_ && stream.feed().taken() > 0) first_callback_ = drivers_->now();
   if (stream.feed().loss() == Loss::gone || (!first_callback_ && stream.age() > server_patience)) {
     opening_ = refusal(stream.name(), "it does not ask for sound");
     return true;
   }
-  return first_callback_ && (stream.keeps_no_time() || Clock::now() - *first_callback_ >= trial_time);
+  return first_callback_ && (stream.keeps_no_time() || drivers_->now() - *first_callback_ >= trial_time);
 }
 
 Opening DeviceSearch::await(Clock::duration patience) {
   std::optional<Opening> outcome;
-  if (!drivers_->wait([&] { return (outcome = poll()).has_value(); }, Clock::now() + patience))
+  if (!drivers_->scheduler().wait([&] { return (outcome = poll()).has_value(); }, drivers_->now() + patience))
     return no_answer();
   return *std::move(outcome);
 }

@@ -31,7 +31,7 @@ class DeviceSearch {
 
   /// The first try begins after `delay`.
   DeviceSearch(Drivers& drivers, StreamRequest request, Clock::duration delay = {})
-      : drivers_(&drivers), request_(std::move(request)), next_try_(Clock::now() + delay) {}
+      : drivers_(&drivers), request_(std::move(request)), next_try_(drivers.now() + delay) {}
 
   /// Starts a try if one is due, and gives the outcome of one that has ended. Never blocks.
   std::optional<Opening> poll();

@@ -19,12 +19,12 @@ class DeviceStream {
     feed().take_back();
     // Closing drops what the driver holds, so a fade is first given the time to be heard.
     const auto drain = std::chrono::duration_cast<Clock::duration>(feed().faded_out() ? lag() : Seconds{0});
-    drivers_.close(std::move(connection_), Clock::now() + drain);
+    drivers_.close(std::move(connection_), drivers_.now() + drain);
   }
 
   Feed& feed() const { return connection_->feed; }
   Seconds lag() const { return connection_->lag(); }
-  Clock::duration age() const { return Clock::now() - opened_; }
+  Clock::duration age() const { return drivers_.now() - opened_; }
   const std::string& name() const { return device_.name; }
 
   DeviceStatus status() const {

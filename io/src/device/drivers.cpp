@@ -4,8 +4,10 @@
 
 namespace mixtide::detail {
 
-Drivers::Drivers(std::vector<std::unique_ptr<Backend>> backends, bool threaded)
-    : backends_(std::move(backends)), worker_("mixtide-driver", threaded, [this] { return run_next(); }) {}
+Drivers::Drivers(Scheduler& scheduler, std::vector<std::unique_ptr<Backend>> backends)
+    : scheduler_(scheduler),
+      backends_(std::move(backends)),
+      worker_(scheduler, "mixtide-driver", [this] { return run_next(); }) {}
 
 Drivers& Drivers::system() {
   static Drivers* const drivers = [] {
@@ -15,7 +17,7 @@ Drivers& Drivers::system() {
     backends.push_back(jack_backend());
 #endif
     backends.push_back(port_audio_backend());
-    return new Drivers(std::move(backends), true);
+    return new Drivers(Scheduler::system(), std::move(backends));
   }();
   return *drivers;
 }
@@ -24,14 +26,6 @@ void Drivers::close(std::unique_ptr<Connection> connection, Clock::time_point wh
   try {
     post([closing = connection.release()] { delete closing; }, when);
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a leak is better than closing it here.
-  }
-}
-
-bool Drivers::wait(const std::function<bool()>& done, Clock::time_point deadline) {
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-    worker_.run_due();
-    if (done()) return true;
-    if (Clock::now() >= deadline) return false;
   }
 }
 
@@ -45,7 +39,7 @@ void Drivers::post(std::function<void()> run, Clock::time_point due) {
 Drivers::Clock::duration Drivers::run_next() {
   std::unique_lock lock(mutex_);
   if (tasks_.empty()) return Worker::until_woken;
-  if (const auto now = Clock::now(); now < tasks_.front().due) return tasks_.front().due - now;
+  if (const auto pause = tasks_.front().due - now(); pause.count() > 0) return pause;
   std::function<void()> run = std::exchange(tasks_.front().run, nullptr);
   tasks_.pop_front();
   lock.unlock();
@@ -81,9 +75,12 @@ Result<Drivers::Scan> Drivers::scan() {
 
 mixtide::Result<std::vector<mixtide::DeviceInfo>> mixtide::list_devices() try {
   using detail::Drivers;
-  auto listing = Drivers::system().after_scan(
+  Drivers& drivers = Drivers::system();
+  auto listing = drivers.after_scan(
       [](const Drivers::Scan& found) -> Result<std::vector<DeviceInfo>> { return found.devices; });
-  if (listing.wait_for(detail::server_patience) != std::future_status::ready) return detail::no_answer();
+  if (!drivers.scheduler().wait([&] { return detail::is_ready(listing); },
+                                drivers.now() + detail::server_patience))
+    return detail::no_answer();
   return listing.get();
 } catch (const std::exception& cause) {
   return Error(ErrorCode::limit, std::string("cannot list the sound devices: ") + cause.what());

@@ -16,6 +16,11 @@ inline Error no_answer() {
   return {ErrorCode::device, "the sound server does not answer"};
 }
 
+template <class T>
+bool is_ready(const std::future<T>& future) {
+  return future.wait_for(Seconds{0}) == std::future_status::ready;
+}
+
 /// Owns the backends, and makes every call to them, in order, on one worker. A frozen server leaves that
 /// worker waiting, and nobody else. Any thread may call it.
 class Drivers {
@@ -29,7 +34,7 @@ class Drivers {
   };
 
   /// The later a backend comes, the earlier its devices are listed, and the first default is the default.
-  Drivers(std::vector<std::unique_ptr<Backend>> backends, bool threaded);
+  Drivers(Scheduler& scheduler, std::vector<std::unique_ptr<Backend>> backends);
   ~Drivers() { finish(Clock::time_point::max()); }
   /// The platform's own. They are never destroyed, so that a call that is stuck does not hold up the exit.
   static Drivers& system();
@@ -39,10 +44,10 @@ class Drivers {
   template <class F, class R = std::invoke_result_t<F, const Scan&>>
   std::future<R> after_scan(F work) {
     const auto task = std::make_shared<std::packaged_task<R()>>(
-        [this, work = std::move(work), expiry = Clock::now() + server_patience]() -> R {
+        [this, work = std::move(work), expiry = now() + server_patience]() -> R {
           try {
             // What has piled up behind a frozen server is no longer wanted.
-            const Result<Scan> found = Clock::now() < expiry ? scan() : no_answer();
+            const Result<Scan> found = now() < expiry ? scan() : no_answer();
             return found ? work(*found) : R(found.error());
           } catch (const std::exception& cause) {
             return Error(ErrorCode::device, cause.what());
@@ -55,13 +60,12 @@ class Drivers {
 
   /// Has the worker destroy a connection, no earlier than `when`.
   void close(std::unique_ptr<Connection> connection, Clock::time_point when) noexcept;
-  /// Waits for `done`, which it polls. False if the deadline comes first.
-  bool wait(const std::function<bool()>& done, Clock::time_point deadline);
   /// Waits for all that has been asked for, but not past `deadline`.
   void finish(Clock::time_point deadline) {
-    wait([this] { return unfinished_ == 0; }, deadline);
+    scheduler_.wait([this] { return unfinished_ == 0; }, deadline);
   }
-  Worker& worker() { return worker_; }
+  Scheduler& scheduler() const { return scheduler_; }
+  Clock::time_point now() const { return scheduler_.now(); }
 
  private:
   struct Task {
@@ -73,6 +77,7 @@ class Drivers {
   Clock::duration run_next();
   Result<Scan> scan();
 
+  Scheduler& scheduler_;
   std::vector<std::unique_ptr<Backend>> backends_;
   std::mutex mutex_;
   std::deque<Task> tasks_;

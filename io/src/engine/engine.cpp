@@ -54,29 +54,33 @@ Engine::~Engine() = default;
 detail::EngineRef::EngineRef(Engine& engine) noexcept : address_(&EngineServices::of(engine).engine) {}
 
 Result<Engine> Engine::open(EngineOptions options) {
+  return detail::EngineServices::open(std::move(options), detail::Scheduler::system(), nullptr);
+}
+
+Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& scheduler, Drivers* drivers) {
   Scene scene;
   if (!options.mix.empty()) {
-    auto read = detail::EngineServices::read_mix(options.mix, options.root, options.file_reader);
+    auto read = read_mix(options.mix, options.root, options.file_reader);
     if (!read) return read.error();
     scene = *std::move(read);
     options = with_settings(std::move(options), scene.settings);
   }
 
-  MixerOptions settings = detail::mixer_options(options);
+  MixerOptions settings = mixer_options(options);
   const int rate = settings.rate;
-  std::unique_ptr<detail::EngineServices> owned;
-  std::unique_ptr<detail::Capture> capture;
+  std::unique_ptr<EngineServices> owned;
+  std::unique_ptr<Capture> capture;
   try {
     auto opened = open_capture(options, scene, settings);
     if (!opened) return opened.error();
     capture = *std::move(opened);
-    owned = std::make_unique<detail::EngineServices>(options, rate);
+    owned = std::make_unique<EngineServices>(options, rate, scheduler);
   } catch (const std::system_error& refused) {
     return Error(ErrorCode::limit, std::string("cannot start a worker thread: ") + refused.what());
   }
-  detail::EngineServices& services = *owned;
-  auto mixer = detail::create_mixer(std::move(settings),
-                                    {&services, options.output == Output::offline, capture != nullptr});
+  EngineServices& services = *owned;
+  auto mixer =
+      create_mixer(std::move(settings), {&services, options.output == Output::offline, capture != nullptr});
   if (!mixer) return mixer.error();
   Engine engine(*std::move(mixer), std::move(owned));
   if (auto applied = engine.apply(scene.mix, Seconds{0}); !applied) return applied.error();
@@ -85,7 +89,7 @@ Result<Engine> Engine::open(EngineOptions options) {
   }
 
   if (options.output == Output::device) {
-    auto device = detail::DeviceOutput::open(engine.renderer(), {options.device, options.buffer, rate});
+    auto device = DeviceOutput::open(engine.renderer(), {options.device, options.buffer, rate}, drivers);
     if (!device) return device.error();
     services.device = *std::move(device);
   } else if (auto set = engine.renderer().set_output({rate, options.channels}); !set) {

@@ -28,7 +28,7 @@ bool Preload::done() const noexcept {
 }
 
 Result<> Preload::wait() const {
-  while (!done()) std::this_thread::sleep_for(std::chrono::microseconds(250));
+  (scheduler_ != nullptr ? *scheduler_ : detail::Scheduler::system()).wait([this] { return done(); });
   const std::vector<Error> failures = errors();
   return failures.empty() ? Result<>{} : failures.front();
 }
@@ -48,7 +48,7 @@ Result<Clip> Engine::load(const std::filesystem::path& file) {
     detail::learn_name(*this, file.native());
     clip = services_->clip(file.native());
   }
-  if (auto loaded = Preload({clip}).wait(); !loaded) return loaded.error();
+  if (auto loaded = Preload({clip}, services_->scheduler).wait(); !loaded) return loaded.error();
   const auto held = detail::lock(*this);
   services_->cache.trim();
   return clip;
@@ -67,13 +67,13 @@ Preload Engine::preload_many(const std::vector<std::string>& sounds) {
       clips.push_back(services_->clip(file));
     }
   }
-  return Preload(std::move(clips));
+  return {std::move(clips), services_->scheduler};
 }
 
 Result<Clip> Engine::load_from_memory(const std::string& name, std::span<const std::byte> bytes) {
-  ClipBuilder builder;
-  Clip clip = builder.clip();
-  services_->files.load(AudioReader::open(open_memory(bytes), name), name, std::move(builder));
+  auto reader = AudioReader::open(open_memory(bytes), name);
+  if (!reader) return reader.error();
+  Clip clip = detail::ClipLoad(services_->files, {{}, name}, *std::move(reader)).finish();
   if (auto error = clip.error()) return *std::move(error);
   add_clip(name, clip);
   return clip;

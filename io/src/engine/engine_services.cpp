@@ -20,20 +20,19 @@ FileReader under(const std::filesystem::path& root, const FileReader& reader) {
 
 }  // namespace
 
-EngineServices::EngineServices(const EngineOptions& options, int rate)
+EngineServices::EngineServices(const EngineOptions& options, int rate, Scheduler& given)
     : output(options.output),
-
+      scheduler(given),
       root(options.root),
       file_reader(options.file_reader),
       files(options.file_reader),
       cache(options.root, !options.file_reader, options.cache_bytes.value_or(default_cache_bytes)),
-      loader(files, output == Output::offline),
-      streamer(output == Output::offline),
+      loader(output == Output::offline ? nullptr : &given),
+      streamer(output == Output::offline ? nullptr : &given),
       load_meter(rate),
       watching_(options.watch) {}
 
 EngineServices::~EngineServices() {
-  files.cancel();
   device.reset();
   if (!capture_) return;
   capture_->gather(*engine, cache);
@@ -68,7 +67,7 @@ Clip EngineServices::clip(std::string_view name) {
     cache.touch(entry);
     return entry.clip;
   }
-  Clip clip = loader.load(entry.sound);
+  Clip clip = loader.load({files, entry.sound});
   cache.put(entry, clip);
   // Here as well as in update(), for games that never call that.
   cache.trim();
@@ -84,6 +83,7 @@ Stream EngineServices::stream(std::string_view name) {
 }
 
 void EngineServices::update() {
+  scheduler.run_due();
   if (capture_) capture_->gather(*engine, cache);
   cache.trim();
   for (std::string& warning : files.take_warnings()) post_event(*engine, {.message = std::move(warning)});

@@ -19,9 +19,12 @@ class MixWatcher;
 /// stop while all that they use is still there.
 class EngineServices final : public SoundLibrary {
  public:
-  EngineServices(const EngineOptions& options, int rate);
+  EngineServices(const EngineOptions& options, int rate, Scheduler& given);
   ~EngineServices() override;
 
+  /// Engine::open() in surroundings of the caller's, such as mock devices, which must outlive the engine and
+  /// its preloads. Null `drivers` are the system's.
+  static Result<Engine> open(EngineOptions options, Scheduler& scheduler, Drivers* drivers);
   static EngineServices& of(Engine& engine) noexcept { return *engine.services_; }
 
   Clip clip(std::string_view name) override;
@@ -39,7 +42,7 @@ class EngineServices final : public SoundLibrary {
   void record(std::unique_ptr<Capture> started);
 
   const Output output;
-
+  Scheduler& scheduler;
   const std::filesystem::path root;
   const FileReader file_reader;  ///< Empty for files on disk.
   std::filesystem::path mix_file;

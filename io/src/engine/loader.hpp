@@ -1,56 +1,46 @@
 #pragma once
 
-#include <condition_variable>
 #include <deque>
-#include <thread>
 
 #include "io/src/engine/sound_files.hpp"
+#include "io/src/platform/worker.hpp"
 
 namespace mixtide::detail {
 
-/// Decodes clips one after another on a thread of its own, so that a long load never starves a stream.
+/// Decodes clips one after another. Its job is apart from the streamer's, so that a long load never starves a
+/// stream. The clips that are left when it goes fail.
 class Loader {
  public:
-  /// With `in_line` there is no thread, and load() does the work.
-  Loader(SoundFiles& files, bool in_line) : files_(files) {
-    if (!in_line) thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  /// With no scheduler, load() does all the work.
+  explicit Loader(Scheduler* scheduler) {
+    if (scheduler != nullptr)
+      worker_.emplace(*scheduler, "mixtide-loader", [this] { return decode_piece(); });
   }
 
-  Clip load(const SoundPath& sound) {
-    ClipBuilder builder;
-    Clip clip = builder.clip();
-    if (thread_.joinable()) {
-      const std::scoped_lock lock(mutex_);
-      jobs_.push_back({sound, std::move(builder)});
-      wake_.notify_one();
-    } else {
-      files_.load(sound, std::move(builder));
-    }
+  Clip load(ClipLoad load) {
+    if (!worker_) return load.finish();
+    const std::scoped_lock lock(mutex_);
+    Clip clip = loads_.emplace_back(std::move(load)).clip();
+    worker_->wake();
     return clip;
   }
 
  private:
-  struct Job {
-    SoundPath sound;
-    ClipBuilder builder;
-  };
-
-  void run(const std::stop_token& stop) {
+  Worker::Clock::duration decode_piece() {
     std::unique_lock lock(mutex_);
-    while (wake_.wait(lock, stop, [&] { return !jobs_.empty(); }) && !stop.stop_requested()) {
-      Job job = std::move(jobs_.front());
-      jobs_.pop_front();
-      lock.unlock();
-      files_.load(job.sound, std::move(job.builder));
-      lock.lock();
-    }
+    if (loads_.empty()) return Worker::until_woken;
+    ClipLoad& first = loads_.front();  // Adding to a deque moves nothing.
+    lock.unlock();
+    if (first.step()) return {};
+    const ClipLoad ended = std::move(first);  // Its file closes without the lock.
+    const std::scoped_lock again(mutex_);
+    loads_.pop_front();
+    return {};
   }
 
-  SoundFiles& files_;
   std::mutex mutex_;
-  std::condition_variable_any wake_;
-  std::deque<Job> jobs_;
-  std::jthread thread_;
+  std::deque<ClipLoad> loads_;
+  std::optional<Worker> worker_;
 };
 
 }  // namespace mixtide::detail

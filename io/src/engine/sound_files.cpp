@@ -6,7 +6,7 @@ namespace mixtide::detail {
 namespace {
 
 constexpr std::size_t most_warnings = 256;
-constexpr std::size_t frames_per_read = 8192;
+constexpr Frames frames_per_read = 8192;
 
 Error named(const std::string& name, const Error& error) {
   return {error.code(), name + ": " + error.message()};
@@ -54,32 +54,6 @@ Result<AudioReader> SoundFiles::open(const SoundPath& sound) const {
   }
 }
 
-void SoundFiles::load(const SoundPath& sound, ClipBuilder builder) {
-  if (builder.clip().shared() && !cancelled_) load(open(sound), sound.name, std::move(builder));
-}
-
-void SoundFiles::load(Result<AudioReader> reader, const std::string& name, ClipBuilder builder) {
-  const Result<> decoded = reader ? decode(*reader, name, builder) : reader.error();
-  if (!decoded) builder.fail(decoded.error());
-}
-
-Result<> SoundFiles::decode(AudioReader& reader, const std::string& name, ClipBuilder& builder) {
-  const AudioFormat& format = reader.format();
-  std::vector<float> samples(frames_per_read * format.channels);
-  Result<> step = builder.begin(format, reader.frames().value_or(0));
-  for (std::size_t filled = samples.size(); step && filled == samples.size();) {
-    if (cancelled_ || !builder.clip().shared())
-      return named(name, {ErrorCode::cancelled, "the load was cancelled"});
-    const Result<Frames> frames = reader.read(samples);
-    if (!frames) return frames.error();
-    filled = *frames * format.channels;
-    step = builder.append(std::span(samples).first(filled));
-  }
-  keep_warnings(reader);
-  if (step) step = builder.finish();
-  return step ? step : named(name, step.error());
-}
-
 Stream SoundFiles::stream(const SoundPath& sound) {
   return Stream(std::make_unique<FileDecoder>(*this, sound));
 }
@@ -97,6 +71,40 @@ std::vector<std::string> SoundFiles::take_warnings() {
   const std::scoped_lock lock(mutex_);
   warned_ = false;
   return std::exchange(warnings_, {});
+}
+
+bool ClipLoad::step() {
+  if (const Result<> decoded = decode_piece(); !decoded) builder_.fail(decoded.error());
+  return static_cast<bool>(clip());
+}
+
+Clip ClipLoad::finish() {
+  Clip held = clip();
+  while (step()) {
+  }
+  return held;
+}
+
+Result<> ClipLoad::decode_piece() {
+  if (!clip().shared()) return named(sound_.name, {ErrorCode::cancelled, "the load was cancelled"});
+  if (!reader_) {
+    auto opened = files_.open(sound_);
+    if (!opened) return opened.error();
+    reader_ = *std::move(opened);
+  }
+  const int channels = reader_->format().channels;
+  Result<> built;
+  if (piece_.empty()) {
+    piece_.resize(frames_per_read * channels);
+    built = builder_.begin(reader_->format(), reader_->frames().value_or(0));
+  } else {
+    const Result<Frames> frames = reader_->read(piece_);
+    if (!frames) return frames.error();
+    built = builder_.append(std::span(piece_).first(*frames * channels));
+    if (!built || *frames < frames_per_read) files_.keep_warnings(*reader_);
+    if (built && *frames < frames_per_read) built = builder_.finish();
+  }
+  return built ? built : named(sound_.name, built.error());
 }
 
 }  // namespace mixtide::detail

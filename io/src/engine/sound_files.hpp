@@ -17,32 +17,51 @@ struct SoundPath {
   std::string name;
 };
 
-/// Decodes an engine's files into clips and streams. Any thread may call it.
+/// Opens an engine's sound files. Any thread may call it.
 class SoundFiles {
  public:
   explicit SoundFiles(FileReader reader) : reader_(reader ? std::move(reader) : open_file) {}
 
-  /// Finishes or fails the clip. It gives up once nothing else holds the clip, or after cancel().
-  void load(const SoundPath& sound, ClipBuilder builder);
-  void load(Result<AudioReader> reader, const std::string& name, ClipBuilder builder);
+  /// Turns whatever the game's reader throws into an error.
+  Result<AudioReader> open(const SoundPath& sound) const;
   /// Opens nothing until it is first refilled. It must not be refilled once this object has gone.
   Stream stream(const SoundPath& sound);
-  void cancel() noexcept { cancelled_ = true; }
 
+  /// Keeps a reader's warnings for take_warnings().
+  void keep_warnings(AudioReader& reader);
   /// What has been found wrong with files that still play.
   std::vector<std::string> take_warnings();
 
  private:
   class FileDecoder;
-  Result<AudioReader> open(const SoundPath& sound) const;
-  Result<> decode(AudioReader& reader, const std::string& name, ClipBuilder& builder);
-  void keep_warnings(AudioReader& reader);
 
   FileReader reader_;
-  std::atomic<bool> cancelled_{false};
   std::mutex mutex_;
   std::vector<std::string> warnings_;
   std::atomic<bool> warned_{false};
+};
+
+/// A file on its way to being a clip, a piece at a time.
+class ClipLoad {
+ public:
+  /// Without a `reader`, the first step opens the file.
+  ClipLoad(SoundFiles& files, SoundPath sound, std::optional<AudioReader> reader = {})
+      : files_(files), sound_(std::move(sound)), reader_(std::move(reader)) {}
+
+  const Clip& clip() const { return builder_.clip(); }
+  /// Decodes one piece. False once the clip is ready or has failed, as it does when nothing else holds it.
+  bool step();
+  /// Takes all the steps.
+  Clip finish();
+
+ private:
+  Result<> decode_piece();
+
+  SoundFiles& files_;
+  SoundPath sound_;
+  std::optional<AudioReader> reader_;
+  ClipBuilder builder_;
+  std::vector<float> piece_;  // Empty before the first step.
 };
 
 }  // namespace mixtide::detail

@@ -9,6 +9,9 @@
 
 namespace mixtide::detail {
 
+/// Without them, the workers' jobs run from Engine::update() and from the calls that wait.
+inline constexpr bool has_threads = true;
+
 /// A counter that rises at a steady, unknown rate, and is read without a system call.
 inline std::uint64_t cycle_count() noexcept {
 #if defined(__x86_64__) || defined(__i386__)

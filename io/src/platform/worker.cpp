@@ -6,8 +6,33 @@
 
 namespace mixtide::detail {
 
-Worker::Worker(const char* name, bool threaded, Job job) : job_(std::move(job)) {
-  if (!threaded) return;
+Scheduler& Scheduler::system() {
+  static auto* const scheduler = new Scheduler(has_threads);
+  return *scheduler;
+}
+
+void Scheduler::run_due() {
+  for (Worker* worker : threadless_) {
+    const auto deadline = now() + std::chrono::milliseconds(4);
+    for (std::unique_lock lock(worker->mutex_); worker->step(lock) && now() < deadline;) {
+    }
+  }
+}
+
+bool Scheduler::wait(const std::function<bool()>& done, Clock::time_point deadline) {
+  for (; !done(); nap()) {
+    if (now() >= deadline) return false;
+    run_due();
+  }
+  return true;
+}
+
+Worker::Worker(Scheduler& scheduler, const char* name, Job job)
+    : scheduler_(scheduler), job_(std::move(job)) {
+  if (!scheduler.threaded_) {
+    scheduler.threadless_.push_back(this);
+    return;
+  }
   thread_ = start_quiet_thread(name, [this] {
     for (std::unique_lock lock(mutex_); !closing_;)
       if (!step(lock)) woken_.wait_until(lock, Clock::time_point(due_));
@@ -15,7 +40,10 @@ Worker::Worker(const char* name, bool threaded, Job job) : job_(std::move(job)) 
 }
 
 Worker::~Worker() {
-  if (!threaded()) return;
+  if (!thread_.joinable()) {
+    std::erase(scheduler_.threadless_, this);
+    return;
+  }
   {
     const std::lock_guard lock(mutex_);
     closing_ = true;
@@ -30,22 +58,13 @@ void Worker::wake() {
   woken_.notify_one();
 }
 
-void Worker::run_due() {
-  if (threaded()) return;
-  const auto deadline = Clock::now() + std::chrono::milliseconds(4);
-  for (std::unique_lock lock(mutex_); step(lock) && Clock::now() < deadline;) {
-  }
-}
-
 bool Worker::step(std::unique_lock<std::mutex>& lock) {
-  if (running_ || Clock::now() < due_) return false;
-  running_ = true;
-  due_ = Clock::time_point::max();  // Unless it is woken while it runs.
+  if (scheduler_.now() < due_) return false;
+  due_ = scheduler_.now() + until_woken;  // Unless it is woken while it runs.
   lock.unlock();
   const Clock::duration pause = job_();
   lock.lock();
-  running_ = false;
-  due_ = std::min(due_, Clock::now() + pause);
+  due_ = std::min(due_, scheduler_.now() + pause);
   return true;
 }
 
