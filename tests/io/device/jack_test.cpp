@@ -39,6 +39,7 @@ TEST(JackDevice, PortsWithNoLatencyStillCloseOnASuspendAndFreeze) {
   const Speakers speakers("Speakers");
   Game game({.device = "Speakers"});
   EXPECT_NEAR(game->device_status().latency.count(), 256.0 / 48000, 1e-9);
+  EXPECT_EQ(connections(), connected_to("Speakers"));
   game->suspend_device();
   EXPECT_TRUE(eventually([] { return connections().empty(); }));
 
@@ -62,8 +63,8 @@ TEST(JackDevice, AClientThatEndsAndStartsAgainIsLostAndRestored) {
     speakers.reset();
     ASSERT_EQ(game.outages(before + 1).back(), lost);
     speakers.emplace("Speakers");
+    EXPECT_TRUE(eventually([] { return connections() == connected_to("Speakers"); }, 3s));
     ASSERT_EQ(game.outages(before + 2).back(), restored);
-    EXPECT_EQ(connections(), connected_to("Speakers"));
   }
   EXPECT_NEAR(tone_level(server.record(1s, "Speakers")(), server.options()), 0.5, 0.002);
   EXPECT_THAT(game.outages(), ElementsAre(lost, restored, lost, restored));
