@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mixtide VERSION 1.0.0 DESCRIPTION "Real-time game audio mixer" LANGUAGES C CXX)
+project(mixtide VERSION 2.0.0 DESCRIPTION "Real-time game audio mixer" LANGUAGES C CXX)
 
 option(MIXTIDE_BUILD_IO "Build mixtide::mixtide; off leaves mixtide::core alone" ON)
 option(MIXTIDE_BUILD_TOOLS "Build the mixtide command" ${PROJECT_IS_TOP_LEVEL})

@@ -2,6 +2,8 @@ find_package(hwy REQUIRED GLOBAL)
 pkg_check_modules(MIXTIDE_KISSFFT REQUIRED IMPORTED_TARGET GLOBAL kissfft-float)
 
 mixtide_objects(mixtide_dsp_objects .)
+# Effects take their values as the structs of <mixtide/effects.hpp>, already clamped.
+target_include_directories(mixtide_dsp_objects PUBLIC ../core/include)
 target_link_libraries(mixtide_dsp_objects PUBLIC hwy::hwy PkgConfig::MIXTIDE_KISSFFT)
 # SSSE3 would be one more copy of every kernel, for processors that the baseline code already serves.
 set(disabled HWY_SSSE3)

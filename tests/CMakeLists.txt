@@ -8,6 +8,8 @@ set(MIXTIDE_SOUNDS_DIR ${PROJECT_SOURCE_DIR}/../shared/sounds
 
 mixtide_sources(support_sources support)
 add_library(mixtide_test_support STATIC ${support_sources})
+# On its own, so that suites which link no engine need not pull it in.
+set_source_files_properties(support/random_game.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 mixtide_configure(mixtide_test_support)
 target_include_directories(mixtide_test_support
   PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/io/include)

@@ -6,6 +6,7 @@
 
 #include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
+#include "core/src/params/settings.hpp"
 #include "core/src/render/render_core.hpp"
 #include "dsp/base/bus_kernels.hpp"
 #include "dsp/base/simd.hpp"
@@ -16,18 +17,18 @@ namespace detail {
 
 struct MixerParts {
   MixerParts(MixerOptions options, const MixerSetup& setup)
-      : link(options, setup.journal), core(link, options) {
-    std::function<void()> drain;
-    if (setup.lockstep) drain = [this] { core.drain(); };
-    control = std::make_shared<Control>(std::move(options), link, drain);
-    control->library = setup.library;
+      : link(options, setup.journal), core(link, options), control(std::move(options), link, core, setup) {
     core.drain();
   }
+  MixerParts(const MixerParts&) = delete;
+  MixerParts& operator=(const MixerParts&) = delete;
+  // Handles go stale first, since the game's destructors that run from here may use them.
+  ~MixerParts() { registry::leave(control.key); }
 
   Link link;
   RenderCore core;
   Renderer renderer = Access::renderer(core);
-  std::shared_ptr<Control> control;       // Emitters watch it weakly, so that they may outlive it.
+  Control control;
   std::unique_ptr<SoundLibrary> library;  // Last, so that it goes first: it may own the thread that renders.
 };
 
@@ -36,26 +37,23 @@ struct MixerParts {
 namespace {
 
 Result<> check(const MixerOptions& options) {
-  if (options.rate < limits::min_rate || options.rate > limits::max_rate) {
-    return Error(ErrorCode::limit, fmt::format("a rate of {} Hz is outside the limit of {} to {} Hz",
-                                               options.rate, limits::min_rate, limits::max_rate));
-  }
   if (options.quantum < dsp::min_quantum || options.quantum > dsp::max_quantum ||
       !std::has_single_bit(static_cast<unsigned>(options.quantum))) {
     return Error(ErrorCode::invalid_argument,
                  fmt::format("quantum is {}; it must be a power of two from {} to {}", options.quantum,
                              dsp::min_quantum, dsp::max_quantum));
   }
-  for (const auto& [name, count] :
-       {std::pair{"voices", options.voices}, {"audibleVoices", options.audible_voices}}) {
-    if (count >= 1 && count <= limits::voices) continue;
-    return Error(ErrorCode::limit,
-                 fmt::format("{} is {}; the limit is 1 to {}", name, count, limits::voices));
-  }
-  if (!detail::finite(options.steal_after) || options.steal_after.count() < 0) {
-    return Error(ErrorCode::invalid_argument, "stealAfter must be a time of 0 or more");
-  }
-  return {};
+  Result<> result;
+  detail::for_each_row(detail::mixer_settings, [&](const auto& setting) {
+    const double value = detail::to_number(setting.field(options));
+    if (!result || (detail::valid(setting.field(options)) && value >= setting.low && value <= setting.high))
+      return;
+    result = setting.high == detail::unbounded
+                 ? Error(ErrorCode::invalid_argument, fmt::format("{} cannot be {}", setting.key, value))
+                 : Error(ErrorCode::limit, fmt::format("{} is {}; the limit is {} to {}", setting.key, value,
+                                                       setting.low, setting.high));
+  });
+  return result;
 }
 
 }  // namespace
@@ -68,7 +66,10 @@ Result<Mixer> detail::create_mixer(MixerOptions options, const MixerSetup& setup
   if (auto checked = check(options); !checked) return checked.error();
   dsp::choose_simd_target();
   try {
-    return Access::mixer(std::make_unique<MixerParts>(std::move(options), setup));
+    auto parts = std::make_unique<MixerParts>(std::move(options), setup);
+    parts->control.key = registry::enter(parts->control);
+    if (parts->control.key != 0) return Access::mixer(std::move(parts));
+    return Error(ErrorCode::limit, fmt::format("there is a limit of {} mixers at once", limits::mixers));
   } catch (const std::bad_alloc&) {
     return Error(ErrorCode::limit, "there is not enough memory for a mixer with that many voices");
   }
@@ -81,7 +82,7 @@ Result<Mixer> Mixer::create(MixerOptions options, std::unique_ptr<SoundLibrary> 
 }
 
 Mixer::Mixer(std::unique_ptr<detail::MixerParts> parts) noexcept
-    : parts_(std::move(parts)), control_(parts_->control.get()) {}
+    : parts_(std::move(parts)), control_(&parts_->control) {}
 Mixer::Mixer(Mixer&& other) noexcept = default;
 Mixer& Mixer::operator=(Mixer&& other) noexcept = default;
 Mixer::~Mixer() = default;
@@ -105,18 +106,6 @@ Frames Mixer::now() const noexcept {
   return control_->clock();
 }
 
-void Mixer::schedule_at(Frames frame) {
-  const auto held = control_->lock();
-  frame = std::clamp<Frames>(frame, 0, detail::endless);
-  const Frames before = std::exchange(control_->scheduled, frame);
-  if (frame == before || std::max(frame, before) <= now()) return;
-  // Behind a backlog, commands are late already and have lost their order.
-  detail::Outbox& outbox = control_->outbox;
-  outbox.retry();
-  const auto barrier = detail::Command{detail::Op::barrier}.with(frame);
-  if (!outbox.backlogged() && !outbox.send(barrier) && outbox.drain()) outbox.send(barrier);
-}
-
 Frames Mixer::latency() const noexcept {
   return parts_->core.latency();
 }
@@ -126,7 +115,7 @@ const MixerOptions& Mixer::options() const noexcept {
 }
 
 MixerStats Mixer::stats() const {
-  const auto held = control_->lock();
+  const auto held = control_->enter();
   control_->collect();
   const detail::Link& link = parts_->link;
   MixerStats stats = control_->totals;
@@ -166,10 +155,16 @@ void detail::learn_name(Mixer& mixer, std::string_view sound) {
   Access::control(mixer).sounds.intern(sound);
 }
 
+void detail::settle(Mixer& mixer) {
+  Control& control = Access::control(mixer);
+  const auto held = control.enter();
+  if (control.sounds.take_unsettled() && control.outbox.drain()) control.collect();
+}
+
 void detail::read_bus(Mixer& mixer, const Bus& bus, std::span<float> samples) noexcept {
   std::ranges::fill(samples, 0.0f);
   if (!bus) return;
-  const dsp::Block block = Access::parts(mixer).core.bus_block(Access::index(bus));
+  const dsp::Block block = Access::parts(mixer).core.bus_block(Access::id(bus));
   const auto frames = static_cast<int>(std::min<std::size_t>(block.frames, samples.size() / 2));
   dsp::interleave(block.left, block.right, frames, samples.data());
 }

@@ -39,24 +39,24 @@ double decay_per_frame(double seconds, int rate) {
 
 }  // namespace
 
-Compressor::Compressor(int rate, const CompressorParams& params)
+Compressor::Compressor(int rate, const mixtide::Compressor& params)
     : rate_(rate),
       params_(params),
       state_{.peaks = PeakHold(static_cast<int>(std::ceil(hold_seconds * rate / min_quantum)))} {
   tune(0);
 }
 
-void Compressor::set(const CompressorParams& params, int ramp_frames) noexcept {
+void Compressor::set(const mixtide::Compressor& params, int ramp_frames) noexcept {
   if (params == params_) return;
   params_ = params;
   tune(ramp_frames);
 }
 
 void Compressor::tune(int ramp_frames) noexcept {
-  const double threshold_db = std::clamp(params_.threshold_db, -100.0f, 0.0f);
-  const Curve curve(std::clamp(params_.knee_db, 0.0f, 60.0f), std::clamp(params_.ratio, 1.0f, 1000.0f));
+  const double threshold_db = params_.threshold_db;
+  const Curve curve(params_.knee_db, params_.ratio);
   const double full_scale = db_to_gain(-threshold_db);
-  const double makeup = params_.makeup_db ? std::clamp(*params_.makeup_db, -60.0f, 60.0f) * nepers_per_db
+  const double makeup = params_.makeup_db ? *params_.makeup_db * nepers_per_db
                                           : -0.6 * std::log(curve.output(full_scale) / full_scale);
   CompressorState::Ramps::Values values{};
   values[CompressorState::log_sensitivity] = static_cast<float>(std::log(full_scale));
@@ -66,8 +66,8 @@ void Compressor::tune(int ramp_frames) noexcept {
   values[CompressorState::log_makeup] = static_cast<float>(makeup);
   state_.curve.move_to(values, ramp_frames);
   state_.known_level = -1;
-  state_.attack = decay_per_frame(std::min(params_.attack, 10.0f), rate_);
-  state_.release = decay_per_frame(std::clamp(params_.release, 0.001f, 10.0f), rate_);
+  state_.attack = decay_per_frame(params_.attack.count(), rate_);
+  state_.release = decay_per_frame(params_.release.count(), rate_);
 }
 
 float Compressor::reduction_db() const noexcept {

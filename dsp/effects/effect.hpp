@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mixtide/effects.hpp>
 #include "dsp/base/block.hpp"
 
 namespace mixtide::dsp {
@@ -11,7 +12,8 @@ enum class Activity {
   ringing,   ///< It would put out a tail.
 };
 
-/// One insert of a bus. Built and destroyed off the audio thread; every other call is made on it.
+/// One insert of a bus. Built and destroyed off the audio thread; every other call is made on it. A built-in
+/// one is made from a rate and its values, and has `set(values, ramp_frames)`. Both take clamped values.
 class Effect {
  public:
   Effect() = default;
@@ -28,6 +30,8 @@ class Effect {
   virtual void ease_in(int /*frames*/) noexcept {}
   /// Tails are cut below -120 dBFS, so silence always leads to `idle`.
   virtual Activity activity() const noexcept = 0;
+  /// How far it is turning the gain down now, before make-up: 0 or more.
+  virtual float reduction_db() const noexcept { return 0; }
 };
 
 }  // namespace mixtide::dsp

@@ -10,14 +10,14 @@ namespace {
 /// Far under -120 dBFS, because a low filter's state takes many quanta to build up from a quiet input.
 constexpr float silent_residue = 1e-8f;
 
-SvfShape shape_of(const FilterParams& params, float rate) {
+SvfShape shape_of(const mixtide::Filter& params, float rate) {
   constexpr float shelf_damping = std::numbers::sqrt2_v<float>;
-  const float frequency = std::max(params.frequency, 10.0f) / rate;
+  const float frequency = params.frequency / rate;
   const bool q_in_db = params.type == FilterType::lowpass || params.type == FilterType::highpass;
-  const float k = q_in_db ? static_cast<float>(db_to_gain(-std::clamp(params.q, -40.0f, 60.0f)))
-                          : 1 / std::clamp(params.q, 0.01f, 1000.0f);
+  const float k =
+      q_in_db ? static_cast<float>(db_to_gain(-std::min(params.q, 60.0f))) : 1 / std::max(params.q, 0.01f);
   // The square root of the gain, which the Audio EQ Cookbook calls A.
-  const auto a = static_cast<float>(db_to_gain(std::clamp(params.gain_db, -60.0f, 60.0f) / 2));
+  const auto a = static_cast<float>(db_to_gain(params.gain_db / 2));
   switch (params.type) {
     case FilterType::lowpass: return {frequency, k, 0, 0, 1};
     case FilterType::highpass: return {frequency, k, 1, -k, -1};
@@ -35,11 +35,11 @@ SvfShape shape_of(const FilterParams& params, float rate) {
 
 }  // namespace
 
-Filter::Filter(int rate, const FilterParams& params) : rate_(static_cast<float>(rate)) {
+Filter::Filter(int rate, const mixtide::Filter& params) : rate_(static_cast<float>(rate)) {
   set(params, 0);
 }
 
-void Filter::set(const FilterParams& params, int ramp_frames) noexcept {
+void Filter::set(const mixtide::Filter& params, int ramp_frames) noexcept {
   svf_.move_to(shape_of(params, rate_), ramp_frames);
 }
 

@@ -5,12 +5,12 @@
 
 namespace mixtide::dsp {
 
-Gain::Gain(int /*rate*/, const GainParams& params) {
+Gain::Gain(int /*rate*/, const mixtide::Gain& params) {
   set(params, 0);
 }
 
-void Gain::set(const GainParams& params, int ramp_frames) noexcept {
-  const auto target = static_cast<float>(db_to_gain(std::clamp(params.gain_db, -144.0f, 24.0f)));
+void Gain::set(const mixtide::Gain& params, int ramp_frames) noexcept {
+  const auto target = static_cast<float>(db_to_gain(params.gain_db));
   if (target != gain_.target()) gain_.move_to(target, ramp_frames);
 }
 

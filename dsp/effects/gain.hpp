@@ -5,16 +5,11 @@
 
 namespace mixtide::dsp {
 
-struct GainParams {
-  float gain_db = 0;  ///< Clamped to -144..24.
-  bool operator==(const GainParams&) const = default;
-};
-
 /// A plain gain, which ramps linearly in amplitude.
 class Gain final : public Effect {
  public:
-  Gain(int rate, const GainParams& params);
-  void set(const GainParams& params, int ramp_frames) noexcept;
+  Gain(int rate, const mixtide::Gain& params);
+  void set(const mixtide::Gain& params, int ramp_frames) noexcept;
 
   void process(Block block) noexcept override;
   void reset() noexcept override { gain_.jump_to(gain_.target()); }

@@ -16,7 +16,7 @@ constexpr std::size_t cache_line = 64;
 
 }  // namespace
 
-Reverb::Reverb(int rate, const ReverbParams& params) : rate_(rate), params_(params) {
+Reverb::Reverb(int rate, const mixtide::Reverb& params) : rate_(rate), params_(params) {
   choose_reverb_delays(network_, rate);
   allocate_lines();
   tune(0);
@@ -44,7 +44,7 @@ void Reverb::allocate_lines() {
   for (const ReverbNetwork::Delay& delay : network_.diffusers) crossing_frames_ += delay.frames;
 }
 
-void Reverb::set(const ReverbParams& params, int ramp_frames) noexcept {
+void Reverb::set(const mixtide::Reverb& params, int ramp_frames) noexcept {
   if (params == params_) return;
   params_ = params;
   tune(ramp_frames);
@@ -52,8 +52,7 @@ void Reverb::set(const ReverbParams& params, int ramp_frames) noexcept {
 
 void Reverb::tune(int ramp_frames) noexcept {
   network_.gains.move_to(reverb_gains(network_, params_, rate_), ramp_frames);
-  const auto pre_delay =
-      static_cast<int>(std::lround(std::clamp(params_.pre_delay, 0.0f, longest_pre_delay) * rate_));
+  const auto pre_delay = static_cast<int>(std::lround(static_cast<float>(params_.pre_delay.count()) * rate_));
   if (pre_delay == wanted_pre_delay_) return;
   wanted_pre_delay_ = pre_delay;
   pre_delay_fade_ = ramp_frames;

@@ -7,20 +7,11 @@
 
 namespace mixtide::dsp {
 
-struct ReverbParams {
-  float seconds = 1.5f;  ///< Clamped to 0.05..60.
-  float wet = 0.35f;     ///< Clamped to 0..1.
-  float damping = 0.3f;  ///< Clamped to 0..1.
-  float pre_delay = 0;   ///< Seconds, clamped to 0..1.
-  float decay = 3;       ///< Clamped to 0.1..20.
-  bool operator==(const ReverbParams&) const = default;
-};
-
 /// A stereo feedback delay network.
 class Reverb final : public Effect {
  public:
-  Reverb(int rate, const ReverbParams& params);
-  void set(const ReverbParams& params, int ramp_frames) noexcept;
+  Reverb(int rate, const mixtide::Reverb& params);
+  void set(const mixtide::Reverb& params, int ramp_frames) noexcept;
 
   void process(Block block) noexcept override;
   void ease_in(int frames) noexcept override;
@@ -35,7 +26,7 @@ class Reverb final : public Effect {
   void clear_lines() noexcept;
 
   int rate_;
-  ReverbParams params_;
+  mixtide::Reverb params_;
   std::vector<float> memory_;
   ReverbNetwork network_;
   int wanted_pre_delay_ = 0;  ///< Waits here while an earlier change is still fading.

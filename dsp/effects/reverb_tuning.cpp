@@ -77,17 +77,17 @@ void choose_reverb_delays(Network& network, int rate) noexcept {
   network.smear = std::clamp(static_cast<int>(std::lround(rate / 22000.0)), 1, DelayLine::history);
 }
 
-Network::Ramps::Values reverb_gains(const Network& network, const ReverbParams& params, int rate) noexcept {
-  const double seconds = std::clamp(params.seconds, 0.05f, 60.0f);
-  const double decay_time = seconds * (1 - db_to_gain(-60 / std::clamp(params.decay, 0.1f, 20.0f))) / 0.9;
+Network::Ramps::Values reverb_gains(const Network& network, const mixtide::Reverb& params,
+                                    int rate) noexcept {
+  const double seconds = static_cast<float>(params.seconds.count());
+  const double decay_time = seconds * (1 - db_to_gain(-60 / params.decay)) / 0.9;
   const double loss = 60 * nepers_per_db / (decay_time * rate);  // In nepers a frame.
   const double smear = network.smear, mid = mid_share(network.smear, rate);
-  const double damping =
-      std::pow(std::clamp(params.damping, 0.0f, 1.0f), 2) * std::min(treble_loss, most_mid_loss / mid);
+  const double damping = std::pow(params.damping, 2) * std::min(treble_loss, most_mid_loss / mid);
 
   Network::Ramps::Values gains{};
   const auto put = [&](int index, double value) { gains[index] = static_cast<float>(value); };
-  put(Network::wet, std::clamp(params.wet, 0.0f, 1.0f));
+  put(Network::wet, params.wet);
 
   // Every delay loses in proportion to its length, so all resonances die together.
   std::array<double, 2> diffused{1, 1};

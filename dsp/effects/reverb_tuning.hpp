@@ -9,7 +9,7 @@ namespace mixtide::dsp {
 void choose_reverb_delays(ReverbNetwork& network, int rate) noexcept;
 
 /// The coefficients that give `params`, clamped, on a network with those delays.
-ReverbNetwork::Ramps::Values reverb_gains(const ReverbNetwork& network, const ReverbParams& params,
+ReverbNetwork::Ramps::Values reverb_gains(const ReverbNetwork& network, const mixtide::Reverb& params,
                                           int rate) noexcept;
 
 }  // namespace mixtide::dsp

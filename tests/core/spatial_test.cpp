@@ -86,7 +86,7 @@ TEST(Emitter, SendsOnlyWhatChanged) {
   BasicRig rig(must(detail::create_mixer({.limiter = false}, {.library = &library, .journal = true})));
   int changes = 0;
   rig.run(128);
-  take_changes(rig);
+  detail::take_changes(rig);
   Emitter emitter(rig);
   EmitterSettings settings{
       .sound = "hum", .loop = true, .play_on_awake = true, .spatial = true, .position = {0, 250}};
@@ -95,7 +95,7 @@ TEST(Emitter, SendsOnlyWhatChanged) {
       emitter.set(settings);
       rig.run(128);
     }
-    changes += static_cast<int>(take_changes(rig).size());
+    changes += static_cast<int>(detail::take_changes(rig).size());
     return gain_and_pan(rig.stereo(128), 0).first;
   };
   EXPECT_NEAR(frames(), 0.4, 1e-6);

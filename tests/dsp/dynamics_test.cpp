@@ -3,6 +3,7 @@
 #include <numbers>
 #include <random>
 
+#include "core/src/params/bus_params.hpp"
 #include "dsp/dynamics/compressor.hpp"
 #include "dsp/dynamics/ducker.hpp"
 #include "dsp/dynamics/limiter.hpp"
@@ -17,7 +18,7 @@ double from_db(double db) {
 }
 
 /// Web Audio's curve in linear amplitude, with k found from a numerical slope.
-double curve(const dsp::CompressorParams& params, double level) {
+double curve(const mixtide::Compressor& params, double level) {
   const double t = from_db(params.threshold_db), end = from_db(params.threshold_db + params.knee_db);
   double k = 1;
   const auto knee = [&](double x) { return t - std::expm1(-k * (x - t)) / k; };
@@ -31,11 +32,11 @@ double curve(const dsp::CompressorParams& params, double level) {
 }
 
 TEST(Compressor, FollowsItsCurveOnSteadySines) {
-  const dsp::CompressorParams settings[] = {
-      {},           {-50, 20, 40, 0, 0.01f},        {-12, 4, 0, 0.01f, 0.1f, 3},
-      {-30, 1, 10}, {-100, 1000, 60, 0.001f, 1, 0}, {-6, 2, 0.01f, 0.005f, 0.001f}};
+  const mixtide::Compressor settings[] = {
+      {},           {-50, 20, 40, 0s, 0.01s},        {-12, 4, 0, 0.01s, 0.1s, 3},
+      {-30, 1, 10}, {-100, 1000, 60, 0.001s, 1s, 0}, {-6, 2, 0.01f, 0.005s, 0.001s}};
   ErrorBound error("curve_db", 1);
-  for (const dsp::CompressorParams& params : settings) {
+  for (const mixtide::Compressor& params : settings) {
     const double makeup = params.makeup_db ? from_db(*params.makeup_db) : std::pow(curve(params, 1), -0.6);
     for (const double frequency : {100, 997, 10000}) {
       for (const double level_db : {-60, -26, -18, -8, 0, 12}) {
@@ -57,7 +58,7 @@ TEST(Compressor, FollowsItsCurveOnSteadySines) {
 
 TEST(Compressor, AttackAndReleaseAreTimeConstants) {
   for (const float attack : {0.008f, 0.4f}) {
-    dsp::Compressor compressor(test_rate, {-20, 2, 0, attack, 0.2f, 0});
+    dsp::Compressor compressor(test_rate, {-20, 2, 0, Seconds(attack), 0.2s, 0});
     run(compressor, Stereo(Samples(std::lround(attack * test_rate), 1)));
     const double reached = 10 * (1 - 1 / std::numbers::e);
     EXPECT_NEAR(compressor.reduction_db(), reached, 0.01);
@@ -69,7 +70,7 @@ TEST(Compressor, AttackAndReleaseAreTimeConstants) {
 }
 
 TEST(Compressor, TheLouderSideTurnsBothDown) {
-  dsp::Compressor compressor(test_rate, {-20, 2, 0, 0, 0.25f, 0});
+  dsp::Compressor compressor(test_rate, {-20, 2, 0, 0s, 0.25s, 0});
   const Stereo output = run(compressor, {Samples(128, 0.01f), Samples(128, -1)});
   EXPECT_NEAR(to_db(output.left[0] / 0.01), -10, 0.001);
   EXPECT_NEAR(to_db(-output.right[0]), -10, 0.001);
@@ -163,7 +164,7 @@ TEST(Ducker, MovesByItsTimeConstantsAndArrives) {
 }
 
 TEST(Ducker, ArrivesUnderTheSlowestRelease) {
-  dsp::Ducker ducker(384000, {.amount = 0.99f, .attack = 0, .release = 60});
+  dsp::Ducker ducker(384000, {.amount = 0.99f, .attack = 2ms, .release = 60s});
   ducker.listen(1, 32);
   ducker.skip(384000);
   EXPECT_EQ(ducker.gain(), 0.99f);
@@ -173,7 +174,7 @@ TEST(Ducker, ArrivesUnderTheSlowestRelease) {
 }
 
 TEST(Ducker, HoldBridgesGapsInSpeech) {
-  dsp::Ducker ducker(test_rate, {.amount = 0.3f, .hold = 0.25f});
+  dsp::Ducker ducker(test_rate, {.amount = 0.3f, .hold = 0.25s});
   duck(ducker, 0.1f, 0.3);
   for (int word = 0; word < 3; ++word) {
     EXPECT_LE(peak(duck(ducker, 0, 0.15)), 0.31);
@@ -183,7 +184,9 @@ TEST(Ducker, HoldBridgesGapsInSpeech) {
 }
 
 TEST(Ducker, TimesOfZeroDoNotClick) {
-  dsp::Ducker ducker(test_rate, {.amount = 0, .attack = 0, .release = 0});
+  DuckRule rule{.amount = 0, .attack = 0s, .release = 0s};
+  detail::clamp_all(detail::duck_params, rule);
+  dsp::Ducker ducker(test_rate, rule);
   // On a sine of 0.5, a gain step of 0.02 is 0.01.
   EXPECT_LT(max_step(duck(ducker, 1, 0.02)), 0.02);
   EXPECT_EQ(ducker.gain(), 0);
@@ -192,7 +195,7 @@ TEST(Ducker, TimesOfZeroDoNotClick) {
 }
 
 TEST(Ducker, TheLowestGainWinsAndSkippingKeepsTime) {
-  dsp::Ducker heard(test_rate, {.amount = 0, .attack = 0.002f}), skipped = heard;
+  dsp::Ducker heard(test_rate, {.amount = 0, .attack = 2ms}), skipped = heard;
   Samples gains(131, 0.5f);
   heard.listen(1, 131);
   heard.lower(gains.data(), 131);
@@ -200,17 +203,6 @@ TEST(Ducker, TheLowestGainWinsAndSkippingKeepsTime) {
   skipped.listen(1, 131);
   skipped.skip(131);
   EXPECT_EQ(skipped.gain(), heard.gain());
-}
-
-TEST(Ducker, DismissedItReturnsInAStraightLineUntilSetAgain) {
-  dsp::Ducker ducker(test_rate, {.amount = 0.25f});
-  duck(ducker, 1, 1);
-  ducker.dismiss(750);
-  const Samples gains = duck(ducker, 1, 0.02);
-  for (int i = 0; i < 960; ++i) ASSERT_NEAR(gains[i], std::min(0.25 + i / 1000.0, 1.0), 1e-6) << i;
-  EXPECT_TRUE(ducker.idle());
-  ducker.set({.amount = 0.5f});
-  EXPECT_EQ(duck(ducker, 1, 1).back(), 0.5f);
 }
 
 }  // namespace

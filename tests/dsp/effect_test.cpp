@@ -1,6 +1,7 @@
-// What all four effects promise alike.
+// What all the built-in effects promise alike.
 #include <cmath>
 
+#include "core/src/params/effect_params.hpp"
 #include "dsp/dynamics/compressor.hpp"
 #include "dsp/effects/filter.hpp"
 #include "dsp/effects/gain.hpp"
@@ -13,31 +14,38 @@ namespace {
 
 using dsp::Activity;
 
-// Each case has two settings that differ in everything, and one made of any single number.
+// Each case has two settings that differ in everything.
 struct FilterCase {
   using Effect = dsp::Filter;
-  static constexpr dsp::FilterParams first{dsp::FilterType::lowpass, 200, 1, 0};
-  static constexpr dsp::FilterParams second{dsp::FilterType::peaking, 90, 2, -9};
-  static dsp::FilterParams all(float x) { return {dsp::FilterType::peaking, x, x, x}; }
+  static constexpr Filter first{FilterType::lowpass, 200, 1, 0};
+  static constexpr Filter second{FilterType::peaking, 90, 2, -9};
 };
 struct ReverbCase {
   using Effect = dsp::Reverb;
-  static constexpr dsp::ReverbParams first{0.4f, 0.9f, 0, 0, 3};
-  static constexpr dsp::ReverbParams second{0.8f, 0.5f, 1, 0.0251f, 8};
-  static dsp::ReverbParams all(float x) { return {x, x, x, x, x}; }
+  static constexpr Reverb first{0.4s, 0.9f, 0, 0s, 3};
+  static constexpr Reverb second{0.8s, 0.5f, 1, 0.0251s, 8};
 };
 struct CompressorCase {
   using Effect = dsp::Compressor;
-  static constexpr dsp::CompressorParams first{};
-  static constexpr dsp::CompressorParams second{-40, 3, 0, 0, 0, 2};
-  static dsp::CompressorParams all(float x) { return {-x, x, x, x, x, x}; }
+  static constexpr Compressor first{};
+  static constexpr Compressor second{-40, 3, 0, 0s, 1ms, 2};
 };
 struct GainCase {
   using Effect = dsp::Gain;
-  static constexpr dsp::GainParams first{0};
-  static constexpr dsp::GainParams second{-30};
-  static dsp::GainParams all(float x) { return {x}; }
+  static constexpr Gain first{0};
+  static constexpr Gain second{-30};
 };
+
+/// `values` with each number at `x`, or for a threshold at `-x`, and then brought into its range.
+template <class Values>
+Values all_at(Values values, double x) {
+  detail::for_each_row(detail::descriptor<Values>.params, [&](const auto& param) {
+    auto& field = param.field(values);
+    if constexpr (!std::is_enum_v<std::remove_reference_t<decltype(field)>>)
+      detail::from_number(detail::clamped(param, param.key == "thresholdDb" ? -x : x), field);
+  });
+  return values;
+}
 
 template <class Case>
 class EveryEffect : public testing::Test {
@@ -119,11 +127,11 @@ TYPED_TEST(EveryEffect, ResetRecoversFromNanAndFinishesRamps) {
   });
 }
 
-TYPED_TEST(EveryEffect, ClampsExtremeParameters) {
+TYPED_TEST(EveryEffect, StaysBoundedAtTheEndsOfItsRanges) {
   for (const int rate : {8000, 384000}) {
     typename TypeParam::Effect extreme(rate, TypeParam::first);
     for (const float value : {0.0f, 3e38f, -3e38f, 1e-38f, -1.0f, 1e9f}) {
-      extreme.set(TypeParam::all(value), change_frames);
+      extreme.set(all_at(TypeParam::second, value), change_frames);
       EXPECT_LT(peak(run(extreme, this->input).left), 1e4) << value << " at " << rate;
     }
   }
@@ -146,7 +154,7 @@ TYPED_TEST(EveryEffect, RampsAlikeOnEveryTargetAndQuantum) {
 
 TEST(Gain, RampsLinearlyUpToItsLimit) {
   dsp::Gain gain(test_rate, {0});
-  gain.set({100}, 100);
+  gain.set({24}, 100);
   const Samples output = run(gain, Stereo(Samples(128, 1))).left;
   const double limit = std::pow(10, 24 / 20.0);
   for (int i = 0; i < 128; ++i) EXPECT_NEAR(output[i], 1 + (limit - 1) * std::min(i, 100) / 100, 1e-5);

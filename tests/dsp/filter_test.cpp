@@ -5,14 +5,14 @@
 #include <numbers>
 #include <random>
 
-#include "dsp/voice/voice_lowpass.hpp"
+#include "core/src/params/effect_params.hpp"
+#include "dsp/voice/voice_filter.hpp"
 #include "tests/dsp/simd_targets.hpp"
 #include "tests/dsp/stereo.hpp"
 
 namespace mixtide::test {
 namespace {
 
-using dsp::FilterType;
 using enum FilterType;
 using Complex = std::complex<double>;
 using std::numbers::pi;
@@ -25,7 +25,7 @@ struct Biquad {
 };
 
 /// The coefficients that the Web Audio specification gives.
-Biquad web_audio(const dsp::FilterParams& params, int rate) {
+Biquad web_audio(const mixtide::Filter& params, int rate) {
   const double w = 2 * pi * params.frequency / rate, c = std::cos(w), a = std::pow(10, params.gain_db / 40);
   const double q = std::sin(w) / (2 * params.q), q_db = std::sin(w) / (2 * std::pow(10, params.q / 20));
   const double s = std::sin(w) * std::sqrt(2 * a), up = a + 1, down = a - 1;
@@ -79,7 +79,7 @@ TEST(Filter, MatchesWebAudioInLevelAndPhase) {
   for_each_simd_target([&] {
     for (const auto& [rate, frequency, q, gain_db] : settings) {
       for (const FilterType type : all_types) {
-        const dsp::FilterParams params{type, frequency, q, gain_db};
+        const mixtide::Filter params{type, frequency, q, gain_db};
         dsp::Filter filter(rate, params);
         const Samples response = whole_impulse_response(filter);
         const auto [b0, b1, b2, a0, a1, a2] = web_audio(params, rate);
@@ -145,7 +145,7 @@ TEST(Filter, StaysBoundedUnderWildSweeps) {
 
 TEST(Filter, ClampsItsFrequency) {
   const auto render = [](float frequency) {
-    dsp::Filter filter(test_rate, {lowpass, frequency});
+    dsp::Filter filter(test_rate, std::get<Filter>(detail::clamped_effect(Filter{lowpass, frequency})));
     return run(filter, Stereo(sine(1000, 0.5, 4096))).left;
   };
   EXPECT_EQ(render(0), render(10));
@@ -167,11 +167,11 @@ TEST(Filter, ChangesBetweenAnyTwoTypesWithoutAClick) {
   }
 }
 
-TEST(VoiceLowpass, IsAButterworthWhateverTheFrameCounts) {
+TEST(VoiceFilter, IsAButterworthWhateverTheFrameCounts) {
   const Stereo input(noise(4000, 1), noise(4000, 2));
   for_each_simd_target([&] {
     for (const bool stereo : {false, true}) {
-      dsp::VoiceLowpass filter;
+      dsp::VoiceFilter filter;
       filter.set(0.01f, 0);
       filter.set(0.2f, 777);
       Stereo output = input;
@@ -187,11 +187,11 @@ TEST(VoiceLowpass, IsAButterworthWhateverTheFrameCounts) {
   });
 }
 
-TEST(VoiceLowpass, GoesInAndOutWithoutAClick) {
+TEST(VoiceFilter, GoesInAndOutWithoutAClick) {
   constexpr int period = 4944;  // 103 ms
   const Samples input = sine(100, 0.5, 10 * period);
   Samples output = input;
-  dsp::VoiceLowpass filter;
+  dsp::VoiceFilter filter;
   for (int turn = 0; turn < 10; ++turn) {
     EXPECT_EQ(filter.active(), turn % 2 == 1);
     filter.set(turn % 2 == 0 ? 200.0f / test_rate : 0, change_frames);
@@ -202,8 +202,8 @@ TEST(VoiceLowpass, GoesInAndOutWithoutAClick) {
   EXPECT_EQ(slice(output, 9 * period + change_frames), slice(input, 9 * period + change_frames));
 }
 
-TEST(VoiceLowpass, SkippingKeepsTimeAndForgetsSound) {
-  dsp::VoiceLowpass filter;
+TEST(VoiceFilter, SkippingKeepsTimeAndForgetsSound) {
+  dsp::VoiceFilter filter;
   filter.set(0.01f, 0);
   Samples before = noise(64, 1), after = noise(64, 2);
   filter.process(before.data(), nullptr, 64);

@@ -12,7 +12,7 @@
 namespace mixtide::test {
 namespace {
 
-Stereo tail_of(dsp::ReverbParams params, double seconds, int rate = test_rate) {
+Stereo tail_of(mixtide::Reverb params, double seconds, int rate = test_rate) {
   params.wet = 1;
   dsp::Reverb reverb(rate, params);
   return run(reverb, Stereo(impulse(static_cast<std::size_t>(seconds * rate))));
@@ -21,7 +21,7 @@ Stereo tail_of(dsp::ReverbParams params, double seconds, int rate = test_rate) {
 /// About an octave around one frequency.
 Stereo band(Stereo signal, float frequency, int rate = test_rate) {
   for (int pass = 0; pass < 2; ++pass) {
-    dsp::Filter filter(rate, {dsp::FilterType::bandpass, frequency, 1});
+    dsp::Filter filter(rate, {FilterType::bandpass, frequency, 1});
     signal = run(filter, signal);
   }
   return signal;
@@ -68,7 +68,8 @@ TEST(Reverb, HasTheStatedDecayAndLevel) {
     SCOPED_TRACE(testing::Message() << rate << " Hz, " << seconds << " s, " << damping << ", " << decay);
     const double time = seconds * (1 - std::pow(10, -3 / decay)) / 0.9;
     const double gain_db = -10.1 + 10 * std::log10(seconds / 1.5);
-    const Stereo tail = tail_of({.seconds = seconds, .damping = damping, .decay = decay}, time + 0.05, rate);
+    const Stereo tail =
+        tail_of({.seconds = Seconds(seconds), .damping = damping, .decay = decay}, time + 0.05, rate);
     const Stereo mid = band(tail, 1000, rate);
     const double band_gain = energy(band(Stereo(impulse(rate / 20)), 1000, rate).left);
     EXPECT_TRUE(decay_error.holds(decay_time(mid, rate) / time - 1));
@@ -92,7 +93,7 @@ TEST(Reverb, SpreadsEitherSideOverTwoUncorrelatedOnes) {
   for (const float seconds : {0.3f, 1.5f}) {
     const Samples on = impulse(test_rate), off(test_rate);
     for (const Stereo& input : {Stereo(on), Stereo(on, off), Stereo(off, on)}) {
-      dsp::Reverb reverb(test_rate, {.seconds = seconds, .wet = 1});
+      dsp::Reverb reverb(test_rate, {.seconds = Seconds(seconds), .wet = 1});
       const auto [left, right] = run(reverb, input);
       EXPECT_TRUE(correlation.holds(product(left, right) / std::sqrt(energy(left) * energy(right))));
       EXPECT_NEAR(to_db(rms(left) / rms(right)), 0, 1);
@@ -117,7 +118,7 @@ TEST(Reverb, IsAsDenseAsNoiseAfterATenthOfASecond) {
 // A metallic ring or a flutter is a period in the tail, and so a peak in its autocorrelation.
 TEST(Reverb, HasNoPeriodInItsTail) {
   constexpr int rate = 16000;
-  const Stereo both = tail_of({.seconds = 20, .damping = 0}, 1.5, rate);
+  const Stereo both = tail_of({.seconds = 20s, .damping = 0}, 1.5, rate);
   ErrorBound likeness("autocorrelation", 0.13);
   for (const Samples& tail : {slice(both.left, rate / 2), slice(both.right, rate / 2)}) {
     const double whole = energy(tail);
@@ -139,9 +140,9 @@ TEST(Reverb, MixesDryAndTailByWet) {
 }
 
 TEST(Reverb, PreDelayOnlyShiftsTheTail) {
-  const Samples plain = tail_of({.seconds = 0.5f}, 0.4).left;
+  const Samples plain = tail_of({.seconds = 0.5s}, 0.4).left;
   for (const int frames : {1, 31, 33, 4801, test_rate}) {
-    const Samples late = tail_of({.seconds = 0.5f, .pre_delay = 1.0f * frames / test_rate}, 1.5).left;
+    const Samples late = tail_of({.seconds = 0.5s, .pre_delay = Seconds(1.0 * frames / test_rate)}, 1.5).left;
     EXPECT_EQ(peak(slice(late, 0, frames)), 0);
     EXPECT_EQ(max_difference(slice(late, frames, frames + plain.size()), plain), 0) << frames;
   }
@@ -150,10 +151,10 @@ TEST(Reverb, PreDelayOnlyShiftsTheTail) {
 TEST(Reverb, ReachesTheLastOfARunOfPreDelays) {
   dsp::Reverb reverb(test_rate, {.wet = 1});
   const auto drag = [&](int frame) {
-    if (frame <= 1024) reverb.set({.wet = 1, .pre_delay = frame / 10240.0f}, change_frames);
+    if (frame <= 1024) reverb.set({.wet = 1, .pre_delay = Seconds(frame / 10240.0)}, change_frames);
   };
   run(reverb, Stereo(Samples(4096)), drag);
-  EXPECT_EQ(run(reverb, Stereo(impulse(test_rate / 4))), tail_of({.pre_delay = 0.1f}, 0.25));
+  EXPECT_EQ(run(reverb, Stereo(impulse(test_rate / 4))), tail_of({.pre_delay = 0.1s}, 0.25));
 }
 
 TEST(Reverb, EasesInOnASoundAlreadyPlaying) {
@@ -210,7 +211,7 @@ Stereo plain_network(const dsp::ReverbNetwork& network, Stereo signal) {
 
 TEST(Reverb, EveryTargetMatchesThePlainNetwork) {
   for (const int rate : {8000, 48000, 96000}) {
-    const dsp::ReverbParams params{.wet = 1, .damping = 0.8f};
+    const mixtide::Reverb params{.wet = 1, .damping = 0.8f};
     dsp::ReverbNetwork network;
     dsp::choose_reverb_delays(network, rate);
     network.gains.move_to(dsp::reverb_gains(network, params, rate), 0);

@@ -5,10 +5,13 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include "dsp/base/block.hpp"
 #include "tests/support/signals.hpp"
 
 namespace mixtide::test {
+
+using namespace std::chrono_literals;
 
 inline constexpr int test_rate = 48000;
 inline constexpr int test_quantum = 128;

@@ -9,10 +9,10 @@ endif()
 
 set(MIXTIDE_FUZZ_SECONDS 15 CACHE STRING "How long each fuzzer runs as a test")
 
-# mixtide_fuzzer(<name> [SOURCES <files>] [FLAGS <libFuzzer's>]): a program, and a seeded run of it as a test.
+# mixtide_fuzzer(<name> [FLAGS <libFuzzer's>]): a program, and a seeded run of it as a test.
 function(mixtide_fuzzer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
-  add_executable(${name}_fuzzer ${name}_fuzzer.cpp ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" FLAGS)
+  add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
   mixtide_configure(${name}_fuzzer)
   target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
   target_link_libraries(${name}_fuzzer PRIVATE
@@ -25,4 +25,4 @@ endfunction()
 file(GLOB seeds ${PROJECT_SOURCE_DIR}/tools/examples/scenes/* ${PROJECT_SOURCE_DIR}/tests/io/scene/*.json)
 list(JOIN seeds , seeds)
 mixtide_fuzzer(scene FLAGS -seed_inputs=${seeds})
-mixtide_fuzzer(calls SOURCES ../io/engine/random_game.cpp FLAGS -max_len=2000 -len_control=0)
+mixtide_fuzzer(calls FLAGS -max_len=2000 -len_control=0)

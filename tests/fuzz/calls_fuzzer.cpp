@@ -1,12 +1,13 @@
 // Any bytes, read as a game's calls. The output stays under the ceiling, and every play ends exactly once.
 #include <map>
 
-#include "tests/io/engine/random_game.hpp"
+#include "tests/support/faulty_files.hpp"
+#include "tests/support/random_game.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace mixtide;
   static test::FaultyFiles files;
-  [[maybe_unused]] static const bool stocked = (test::RandomGame::stock(files), true);
+  [[maybe_unused]] static const bool stocked = (test::RandomGame::stock(files.path()), true);
   std::size_t at = 0;
   const auto draw = [&]() -> std::uint8_t { return at < size ? data[at++] : 0; };
 
@@ -23,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       .on_event =
           [&](const Event& event) { ends[event.voice.id()] += event.kind == EventKind::voice_ended ? 1 : 0; },
   })));
-  test::RandomGame game(engine, draw, true);
+  test::RandomGame game(engine, draw, {.wild = true});
   test::Samples out(4096);
   while (at < size) {
     game.step();
@@ -32,6 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (test::peak(block) > 0.8913) std::abort();
   }
 
+  engine.schedule_at(0);
   engine.stop_all();
   for (int i = 0; i < 2; ++i) engine.render(out);
   engine.update();

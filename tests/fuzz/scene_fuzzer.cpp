@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include <mixtide/scene_json.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
 
 namespace {
 
@@ -15,21 +15,34 @@ void check_round_trip(const Value& value, Parse parse) {
   if (!again || *mixtide::to_json(*again) != *text) std::abort();
 }
 
+/// Every path gives `text`, so a scene that includes a mix includes itself.
+mixtide::Result<mixtide::Scene> read_as(const char* name, std::string_view text) {
+  bool opened = false;
+  auto scene = mixtide::read_scene(name, [&](const std::filesystem::path&) {
+    opened = true;
+    return mixtide::open_memory(std::as_bytes(std::span(text)));
+  });
+  if (!opened) std::abort();
+  return scene;
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::span bytes = std::as_bytes(std::span(data, size));
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  // Every path gives these bytes, so a scene that includes a mix includes itself.
-  const mixtide::FileReader reader = [&](const std::filesystem::path&) {
-    return mixtide::open_memory(bytes);
-  };
+  // If an input could not reach the parser, every one would be refused, and that would pass.
+  static const bool inputs_arrive = [] {
+    const auto scene = read_as("scene.json", R"({"duration": 7})");
+    return scene && scene->duration == mixtide::Seconds(7);
+  }();
+  if (!inputs_arrive) std::abort();
 
   for (const char* name : {"scene.json", "project.esproject"}) {
-    const auto scene = mixtide::read_scene(name, reader);
+    const auto scene = read_as(name, text);
     if (!scene && scene.error().message().empty()) std::abort();
     if (!scene) continue;
-    if (!mixtide::check_buses(mixtide::default_buses(), scene->mix.buses).empty()) std::abort();
+    if (!mixtide::detail::BusModel(mixtide::detail::default_buses()).check(scene->mix.buses).empty())
+      std::abort();
     for (const mixtide::SceneEvent& event : scene->events) check_round_trip(event, mixtide::parse_event);
   }
   if (const auto mix = mixtide::parse_mix(text)) check_round_trip(*mix, mixtide::parse_mix);

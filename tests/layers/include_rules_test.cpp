@@ -40,7 +40,7 @@ bool allowed(const std::string& file, const std::string& target) {
                                                   : from("core/") && among({"fmt/", "concurrentqueue.h"});
   if ((from("dsp/") || from("core/src/render/")) && among({"mutex", "condition_variable", "fmt/"}))
     return false;
-  if (from("dsp/")) return !ours || among({"dsp/"});
+  if (from("dsp/")) return !ours || among({"dsp/", "core/include/mixtide/effects.hpp"});
   if (from("core/src/link/") && among({"core/src/control/", "core/src/render/"})) return false;
   if (from("core/src/control/") && among({"core/src/render/"})) return false;
   if (from("core/src/render/") && among({"core/src/control/"})) return false;

@@ -22,6 +22,8 @@ class FaultyFiles {
     return write_wav(folder_ / name, interleave(samples, samples), rate, 2, loop);
   }
 
+  const std::filesystem::path& path() const { return folder_.path(); }
+
   EngineOptions options(EngineOptions base = {}) {
     base.root = folder_.path();
     base.file_reader = [this](const std::filesystem::path& path) -> Result<std::unique_ptr<File>> {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/open_scene.hpp"
 
@@ -15,7 +15,7 @@ Status run(const Check& check) {
       continue;
     }
     print(fmt::format("{}: OK: {}, {}, {}, {}", file,
-                      counted(merge_buses(default_buses(), scene->mix.buses).size(), "bus", "buses"),
+                      counted(detail::BusModel(scene->mix.buses).size(), "bus", "buses"),
                       counted(scene->mix.sounds.size(), "sound definition", "sound definitions"),
                       counted(scene->events.size(), "event", "events"),
                       counted(scene->expectations.size(), "expectation", "expectations")));

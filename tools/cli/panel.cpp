@@ -9,7 +9,8 @@
 
 #include <mixtide/panel.hpp>
 #include <mixtide/scene_player.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
+#include "core/src/params/bus_params.hpp"
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/open_scene.hpp"
 
@@ -36,22 +37,21 @@ std::map<std::string, SoundDefinition> event_sounds(const Scene& scene) {
 
 // Edits that undo the scene's `bus` events, and leave alone what those do not touch.
 Mix rewinding(const Scene& scene) {
-  std::vector<BusSettings> opening = merge_buses(default_buses(), scene.mix.buses);
+  const detail::BusModel opening(scene.mix.buses);
   std::map<std::string, BusSettings> undo;
   for (const SceneEvent& event : scene.events) {
     const auto* buses = std::get_if<action::Buses>(&event.what);
     if (buses == nullptr) continue;
     for (const BusSettings& edit : buses->edits) {
-      const auto first = std::ranges::find(opening, edit.name, &BusSettings::name);
-      if (first == opening.end()) continue;
+      // A removal reaches the bus's children, and the sends and duck rules of any other.
+      if (edit.remove) return {opening.settings()};
+      const detail::BusRecord* first = opening.find(edit.name);
+      if (first == nullptr) continue;
       BusSettings& back = undo[edit.name];
       back.name = edit.name;
-      if (edit.parent) back.parent = first->parent;
-      if (edit.volume) back.volume = first->volume;
-      if (edit.muted) back.muted = first->muted;
-      if (edit.effects) back.effects = first->effects;
-      if (edit.duck) back.duck = first->duck;
-      if (edit.sends) back.sends = first->sends;
+      detail::for_each_row(detail::bus_keys, [&](const auto& key) {
+        if (key.field(edit)) key.field(back) = key.field(first->settings);
+      });
     }
   }
   Mix mix;
@@ -68,7 +68,7 @@ class Repeater {
     if (player_) rewind();
     // The mix is in force already, and may have been edited since.
     scene_.mix = {.sounds = engine_.mix().sounds};
-    // Edits queue behind the events that are posted, so those are posted only a little way ahead.
+    // Events that are posted play on after Stop, so they are posted only a little way ahead.
     const Seconds ahead = 60ms + 2 * engine_.device_status().latency;
     auto started = ScenePlayer::start(engine_, scene_, {.ahead = ahead, .on_error = fail});
     report(started);

@@ -52,8 +52,8 @@ class Playback {
       const Seconds time = time_of(engine_.now() - player->origin());
       if (!closing && player->pending() == 0 && duration && time + ahead_ >= *duration) {
         // Whatever still sounds then would be cut off with a click.
-        engine_.schedule_at(player->origin() + frames_of(*duration) + engine_.latency());
-        engine_.bus("master").set_muted(true);
+        engine_.at(player->origin() + frames_of(*duration) + engine_.latency(),
+                   [&] { engine_.bus("master").set_muted(true); });
         closing = true;
       } else if (!closing && player->pending() == 0 && !duration && input_.ended()) {
         release_voices();
@@ -129,9 +129,9 @@ class Playback {
 
   Status finish(bool early) {
     constexpr Seconds fade{0.2};
-    if (early) engine_.bus("master").set_volume(0, fade);
-    // The fade waits behind the events that are already posted.
-    const Seconds rest = (early ? ahead_ + fade : Seconds(0)) + device_delay() + 30ms;
+    // The mute is a stage of its own, which a scene's last events to the master's volume cannot undo.
+    if (early) engine_.bus("master").set_muted(true, fade);
+    const Seconds rest = (early ? fade : Seconds(0)) + device_delay() + 30ms;
     const Frames last = engine_.now() + frames_of(rest);
     const auto deadline = std::chrono::steady_clock::now() + rest + 2s;
     while (engine_.now() < last && std::chrono::steady_clock::now() < deadline)

@@ -7,7 +7,7 @@
 #include <set>
 
 #include <mixtide/audio_reader.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/open_scene.hpp"
 
@@ -85,9 +85,9 @@ std::optional<Programme> open_sources(const std::vector<std::string>& files) {
     const auto sounds = adopt(scene, all.folder, ids, &scene - scenes.data() + 1);
     if (scene.duration && scene.duration != all.duration) cut_short(scene, sounds);
     programme.engine = with_settings(programme.engine, scene.settings);
-    all.mix.buses = all.mix.buses.empty()
-                        ? scene.mix.buses
-                        : merge_buses(merge_buses(default_buses(), all.mix.buses), scene.mix.buses);
+    detail::BusModel buses(all.mix.buses);
+    buses.merge(scene.mix.buses);
+    all.mix.buses = all.mix.buses.empty() ? scene.mix.buses : buses.settings();
     for (const auto& [name, sound] : scene.mix.sounds) all.mix.sounds[name] = sound;
     std::move(scene.events.begin(), scene.events.end(), std::back_inserter(all.events));
     if (!scene.files.empty()) programme.scenes.push_back(scene.files.front());

@@ -39,7 +39,7 @@ mixtide_install_library(mixtide_cocos cocos mixtide-cocos "cocos2d-x's SimpleAud
 mixtide_install_library(mixtide_panel panel mixtide-panel "Mixtide's mixer panel")
 
 configure_file(${templates}/config.cmake.in ${generated}/mixtide-config.cmake @ONLY)
-write_basic_package_version_file(${generated}/mixtide-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(${generated}/mixtide-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${generated}/mixtide-config.cmake ${generated}/mixtide-config-version.cmake
   DESTINATION ${package_dir})
 

@@ -1,6 +1,6 @@
 """The C API through ctypes: writes a file, at half volume and to the left, as raw 48 kHz stereo floats.
 
-    python3 mix_file.py libmixtide.so.1 laser.wav | aplay -f FLOAT_LE -c 2 -r 48000
+    python3 mix_file.py libmixtide.so.2 laser.wav | aplay -f FLOAT_LE -c 2 -r 48000
 """
 import os
 import sys

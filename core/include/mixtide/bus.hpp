@@ -17,14 +17,15 @@ struct BusMeter {
 };
 
 /// A small copyable handle onto one bus: input, inserts, duck, volume and mute, then its parent and sends.
-/// Buses live as long as their mixer. An edit that fails changes nothing, and is also reported to the log.
+/// Once the bus has been removed, or its mixer has gone, it is as an empty handle. An edit that fails changes
+/// nothing, and is also reported to the log.
 class MIXTIDE_API Bus {
  public:
   /// A handle onto nothing, on which every edit fails.
   Bus() = default;
 
   /// False for an empty handle, which is what an unknown name gives.
-  explicit operator bool() const noexcept { return index_ >= 0; }
+  explicit operator bool() const;
   /// The bus's name.
   std::string name() const;
   /// Everything that is set on the bus.
@@ -44,6 +45,8 @@ class MIXTIDE_API Bus {
   Result<> set_muted(bool muted, Over over = {}) const;
   /// Replaces the chain. The n-th effect of a kind keeps its state and ramps; other changes crossfade.
   Result<> set_effects(std::vector<Effect> effects, Over over = {}) const;
+  /// Replaces one effect of the chain. If the kind stays the same it ramps, and the call allocates nothing.
+  Result<> set_effect(std::size_t index, const Effect& effect, Over over = {}) const;
   /// Replaces the duck rules with this one.
   Result<> set_ducking(const DuckRule& rule) const;
   /// Replaces the duck rules; the lowest gain among them wins.
@@ -52,6 +55,9 @@ class MIXTIDE_API Bus {
   Result<> set_sends(std::vector<Send> sends, Over over = {}) const;
   /// Crossfades to another parent.
   Result<> set_parent(std::string parent, Over over = {}) const;
+  /// Crossfades its voices and children to its parent, which its sound definitions then name too. Sends and
+  /// duck rules that name it go. The five default buses cannot be removed.
+  Result<> remove(Over over = {}) const;
 
   /// Stops the voices of this bus and of those under it. Tails ring on.
   void stop(Over over = {}) const;
@@ -66,8 +72,8 @@ class MIXTIDE_API Bus {
 
  private:
   friend struct detail::Access;
-  detail::Control* control_ = nullptr;
-  int index_ = -1;
+  std::uint64_t mixer_ = 0;
+  std::uint32_t id_ = 0;
 };
 
 }  // namespace mixtide

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <variant>
 
 #include <mixtide/export.h>
@@ -71,5 +72,16 @@ class MIXTIDE_API CustomEffect {
 
 /// One entry of a bus's insert chain.
 using Effect = std::variant<Filter, Reverb, Compressor, Gain, std::shared_ptr<CustomEffect>>;
+
+/// Turns a bus down while another one sounds.
+struct DuckRule {
+  std::string trigger{};     ///< The bus to listen to. Not the ducked bus, nor one that it feeds.
+  float amount = 0.3f;       ///< The gain ducked to, 0..1.
+  Seconds attack{0.05};      ///< Time constant on the way down.
+  Seconds release{0.4};      ///< Time constant on the way back.
+  float threshold = 0.003f;  ///< The trigger's RMS, as an amplitude, above which the rule acts.
+  Seconds hold{0};           ///< How long it keeps acting afterwards.
+  bool operator==(const DuckRule&) const = default;
+};
 
 }  // namespace mixtide

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include <mixtide/voice.hpp>
@@ -50,7 +49,7 @@ class MIXTIDE_API Emitter {
   Voice voice() const noexcept { return voice_; }
 
  private:
-  std::weak_ptr<detail::Control> control_;
+  std::uint64_t mixer_ = 0;
   EmitterSettings settings_{.enabled = false};
   Voice voice_;
 };

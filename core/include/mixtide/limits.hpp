@@ -5,6 +5,7 @@
 /// What Mixtide refuses to go past. The error names the limit.
 namespace mixtide::limits {
 
+inline constexpr int mixers = 4095;                      ///< Alive at once in a process, engines included.
 inline constexpr int voices = 65536;                     ///< Alive at once.
 inline constexpr int buses = 256;                        ///< The five built-in ones included.
 inline constexpr int effects_per_bus = 16;               ///< In one insert chain.

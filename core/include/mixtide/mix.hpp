@@ -11,17 +11,6 @@
 
 namespace mixtide {
 
-/// Turns a bus down while another one sounds.
-struct DuckRule {
-  std::string trigger{};     ///< The bus to listen to. Not the ducked bus, nor one that it feeds.
-  float amount = 0.3f;       ///< The gain ducked to, 0..1.
-  Seconds attack{0.05};      ///< Time constant on the way down.
-  Seconds release{0.4};      ///< Time constant on the way back.
-  float threshold = 0.003f;  ///< The trigger's RMS, as an amplitude, above which the rule acts.
-  Seconds hold{0};           ///< How long it keeps acting afterwards.
-  bool operator==(const DuckRule&) const = default;
-};
-
 /// A copy of a bus's output, taken after its fader, into another bus.
 struct Send {
   std::string to{};
@@ -39,6 +28,7 @@ struct BusSettings {
   std::optional<std::vector<Effect>> effects{};
   std::optional<std::vector<DuckRule>> duck{};
   std::optional<std::vector<Send>> sends{};
+  bool remove = false;  ///< As Bus::remove(), after the other edits. It takes no other field.
   bool operator==(const BusSettings&) const = default;
 };
 
@@ -56,7 +46,8 @@ struct SoundDefinition {
   std::optional<Range> pitch{};      ///< Used in place of `defaults.pitch`.
   int max_instances = 0;             ///< The oldest instance gives way beyond this many; 0 is no limit.
   Seconds cooldown{0};               ///< A play this soon after the last one is rejected.
-  PlayOptions defaults{};  ///< For the options that a play leaves empty, `start` and `on_end` aside.
+  PlayOptions
+      defaults{};  ///< For the options that a play leaves empty, `cross_fade`, `start` and `on_end` aside.
 };
 
 /// Buses and sound definitions: what a mix file describes.

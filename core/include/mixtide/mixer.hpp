@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <mixtide/bus.hpp>
+#include <mixtide/cue.hpp>
 #include <mixtide/custom_source.hpp>
 #include <mixtide/emitter.hpp>
 #include <mixtide/limits.hpp>
@@ -17,8 +18,9 @@
 
 namespace mixtide {
 namespace detail {
+struct Control;
 struct MixerParts;
-}
+}  // namespace detail
 
 /// Counts that can be read at any time.
 struct MixerStats {
@@ -36,7 +38,8 @@ struct MixerStats {
 using Subscription = std::shared_ptr<const Observer>;
 
 /// The game side of the mixer. Its calls, and those of its handles, belong to one thread at a time unless
-/// MixerOptions::thread_safe is set. None of them waits for the audio thread. Handles survive a move.
+/// MixerOptions::thread_safe is set. None of them waits for the audio thread. Handles survive a move, and do
+/// nothing once it has gone.
 class MIXTIDE_API Mixer {
  public:
   /// A mixer with the default buses. Without a `library`, only clips, streams and sources can be played.
@@ -80,7 +83,7 @@ class MIXTIDE_API Mixer {
   void set_sound_volume(std::string_view sound, float volume, Over over = {});
   /// Those voices, oldest first.
   std::vector<Voice> voices_of(std::string_view sound) const;
-  /// Stops every voice, music included.
+  /// Stops every voice, music and dated plays included.
   void stop_all(Over over = {});
   /// Pauses every voice alive now. Later plays, such as a pause menu's, are heard.
   void pause_all(Over over = {});
@@ -108,7 +111,8 @@ class MIXTIDE_API Mixer {
   void undefine_sound(std::string_view name);
   /// The definition of that name, if there is one.
   std::optional<SoundDefinition> sound_definition(std::string_view name) const;
-  /// Creates and edits buses and defines sounds, all or nothing. What `mix` leaves out stays.
+  /// Creates, edits and removes buses and defines sounds, all or nothing, in one quantum. What `mix` leaves
+  /// out stays.
   Result<> apply(const Mix& mix, Over over = {});
   /// The buses and sound definitions as they stand.
   Mix mix() const;
@@ -120,10 +124,17 @@ class MIXTIDE_API Mixer {
 
   /// The clock: how many frames have been rendered. Always a multiple of the quantum.
   Frames now() const noexcept;
-  /// Makes the calls that follow count as made on `frame`, for sequencers: a play starts exactly there, and
-  /// anything else takes effect on the first quantum boundary at or after it. Commands keep their order, so
-  /// all later calls wait for that frame too; schedule only a little way ahead.
+  /// Dates the calls that follow: a play starts exactly on `frame`, and anything else takes effect on the
+  /// first quantum boundary at or after it. A frame that has passed means now. Until then a dated call
+  /// changes nothing, and holds up no other.
   void schedule_at(Frames frame);
+  /// Runs `calls` at once, dated `frame`, and puts the date back.
+  Cue at(Frames frame, Calls calls);
+  /// Runs `calls` at once. One quantum hears all of them: the first in which every sound that they play is
+  /// ready. If `calls` throws, none is heard.
+  void together(Calls calls);
+  /// The cue with this id.
+  Cue cue(std::uint64_t id) const noexcept;
   /// The delay that the limiter's look-ahead adds to the output.
   Frames latency() const noexcept;
   /// What the mixer was made with.

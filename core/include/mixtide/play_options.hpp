@@ -24,23 +24,20 @@ struct PlayOptions {
   std::optional<Seconds> fade_in{};          ///< None, or 5 ms from an offset.
   std::optional<bool> stream{};              ///< Decode while playing instead of loading; false.
   std::optional<float> lowpass{};            ///< Hz, 12 dB/octave; none.
+  std::optional<float> gain_db{};            ///< -60..24; 0. A stage of its own, beside the volume.
   std::optional<Position> position{};        ///< Makes the voice spatial.
   std::optional<float> min_distance{};       ///< 100.
   std::optional<float> max_distance{};       ///< 1000.
   std::optional<Attenuation> attenuation{};  ///< Inverse.
   std::optional<float> rolloff{};            ///< 1.
-  std::optional<Frames> start{};             ///< The exact frame of Mixer::now() to begin on; at once.
-  std::function<void()> on_end{};            ///< Called by update() if the voice ends as `finished`.
+  std::optional<Seconds>
+      cross_fade{};                ///< Music only: the old track's fade, from when this one sounds; 5 ms.
+  std::optional<Frames> start{};   ///< The frame of Mixer::now() to begin on. It takes its place at once.
+  std::function<void()> on_end{};  ///< Called by update() if the voice ends as `finished`.
 };
 
-/// How to play a music track.
-struct MusicOptions {
-  std::optional<float> volume{};        ///< 0..1; 1.
-  std::optional<bool> loop{};           ///< True.
-  std::optional<Seconds> fade_in{};     ///< The new track's fade; `cross_fade`.
-  std::optional<Seconds> cross_fade{};  ///< The old track's fade, from when the new one sounds; 5 ms.
-  std::optional<Frames> start{};        ///< The exact frame of Mixer::now() to begin on; at once.
-  std::function<void()> on_end{};       ///< Called by update() if the track ends as `finished`.
-};
+/// Music takes every play option. Its own defaults are the "music" bus, `loop` and `stream` on, and a
+/// `fade_in` as long as `cross_fade`.
+using MusicOptions = PlayOptions;
 
 }  // namespace mixtide

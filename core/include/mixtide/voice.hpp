@@ -11,7 +11,6 @@
 namespace mixtide {
 namespace detail {
 struct Access;
-struct Control;
 }  // namespace detail
 
 /// Names one play for the life of its mixer. Never reused, rising with each play, and never 0.
@@ -26,8 +25,8 @@ enum class VoiceState {
   ended,     ///< Also the state of a rejected play, and of an empty handle.
 };
 
-/// One playing of a sound: a small copyable handle. Once the voice has ended it does nothing. Dropping it
-/// never stops the voice; using it needs its mixer alive.
+/// One playing of a sound: a small copyable handle. Once the voice has ended, or its mixer has gone, it does
+/// nothing. Dropping it never stops the voice.
 ///
 /// Setters neither lock nor allocate. They clamp, and ramp over 15 ms unless told otherwise. They give false
 /// if the value is NaN or infinite, or once update() has learnt that the voice has ended.
@@ -60,6 +59,8 @@ class MIXTIDE_API Voice {
   bool set_loop(bool loop) const;
   /// Sets the cutoff in Hz, or with std::nullopt takes the filter out.
   bool set_lowpass(std::optional<float> frequency, Over over = {}) const;
+  /// -60..24 dB. A stage of its own, for levels that the volume cannot reach.
+  bool set_gain_db(float gain_db, Over over = {}) const;
   /// Moves the voice, and makes it spatial if it was not.
   bool set_position(Position position, Over over = {}) const;
   /// Changes the distance curve.
@@ -79,7 +80,8 @@ class MIXTIDE_API Voice {
   Seconds position() const;
   /// The sound's length; 0 while unknown.
   Seconds duration() const;
-  /// The values last set, whatever their ramps have reached. 0 once the voice has ended.
+  /// The values last set, whatever their ramps have reached; a dated one counts from its frame. 0 once the
+  /// voice has ended.
   float volume() const;
   float pan() const;
   float pitch() const;
@@ -89,7 +91,7 @@ class MIXTIDE_API Voice {
 
  private:
   friend struct detail::Access;
-  detail::Control* control_ = nullptr;
+  std::uint64_t mixer_ = 0;
   VoiceId id_ = 0;
 };
 
@@ -112,6 +114,8 @@ struct VoiceInfo {
   std::optional<float> distance{};  ///< From the listener, for a spatial voice.
   float pan = 0;                    ///< With the spatial pan added.
   float pitch = 1;
+  float gain_db = 0;              ///< As last set.
+  std::optional<Frames> start{};  ///< Its first frame, once it has begun.
 };
 
 }  // namespace mixtide

@@ -3,68 +3,67 @@
 
 #include <fmt/core.h>
 
-#include "core/src/access.hpp"
-
 namespace mixtide::detail {
 
-Control::Control(MixerOptions given, Link& shared, const std::function<void()>& drain)
+Control::Control(MixerOptions given, Link& shared, RendererPort& port, const MixerSetup& setup)
     : options(std::move(given)),
       link(shared),
-      outbox(shared, drain),
-      voices(options, shared.size),
-      journal(shared.journal ? std::make_unique<Journal>(shared) : nullptr),
-      buses(shared, outbox, journal.get()),
+      renderer(port),
+      library(setup.library),
+      journal(setup.journal ? std::make_unique<Journal>(shared) : nullptr),
+      timeline(*this),
+      outbox(*this, setup.lockstep),
+      voices(options, shared, port, outbox),
+      loans(shared, journal.get()),
+      buses(*this),
       sounds(options.seed),
-      events(shared.size.slots, drain != nullptr) {}
+      events(shared.size.slots, setup.lockstep) {
+  static_cast<void>(buses.edit(default_buses(), 0));
+}
 
 void Control::collect() {
+  link.retired.take(retired_);
   // One at a time, since freeing a slot runs the game's destructors, which may come back here.
-  for (Retired retired; link.retired.pop({&retired, 1}) != 0;) finish(voices[retired.slot], retired);
+  while (const SharedVoice* voice = retired_.pop()) finish(voices[slot_of(voice->spec.id)], voice->ending);
 }
 
-void Control::stop(Slot& slot, const Verdict& verdict, int frames) {
+void Control::stop(Slot& slot, const Sentence& sentence, int frames) {
   const int length = std::max(frames, link.size.declick);
-  if (slot.stopped && length >= slot.stop_ramp && !slot.in_pool) return;
-  if (!slot.stopped) {
-    slot.verdict = verdict;
-    slot.verdict_frame = now();
-  }
-  slot.stop_ramp = length;
-  voices.mark_stopped(slot, length > link.size.glide);
-  if (outbox.holds_play(slot_of(slot.id))) return finish(slot, {.ending = Ending::stopped, .end = clock()});
-  outbox.post(slot.command(Op::stop, length == link.size.declick ? default_ramp : length));
+  if (slot.stopped && length >= slot.stop_frames && !slot.in_pool) return;
+  slot.stop_frames = slot.stopped ? std::min(slot.stop_frames, length) : length;
+  if (!slot.stopped) slot.sentence = sentence;
+  voices.pool.stop(slot, length > link.size.glide);
+  if (slot.play_held()) return finish(slot, {slot.sentence.verdict, -1, clock()});
+  outbox.post(
+      slot.command(Op::stop, slot.stop_frames == link.size.declick ? default_ramp : slot.stop_frames));
 }
 
-void Control::sync_pause(Slot& slot, int frames) noexcept {
-  const bool held = slot.paused || buses.holds(slot.bus);
-  if (std::exchange(slot.held, held) != held) outbox.post(slot.command(Op::pause, frames).with(held));
-}
-
-void Control::finish(Slot& slot, const Retired& retired) {
-  Verdict verdict;
-  if (retired.ending == Ending::replaced) verdict = {Outcome::stopped, Reason::replaced};
-  if (retired.ending == Ending::failed) verdict = {Outcome::failed, Reason::unreadable};
-  const bool ended_first = retired.ending != Ending::stopped && retired.end <= slot.verdict_frame;
-  if (slot.stopped && !ended_first) verdict = slot.verdict;
+void Control::finish(Slot& slot, Ending ending) {
+  const Outcome outcome = ending.verdict.outcome;
+  // The renderer has the last word on whose place a dated play takes.
+  if (outcome != Outcome::stolen && outcome != Outcome::rejected && slot.stopped &&
+      slot.sentence.stands(ending))
+    ending.verdict = slot.sentence.verdict;
+  if (outcome == Outcome::rejected && slot.picks.sound != nullptr) sounds.undo(slot.picks);
+  const bool failed = ending.verdict.outcome == Outcome::failed;
 
   if (slot.watched) watch(slot);
   watched_voices -= static_cast<int>(std::exchange(slot.watched, false));
   if (journal) journal->note_end(slot.id);
-  if (journal && verdict.outcome == Outcome::failed && retired.start >= 0)
-    journal->note_gap(retired.end, "a stream failed");
+  if (journal && failed && ending.start >= 0) journal->note_gap(ending.end, "a stream failed");
 
   std::shared_ptr<Source> source = std::move(slot.source);
-  EndRecord record{slot.id, verdict, slot.sound, slot.bus, slot.priority, retired.start, retired.end};
+  EndRecord record{slot.id, ending, Sound::of(spec(slot).sound), slot.bus, slot.values.priority};
   record.on_end.swap(slot.on_end);
   source->detach();
-  if (verdict.outcome == Outcome::failed) record.failed_source = source;
-  outbox.forget(slot_of(slot.id));
+  if (failed) record.failed_source = source;
+  outbox.forget(slot);
   voices.free(slot);
   report_end(std::move(record));
 }
 
 void Control::report_end(EndRecord&& record) {
-  const Outcome outcome = record.verdict.outcome;
+  const Outcome outcome = record.ending.verdict.outcome;
   totals.stolen += static_cast<int>(outcome == Outcome::stolen);
   totals.rejected += static_cast<int>(outcome == Outcome::rejected);
   const bool wanted = options.on_event || !observers.empty() ||
@@ -81,10 +80,11 @@ void Control::warn(std::string message) {
 void Control::watch(Slot& slot) {
   const Source& source = *slot.source;
   if (source.load_state() == LoadState::loading) return;
-  const std::string_view name = slot.file != nullptr ? slot.file->name : "a sound";
+  const std::string_view name = Sound::name_of(spec(slot).file, "a sound");
 
-  if (slot.loop && source.load_state() == LoadState::ready && !std::exchange(slot.loop_checked, true)) {
-    const Region& region = link.specs[slot_of(slot.id)].region;
+  if (slot.values.loop && source.load_state() == LoadState::ready &&
+      !std::exchange(slot.loop_checked, true)) {
+    const Region& region = spec(slot).region;
     const Frames length = source.length;
     const LoopPoints wanted = wanted_loop(region, source.format, length);
     const LoopPoints used = PlayOrder::plan(region, source.format, length).loop;
@@ -103,20 +103,10 @@ void Control::watch(Slot& slot) {
     events.push(Event{.kind = EventKind::underrun,
                       .message = message,
                       .frame = clock(),
-                      .voice = Access::voice(this, slot.id),
-                      .sound = std::string(slot.sound != nullptr ? slot.sound->name : ""),
-                      .bus = buses.settings()[slot.bus].name});
+                      .voice = handle<Voice>(slot.id),
+                      .sound = std::string(Sound::name_of(spec(slot).sound)),
+                      .bus = buses.name_of(slot.bus)});
   }
-}
-
-Result<> Control::edit_buses(std::span<const BusSettings> edits, Over over) {
-  if (!finite(over)) return Error(ErrorCode::invalid_argument, "the time for a bus edit is NaN or infinite");
-  Result<> result = buses.edit(edits, ramp(over));
-  // A bus may have come under a paused one, or out from under it.
-  if (result && std::ranges::any_of(edits, [](const BusSettings& edit) { return edit.parent.has_value(); })) {
-    for_each_voice([&](Slot& slot) { sync_pause(slot, default_ramp); });
-  }
-  return result;
 }
 
 }  // namespace mixtide::detail

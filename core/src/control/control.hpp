@@ -3,12 +3,13 @@
 #include <memory>
 #include <mutex>
 
-#include <mixtide/mixer.hpp>
-
+#include "core/src/access.hpp"
 #include "core/src/control/buses/bus_table.hpp"
+#include "core/src/control/buses/loans.hpp"
 #include "core/src/control/event_queue.hpp"
-#include "core/src/control/values.hpp"
-#include "core/src/control/voices/sound_table.hpp"
+#include "core/src/control/outbox.hpp"
+#include "core/src/control/registry.hpp"
+#include "core/src/control/timeline.hpp"
 #include "core/src/control/voices/voice_table.hpp"
 
 namespace mixtide::detail {
@@ -19,76 +20,120 @@ struct PlayRequest {
   const Clip* clip = nullptr;
   const Stream* stream = nullptr;
   std::shared_ptr<CustomSource>* custom = nullptr;
-  const MusicOptions* music = nullptr;
+  bool music = false;
 };
 
 /// Everything that belongs to the game thread. The public Mixer, Voice and Bus are handles onto it, and hold
-/// lock() around each call.
-struct Control : std::enable_shared_from_this<Control> {
-  Control(MixerOptions given, Link& shared, const std::function<void()>& drain);
+/// enter() around each call.
+struct Control {
+  using Lock = std::unique_lock<std::recursive_mutex>;
 
-  std::unique_lock<std::recursive_mutex> lock() {
-    return options.thread_safe ? std::unique_lock(mutex) : std::unique_lock<std::recursive_mutex>();
+  Control(MixerOptions given, Link& shared, RendererPort& port, const MixerSetup& setup);
+
+  Lock lock() { return options.thread_safe ? Lock(mutex) : Lock(); }
+  /// Locks, and counts the dated calls whose frame has come as made.
+  [[gnu::always_inline]] Lock enter() {
+    Lock held = lock();
+    if (timeline.engaged()) [[unlikely]]
+      timeline.catch_up();
+    return held;
   }
   Frames clock() const noexcept { return link.clock.load(std::memory_order_acquire); }
-  /// The frame that a call counts as made on.
-  Frames now() const noexcept { return std::max(clock(), scheduled); }
   int ramp(Over over) const noexcept { return to_ramp(over, options.rate); }
+  template <class Handle, class Id>
+  Handle handle(Id id) const noexcept {
+    return Access::handle<Handle>(key, id);
+  }
+  const VoiceSpec& spec(const Slot& slot) const noexcept { return link.voices[slot_of(slot.id)].spec; }
+
+  // calls.cpp
+  /// Books a command, or makes it now. With `targets`, it is for each voice that they cover.
+  void call(const Command& command, const Selector& targets = {});
+  /// Runs `calls`, so that one quantum hears them all.
+  void as_one(Calls calls);
+  /// Counts a call as made on `frame`. Unless the renderer has had it `dated`, it is sent.
+  void make(const Call& call, Frames frame, bool dated);
+  /// Takes back the calls of a cancelled batch.
+  void unmake(const Line<Call>& calls);
+  /// Behind a backlog even a `dated` command is sent, or an older value that is held there would follow it.
+  void send(const Command& command, bool dated) {
+    if (!dated || outbox.backlogged()) outbox.post(command);
+  }
+  Command stop_command(Over over, Reason reason = Reason::requested) const noexcept {
+    return Command{.op = Op::stop, .ramp = ramp(over)}.with(reason);
+  }
+  /// What follows from a new value for a row of `voice_params`.
+  [[gnu::always_inline]] void note_set(Slot& slot, int index) noexcept {
+    with_row(voice_params, index, [&](const Param& param) {
+      if (param.ranks) voices.pool.reorder(slot, param.ramps);
+    });
+    if (index == voice_param("position")) listener_missed = true;
+    if (index == voice_param("loop") && slot.values.loop)
+      watched_voices += static_cast<int>(!std::exchange(slot.watched, true));
+  }
+  /// The voices of a bus that has gone are now on `heir`.
+  void rehome(BusId bus, BusId heir);
+  Result<> edit_buses(std::span<const BusSettings> edits, Over over);
 
   // play.cpp
   VoiceId play(const PlayRequest& request, const PlayOptions& given);
   VoiceId play(const Clip& clip, const PlayOptions& given);
+  /// Counts a booked play as made.
+  void admit(Slot& slot, bool dated);
 
   // control.cpp
   /// Frees the slots of voices that the renderer has handed back.
   void collect();
   /// The first verdict on a voice stands; a later one can only shorten its fade. May free the slot.
-  void stop(Slot& slot, const Verdict& verdict, int frames);
-  /// Brings the renderer in line with the voice's own pause and its buses'.
-  void sync_pause(Slot& slot, int frames) noexcept;
+  void stop(Slot& slot, const Sentence& sentence, int frames);
+  /// Frees the slot, and reports the end.
+  void finish(Slot& slot, Ending ending);
   /// Calls `act` on each voice, which it may stop.
   template <class Act>
   void for_each_voice(Act act) {
-    for (std::size_t i = voices.live().size(); i-- > 0;) act(*voices.live()[i]);
+    for (std::size_t i = voices.live().size(); i > 0; i = std::min(i - 1, voices.live().size()))
+      act(*voices.live()[i - 1]);
   }
-  Result<> edit_buses(std::span<const BusSettings> edits, Over over);
   void report_end(EndRecord&& record);
   void warn(std::string message);
-  /// Warns, once, that a spatial voice has no listener to be heard from.
-  void need_listener() noexcept { listener_missed = true; }
 
   // voice_info.cpp
   /// What the renderer says of a voice, or null if it has not met it yet.
   const VoiceStatus* status(const Slot& slot) const noexcept;
   VoiceState state(const Slot& slot) const noexcept;
   Seconds position(const Slot& slot) const noexcept;
-  VoiceInfo describe(const Slot& slot);
+  VoiceInfo describe(const Slot& slot) const;
 
   // update.cpp
   void update();
 
   const MixerOptions options;
+  std::uint64_t key = 0;  ///< In the registry.
   Link& link;
+  RendererPort& renderer;
+  SoundLibrary* library;
+  int watched_voices = 0;
+  bool listener_set = false;
+  bool listener_missed = false;  ///< A voice has been spatial, which calls for a listener.
+  bool listener_warned = false;
+  bool delivering = false;
+  std::unique_ptr<Journal> journal;
+  Timeline timeline;
   Outbox outbox;
   VoiceTable voices;
-  Frames scheduled = 0;
-  std::unique_ptr<Journal> journal;
+  Loans loans;
   BusTable buses;
   SoundTable sounds;
   EventQueue events;
-  SoundLibrary* library = nullptr;
   std::vector<std::weak_ptr<const Observer>> observers;
   MixerStats totals;
-  int watched_voices = 0;
-  bool listener_set = false;
-  bool listener_missed = false;
-  bool listener_warned = false;
-  bool delivering = false;
   std::recursive_mutex mutex;
 
  private:
-  void finish(Slot& slot, const Retired& retired);
+  void make(Slot& slot, const Command& command, Frames frame, bool dated);
   void watch(Slot& slot);
+
+  Line<SharedVoice> retired_;
 };
 
 }  // namespace mixtide::detail

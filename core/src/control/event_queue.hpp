@@ -10,12 +10,10 @@ namespace mixtide::detail {
 /// A play's end, in a form that can be queued without allocating. update() puts it into words.
 struct EndRecord {
   VoiceId id = 0;
-  Verdict verdict{};
+  Ending ending{};
   const Sound* sound = nullptr;
-  int bus = -1;
+  BusId bus = no_bus;
   int priority = 0;
-  Frames start = -1;
-  Frames end = 0;
   std::function<void()> on_end{};
   std::shared_ptr<Source> failed_source{};  ///< Knows why it failed.
 };

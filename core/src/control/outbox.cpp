@@ -1,62 +1,128 @@
 #include "core/src/control/outbox.hpp"
 
+#include <algorithm>
 #include <bit>
+
+#include "core/src/control/control.hpp"
 
 namespace mixtide::detail {
 
-Outbox::Outbox(Link& link, std::function<void()> drain)
-    : link_(link), drain_(std::move(drain)), kinds_(link.size.slots + limits::buses + 1) {
-  held_ = std::make_unique_for_overwrite<Held[]>(kinds_.size());
-  backlog_.reserve(kinds_.size());
-}
+Outbox::Outbox(Control& control, bool lockstep)
+    : control_(control), link_(control.link), lockstep_(lockstep) {}
 
 bool Outbox::drain() noexcept {
-  if (drain_) drain_();
-  return static_cast<bool>(drain_);
-}
-
-void Outbox::post_slowly(const Command& command) noexcept {
-  if (backlog_.empty()) drain();
-  retry();
-  if (backlog_.empty() && send(command)) return;
-
-  std::uint32_t object = command.target;
-  int kind = static_cast<int>(command.op);
-  if (!for_voice(command.op)) {
-    object = link_.size.slots + (command.op == Op::listener ? limits::buses : command.target);
-    kind -= voice_op_count;
-  }
-  held_[object][kind] = std::bit_cast<Held::value_type>(command);
-  if ((kinds_[object] & listed) == 0) backlog_.push_back(object);
-  kinds_[object] |= listed | 1U << kind;
-}
-
-void Outbox::retry() noexcept {
-  if (backlog_.empty()) return;
-  const Frames clock = link_.clock.load(std::memory_order_relaxed);
-  if (clock == tried_at_) return;
-  tried_at_ = clock;
-  // A play that waits for room in the renderer must not hold up the stops behind it, which are what will make
-  // it.
-  std::erase_if(backlog_, [&](std::uint32_t object) { return flush(object); });
-}
-
-bool Outbox::flush(std::uint32_t object) noexcept {
-  std::uint16_t& kinds = kinds_[object];
-  while (kinds != listed) {
-    if (!send(std::bit_cast<Command>(held_[object][std::countr_zero(kinds)]))) return false;
-    kinds &= kinds - 1;
-  }
-  kinds = 0;
+  if (!lockstep_) return false;
+  link_.commands.publish();
+  control_.renderer.drain();
   return true;
 }
 
-void Outbox::forget(std::uint32_t slot) noexcept {
-  if (!holds_play(slot)) {
+void Outbox::post_slowly(const Command& command) {
+  retry();
+  if (clear_ && stage_or_drain(command)) return publish();
+  hold(command);
+  clear_ = false;
+  backlogged_ = true;
+}
+
+void Outbox::hold(const Command& command) noexcept {
+  if (for_voice(command.op)) {
+    Slot& slot = control_.voices[command.target];
+    slot.held |= bit_of(command.op);
+    slot.held_ramps[static_cast<int>(command.op)] = command.ramp;
+    if (!std::exchange(slot.listed, true)) slots_.push_back(&slot);
+  } else if (command.op == Op::listener) {
+    listener_ramp_ = command.ramp;
+  } else {
+    HeldBus& held = buses_[index_of(command.target)];
+    if (std::exchange(held.id, command.target) != command.target) held.ramps = {};
+    held.ramps[std::min(static_cast<int>(command.op) - static_cast<int>(Op::bus_volume), 3)] = command.ramp;
+    any_bus_ = true;
+  }
+}
+
+void Outbox::post(std::shared_ptr<BusEdit> edit) {
+  const bool was_stuck = backlogged_;
+  queue_edit(std::move(edit));
+  was_stuck ? retry() : flush();
+}
+
+/// Edits that wait become one, except that a bus's name may be used again after its removal.
+void Outbox::queue_edit(std::shared_ptr<BusEdit> edit) {
+  if (edits_.empty() || std::ranges::any_of(edits_.back()->changes, &BusChange::removes))
+    return edits_.push_back(std::move(edit));
+  for (BusChange& change : edit->changes) add_change(*edits_.back(), std::move(change));
+  edits_.back()->ramp = edit->ramp;
+}
+
+void Outbox::retry() {
+  const Frames clock = link_.clock.load(std::memory_order_relaxed);
+  if (clear_ || (backlogged_ && std::exchange(tried_at_, clock) == clock)) return;
+  flush();
+}
+
+void Outbox::flush() {
+  if (mark_ && stage_or_drain(Command{Op::catch_up}.with(*mark_))) mark_.reset();
+  bool room = !mark_ && flush_edits();
+  if (room && any_bus_) {
+    room = std::ranges::all_of(buses_, [&](HeldBus& held) { return flush(held); });
+    any_bus_ = !room;
+  }
+  if (room && listener_ramp_) {
+    const Command move{Op::listener, 0, listener_position | listener_angle, *listener_ramp_};
+    room = stage(move.with(control_.voices.pool.listener()));
+    if (room) listener_ramp_.reset();
+  }
+  if (room) {
+    // In order of play. One that waits for room in the renderer must not hold up the stops that will make it.
+    std::ranges::sort(slots_, {}, &Slot::id);
+    std::erase_if(slots_, [&](Slot* slot) { return flush(*slot); });
+  }
+  clear_ = room && slots_.empty();
+  backlogged_ = !clear_;
+  publish();
+}
+
+bool Outbox::flush_edits() {
+  Loans& loans = control_.loans;
+  for (; !edits_.empty(); edits_.pop_front()) {
+    if (loans.over_budget() && (!drain() || loans.over_budget())) return false;
+    if (stage_or_drain(loans.lend(edits_.front(), true))) continue;
+    loans.recall(*edits_.front());
+    return false;
+  }
+  return true;
+}
+
+bool Outbox::flush(HeldBus& held) {
+  const BusRecord* bus = control_.buses.model().find(held.id);
+  if (bus == nullptr) return true;
+  const auto send = [&](Op op, auto value) {
+    std::optional<int>& ramp = held.ramps[static_cast<int>(op) - static_cast<int>(Op::bus_volume)];
+    if (ramp && stage(Command{op, held.id, 0, *ramp}.with(value))) ramp.reset();
+    return !ramp;
+  };
+  if (const std::optional<int> ramp = std::exchange(held.ramps.back(), {}))
+    queue_edit(control_.buses.restate_effects(*bus, *ramp));
+  return flush_edits() && send(Op::bus_volume, *bus->settings.volume) &&
+         send(Op::bus_mute, *bus->settings.muted) && send(Op::bus_pause, bus->paused);
+}
+
+bool Outbox::flush(Slot& slot) noexcept {
+  for (; slot.held != 0; slot.held &= slot.held - 1) {
+    const int verb = std::countr_zero(slot.held);
+    if (!stage(slot.latest(static_cast<Op>(verb), slot.held_ramps[verb]))) return false;
+  }
+  slot.listed = false;
+  return true;
+}
+
+void Outbox::forget(Slot& slot) noexcept {
+  if (slot.queued && !slot.play_held()) {
     --plays_sent_;
     tried_at_ = -1;
   }
-  kinds_[slot] &= listed;
+  slot.held = 0;
 }
 
 }  // namespace mixtide::detail

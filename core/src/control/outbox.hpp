@@ -1,60 +1,104 @@
 #pragma once
 
-#include <array>
-#include <functional>
+#include <deque>
 #include <vector>
 
-#include "core/src/link/link.hpp"
+#include "core/src/control/voices/slot.hpp"
+#include "core/src/link/bus_edit.hpp"
 
 namespace mixtide::detail {
 
-/// Sends commands, and loses none. When one cannot be sent, its object joins a backlog that keeps the latest
-/// command of each kind; later calls follow it there, and each of them retries. So a stalled renderer costs a
-/// bounded amount of memory, and ends up in the wanted state.
+struct Control;
+
+/// Sends commands, and loses none. When one cannot be sent, its verb is marked on its voice or bus, whose
+/// last value goes once there is room; later calls follow it into that backlog, and each of them retries. So
+/// a stalled renderer costs a bounded amount of memory, and ends up in the wanted state.
 class Outbox {
  public:
-  /// `drain` makes a lockstep renderer take its commands at once; it is empty for any other.
-  Outbox(Link& link, std::function<void()> drain);
+  Outbox(Control& control, bool lockstep);
 
-  [[gnu::always_inline]] void post(const Command& command) noexcept {
-    if (backlog_.empty() && send(command)) [[likely]]
-      return;
+  /// While one lives, the renderer sees nothing that is sent. Then it sees all of it at once.
+  class Hold {
+   public:
+    explicit Hold(Outbox& outbox) noexcept : outbox_(outbox) { ++outbox_.holds_; }
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold() {
+      --outbox_.holds_;
+      if (!outbox_.backlogged_) outbox_.publish();
+    }
+
+   private:
+    Outbox& outbox_;
+  };
+
+  /// Control must have the command's value already.
+  [[gnu::always_inline]] void post(const Command& command) {
+    if (clear_ && stage(command)) [[likely]]
+      return publish();
     post_slowly({command.op, command.target, command.generation, command.ramp, command.low, command.high});
   }
-  /// Sends now or not at all, even ahead of the backlog.
-  [[gnu::always_inline]] bool send(const Command& command) noexcept {
-    if (command.op == Op::play && renderer_full()) return false;
-    if (!link_.commands.push(command)) return false;
-    plays_sent_ += static_cast<int>(command.op == Op::play);
-    return true;
+  void post(std::shared_ptr<BusEdit> edit);
+  /// Control has counted the dated calls before `key` as made, so the renderer must make them before it takes
+  /// whatever is sent next.
+  void mark(BatchKey key) noexcept {
+    mark_ = key;
+    clear_ = false;
   }
   /// Sends what it can of the backlog, if the renderer has made room since the last try.
-  void retry() noexcept;
+  void retry();
   /// Lets a lockstep renderer catch up. False for any other.
   bool drain() noexcept;
 
-  bool backlogged() const noexcept { return !backlog_.empty(); }
+  bool backlogged() const noexcept { return backlogged_; }
   bool renderer_full() const noexcept { return plays_sent_ == link_.size.render_voices; }
-  /// Whether a slot's play is still held back, so that the renderer knows nothing of it.
-  bool holds_play(std::uint32_t slot) const noexcept { return (kinds_[slot] & 1U) != 0; }
+  /// Before a page of slots is used.
+  void make_room(std::size_t slots) { slots_.reserve(slots); }
   /// A voice has ended: drops what was held for it, and frees its place in the renderer if it had one.
-  void forget(std::uint32_t slot) noexcept;
+  void forget(Slot& slot) noexcept;
 
  private:
-  using Held = std::array<std::array<std::byte, sizeof(Command)>, voice_op_count>;
-  static constexpr std::uint16_t listed = 1U << 15U;
+  struct HeldBus {
+    BusId id = no_bus;
+    std::array<std::optional<int>, 4> ramps{};  // For volume, mute, pause and effects, where those are held.
+  };
 
-  void post_slowly(const Command& command) noexcept;
-  bool flush(std::uint32_t object) noexcept;
+  [[gnu::always_inline]] bool stage(const Command& command) noexcept {
+    if (command.op == Op::play && renderer_full()) return false;
+    if (!link_.commands.stage(command)) return false;
+    plays_sent_ += static_cast<int>(command.op == Op::play);
+    return true;
+  }
+  [[gnu::always_inline]] void publish() noexcept {
+    if (holds_ == 0) link_.commands.publish();
+  }
+  bool stage_or_drain(const Command& command) noexcept {
+    return stage(command) || (drain() && stage(command));
+  }
+  void post_slowly(const Command& command);
+  void hold(const Command& command) noexcept;
+  void queue_edit(std::shared_ptr<BusEdit> edit);
+  void flush();
+  bool flush_edits();
+  bool flush(HeldBus& held);
+  bool flush(Slot& slot) noexcept;
 
+  Control& control_;
   Link& link_;
-  std::function<void()> drain_;
-  // Objects are the slots, then the buses, then the listener.
-  std::unique_ptr<Held[]> held_;      // Left untouched until needed, so that it costs no memory.
-  std::vector<std::uint16_t> kinds_;  // One bit for each held command, and `listed`.
-  std::vector<std::uint32_t> backlog_;
+  bool lockstep_;
+  bool clear_ = true;  // Nothing has to go before the next command.
+  bool backlogged_ = false;
+  int holds_ = 0;
   int plays_sent_ = 0;
   Frames tried_at_ = -1;
+
+  // In the order that they go.
+  std::optional<BatchKey> mark_;
+  std::deque<std::shared_ptr<BusEdit>> edits_;
+  std::array<HeldBus, bus_indices> buses_{};
+  bool any_bus_ = false;
+  std::optional<int> listener_ramp_;
+  std::vector<Slot*> slots_;
 };
 
 }  // namespace mixtide::detail

@@ -1,14 +1,13 @@
 // Mixer::update(): housekeeping, then events put into words and handed to the game.
 #include <fmt/core.h>
 
-#include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 
 namespace mixtide::detail {
 namespace {
 
 std::string explain(const EndRecord& record, const MixerOptions& options) {
-  const Verdict& verdict = record.verdict;
+  const Verdict& verdict = record.ending.verdict;
   const SoundDefinition* definition =
       record.sound != nullptr && record.sound->definition ? &*record.sound->definition : nullptr;
   if (record.failed_source && record.failed_source->error) return record.failed_source->error->message();
@@ -32,7 +31,7 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
   if (verdict.outcome == Outcome::stolen) {
     return fmt::format(
         "{}, and {} at priority {} took its place (its own priority was {})", full,
-        verdict.rival_sound != nullptr ? fmt::format("'{}'", verdict.rival_sound->name) : "a play",
+        verdict.rival_sound != nullptr ? fmt::format("'{}'", Sound::name_of(verdict.rival_sound)) : "a play",
         verdict.rival_priority, record.priority);
   }
   if (options.steal == StealPolicy::none) return full + ", and steal is none";
@@ -40,17 +39,17 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
                      full, record.priority, options.steal_after.count());
 }
 
-Event to_event(const EndRecord& record, Control& control) {
+Event to_event(const EndRecord& record, const Control& control) {
   Event event{.kind = EventKind::voice_ended,
               .message = explain(record, control.options),
-              .frame = record.end,
-              .voice = Access::voice(&control, record.id),
-              .outcome = record.verdict.outcome,
-              .reason = record.verdict.reason};
+              .frame = record.ending.end,
+              .voice = control.handle<Voice>(record.id),
+              .outcome = record.ending.verdict.outcome,
+              .reason = record.ending.verdict.reason};
   if (record.sound != nullptr) event.sound = record.sound->name;
-  if (record.bus >= 0) event.bus = control.buses.settings()[record.bus].name;
-  if (record.start >= 0) event.start = record.start;
-  if (record.verdict.rival != 0) event.rival = Access::voice(&control, record.verdict.rival);
+  event.bus = control.buses.name_of(record.bus);
+  if (record.ending.start >= 0) event.start = record.ending.start;
+  if (record.ending.verdict.rival != 0) event.rival = control.handle<Voice>(record.ending.verdict.rival);
   return event;
 }
 
@@ -104,16 +103,21 @@ class Delivery {
 }  // namespace
 
 void Control::update() {
-  auto held = lock();
+  auto held = enter();
   collect();
-  buses.flush();
+  loans.free_returned();
   outbox.retry();
   if (watched_voices > 0) {
     for (Slot* slot : voices.live()) {
       if (slot->watched) watch(*slot);
     }
   }
-  if (library != nullptr) library->update();
+  if (library != nullptr && !timeline.in_scope()) {
+    // What the library does, such as reloading a mix, is no call of the game's, and so is not dated.
+    const Frames date = timeline.schedule_at(0);
+    library->update();
+    timeline.schedule_at(date);
+  }
   if (listener_missed && !listener_set && !std::exchange(listener_warned, true)) {
     warn("a spatial voice is playing with no listener set, so distance is measured from the origin");
   }
@@ -130,7 +134,7 @@ void Control::update() {
   for (std::size_t i = 0; i < ends; ++i) {
     const EndRecord record = events.take_end();
     delivery.deliver(to_event(record, *this));
-    if (record.verdict.outcome == Outcome::finished) delivery.call(record.on_end);
+    if (record.ending.verdict.outcome == Outcome::finished) delivery.call(record.on_end);
   }
   delivery.call_observers(&Observer::on_update);
 }

@@ -4,6 +4,8 @@
 #include <mutex>
 
 #include <mixtide/mixer.hpp>
+#include <mixtide/scene_event.hpp>
+#include "core/src/params/voice_params.hpp"
 
 namespace mixtide::detail {
 
@@ -26,6 +28,15 @@ MIXTIDE_API void stop_unloaded(Mixer& mixer, std::string_view sound);
 MIXTIDE_API void post_event(Mixer& mixer, Event event);
 /// Makes room for a name now, so that its first play need not allocate.
 MIXTIDE_API void learn_name(Mixer& mixer, std::string_view sound);
+/// Makes the changes of a `set` to one voice, but for its `bus`. False as for a setter.
+MIXTIDE_API bool set_values(const Voice& voice, const action::Set& set);
+/// What was last asked of a voice; empty once it has ended.
+MIXTIDE_API std::optional<VoiceValues> voice_values(const Voice& voice);
+/// Mixer::set_listener(), for the parts that are given.
+MIXTIDE_API bool move_listener(Mixer& mixer, const action::Listen& move);
+/// After a dated play that is due in the coming quantum. A lockstep mixer admits it now, so that a rejected
+/// one gives back its random picks before the next play draws its own.
+MIXTIDE_API void settle(Mixer& mixer);
 /// On the thread that renders: copies a bus's output for the latest quantum, as interleaved stereo. Only the
 /// master's is delayed by Mixer::latency().
 MIXTIDE_API void read_bus(Mixer& mixer, const Bus& bus, std::span<float> samples) noexcept;

@@ -41,12 +41,15 @@ class Channel {
     }
   }
 
-  /// Producer. False when full.
-  [[gnu::flatten]] bool push(const Item& item) noexcept {
+  /// Producer. False when full. The consumer sees the item after the next publish().
+  [[gnu::flatten]] bool stage(const Item& item) noexcept {
     if (!unwatched([&] { return queue_.try_enqueue(token_, item); })) return false;
-    pushed_.store(pushed_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    ++staged_;
     return true;
   }
+  void publish() noexcept { pushed_.store(staged_, std::memory_order_release); }
+  /// Both at once.
+  bool push(const Item& item) noexcept { return stage(item) && (publish(), true); }
 
   /// Consumer.
   std::size_t waiting() const noexcept { return pushed_.load(std::memory_order_acquire) - popped_; }
@@ -87,6 +90,7 @@ class Channel {
   moodycamel::ConcurrentQueue<Item, Traits> queue_;
   moodycamel::ProducerToken token_;
   alignas(64) std::atomic<std::size_t> pushed_{0};
+  std::size_t staged_ = 0;
   alignas(64) std::size_t popped_ = 0;
 };
 

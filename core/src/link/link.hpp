@@ -3,48 +3,34 @@
 #include <array>
 #include <atomic>
 #include <optional>
-#include <vector>
 
-#include <mixtide/limits.hpp>
 #include <mixtide/mixer_options.hpp>
-
+#include "core/src/link/batch.hpp"
 #include "core/src/link/channel.hpp"
-#include "core/src/link/messages.hpp"
+#include "core/src/link/handover.hpp"
+#include "core/src/link/paged.hpp"
 
 namespace mixtide::detail {
 
-/// A value that one thread publishes and others glance at. It orders nothing else.
-template <class T>
-class Gauge {
- public:
-  Gauge(T value = {}) noexcept : value_(value) {}
-  void set(T value) noexcept { value_.store(value, std::memory_order_relaxed); }
-  T get() const noexcept { return value_.load(std::memory_order_relaxed); }
-
- private:
-  std::atomic<T> value_;
-};
-
-/// What the renderer says of one voice.
-struct alignas(32) VoiceStatus {
-  enum class Mode : std::uint8_t { waiting, mixed, unmixed, held, ended };
-
-  Gauge<Frames> frame;  ///< The playhead, in the source's frames.
-  /// The rest belongs to the slot's last tenant until this is the present one's.
-  std::atomic<std::uint32_t> generation{0};
-  Gauge<std::uint32_t> seek_ticket;
-  Gauge<float> fade;
-  Gauge<float> distance_gain;
-  Gauge<Mode> mode;
-  Gauge<bool> releasing;  ///< It is fading out for good.
-};
-
 struct BusStatus {
+  Gauge<BusId> id;             ///< Whose levels these are.
+  std::atomic<BusId> gone{0};  ///< The last removed bus of this index that the renderer is done with.
   Gauge<float> peak;
   Gauge<float> rms;
   Gauge<float> duck_gain{1.0f};
   Gauge<float> reduction_db;
 };
+
+/// Memory that control lends to the renderer, which hands it back when it is done with it.
+struct Parcel {
+  mutable const Parcel* next = nullptr;
+};
+
+/// A ramp's length for a command. A time that is not finite counts as none given.
+inline int to_ramp(Over over, int rate) noexcept {
+  if (!over || !std::isfinite(over->count())) return default_ramp;
+  return static_cast<int>(std::min<Frames>(to_frames(over->count(), rate), INT32_MAX / 2));
+}
 
 /// Sizes and times that both sides work out from the options.
 struct Dimensions {
@@ -64,11 +50,25 @@ struct Dimensions {
   int quantum;
   int glide;    ///< Frames in a setter's default ramp.
   int declick;  ///< Frames in the fade of a stop, pause, seek or steal.
-  /// Voices that the renderer may hold: the pool, and room for those that fade after leaving it.
+  /// Plays that the renderer takes from the queue, and the most that sound at once: the pool, and room for
+  /// those that fade after leaving it.
   int render_voices;
-  /// Those, and a whole pool of plays that wait to join them. So a play always finds a slot.
+  /// Those, and a whole pool of plays that wait to join them. Only dated plays can need more slots.
   int slots;
   int commands;  ///< The queue's capacity, and the most that one quantum takes from it.
+};
+
+/// What the game thread may ask of the renderer directly.
+class RendererPort {
+ public:
+  /// These allocate, for a slot or a bus that no command has named yet.
+  virtual void add_voice_page(std::uint32_t first_slot) = 0;
+  virtual void add_bus(int index) = 0;
+  /// Only while render() cannot be running: carries out the commands that are due, and renders nothing.
+  virtual void drain() noexcept = 0;
+
+ protected:
+  ~RendererPort() = default;
 };
 
 /// Everything that both threads touch.
@@ -76,28 +76,27 @@ struct Link {
   static constexpr std::size_t journal_capacity = 1U << 17U;
   static constexpr std::size_t history_frames = 2 * limits::spectrum_bins;
 
-  Link(const MixerOptions& options, bool journalled)
-      : size(options),
-        commands(size.commands),
-        retired(size.render_voices),
-        specs(size.slots),
-        voices(size.slots) {
-    retired.warm_up();
+  Link(const MixerOptions& options, bool journalled) : size(options), commands(size.commands) {
     if (journalled) journal.emplace(journal_capacity).warm_up();
   }
 
   const Dimensions size;
+  Paged<SharedVoice> voices;
 
+  // To the renderer.
   Channel<Command> commands;
-  Channel<Retired> retired;  ///< Has room for all its voices, so it cannot overflow.
-  std::optional<Channel<JournalEntry>> journal;
-  std::vector<VoiceSpec> specs;  ///< By slot.
+  Handover<Batch> booked;
+  std::atomic<std::uint32_t> cancellations{0};  ///< Counts batches.
 
-  // Published by the renderer.
-  std::vector<VoiceStatus> voices;  ///< By slot.
-  std::array<BusStatus, limits::buses> buses;
+  // From it.
+  Handover<SharedVoice> retired;
+  Handover<Batch> spent;
+  Handover<const Parcel> returned;
+  std::optional<Channel<JournalEntry>> journal;
+  Paged<VoiceStatus> statuses;
+  std::array<BusStatus, bus_indices> buses;
   alignas(64) std::atomic<Frames> clock{0};
-  std::atomic<std::uint64_t> oldest_epoch{0};  ///< No earlier graph is in use.
+  std::atomic<std::uint32_t> waits_ended{0};  ///< Counts the batches that ran after waiting for their sounds.
   Gauge<int> mixed_voices;
   Gauge<int> virtual_voices;
   Gauge<bool> ringing;

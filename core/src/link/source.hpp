@@ -47,7 +47,7 @@ class Source {
 
   /// Game thread: a voice takes the source. False if it cannot have another.
   virtual bool attach(const Region& /*region*/) noexcept { return true; }
-  /// Game thread: that voice is about to seek.
+  /// Either thread: that voice is about to seek.
   virtual void expect_seek(double /*seconds*/) noexcept {}
   /// Game thread: that voice has retired.
   virtual void detach() noexcept {}

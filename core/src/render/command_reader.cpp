@@ -1,56 +1,80 @@
 #include "core/src/render/command_reader.hpp"
 
 namespace mixtide::detail {
+namespace {
 
-CommandReader::CommandReader(RenderContext& context, VoicePool& voices, BusTree& buses)
-    : context_(context), voices_(voices), buses_(buses), put_off_(context.size.commands) {}
+bool for_voices(const Command& command) noexcept {
+  return for_voice(command.op) || command.op == Op::listener;
+}
+
+}  // namespace
 
 void CommandReader::drain() noexcept {
-  const Frames next_boundary = context_.clock + context_.size.quantum;
-  if (put_off_until_ <= context_.clock) apply_put_off();
-  // Only what is there now, so that a busy game thread cannot keep the renderer here.
-  std::size_t allowance = context_.link.commands.waiting();
-  while (barrier_ < next_boundary) {
-    if (batch_read_ == batch_size_) {
-      batch_size_ = context_.link.commands.pop(std::span(batch_).first(std::min(allowance, batch_.size())));
-      batch_read_ = 0;
-      allowance -= batch_size_;
-      if (batch_size_ == 0) break;
+  Link& link = context_.link;
+  // Before the queue is counted, so that no batch is seen without the commands that were sent ahead of it.
+  receive(UINT64_MAX);
+  for (std::size_t left = link.commands.waiting(); left > 0;) {
+    const std::size_t count = link.commands.pop(std::span(commands_).first(std::min(left, commands_.size())));
+    left -= count;
+    for (const Command& command : std::span(commands_).first(count)) {
+      if (for_voices(command)) {
+        voices_.apply(command);
+      } else if (command.op != Op::catch_up) {
+        buses_.apply(command);
+      } else {
+        receive(command.payload<BatchKey>().serial);
+        run_before(command.payload<BatchKey>());
+      }
     }
-    const Command& command = batch_[batch_read_++];
-    if (command.op == Op::barrier) {
-      barrier_ = command.payload<Frames>();
-      // Going back to the boundary must not let a later graph overtake one that was put off.
-      if (barrier_ <= context_.clock) apply_put_off();
-    } else if (barrier_ > context_.clock && can_wait(command)) {
-      if (put_off_size_ == put_off_.size()) apply_put_off();
-      put_off_[put_off_size_++] = command;
-      put_off_until_ = next_boundary;
-    } else {
-      apply(command);
-    }
+  }
+  loading_.sift([&](Batch& batch) { return start(batch); });
+  run_before({context_.clock, UINT64_MAX});
+  voices_.follow_pauses();
+  run_before({context_.clock + context_.size.quantum, 0});
+  if (booked_.top() != nullptr) {
+    booked_.purge(link.cancellations.load(std::memory_order_relaxed),
+                  [&](Batch& batch) { link.spent.give(batch); });
   }
   voices_.retire_ended();
-  buses_.publish_epoch();
 }
 
-/// A voice has its right values on its first frame, and one that is stopped as it starts is never heard.
-bool CommandReader::can_wait(const Command& command) const noexcept {
-  if (command.op == Op::play) return false;
-  return !for_voice(command.op) || command.ramp != default_ramp || !voices_.begins_from(command, barrier_);
+void CommandReader::receive(std::uint64_t before_serial) noexcept {
+  context_.link.booked.take(arrived_);
+  while (arrived_.front() != nullptr && arrived_.front()->key.serial < before_serial)
+    booked_.push(*arrived_.pop());
 }
 
-void CommandReader::apply(const Command& command) noexcept {
-  if (for_voice(command.op) || command.op == Op::listener) {
-    voices_.apply(command);
-  } else {
-    buses_.apply(command);
+void CommandReader::run_before(BatchKey key) noexcept {
+  while (put_off_.front() != nullptr && put_off_.front()->key < key &&
+         put_off_.front()->key.frame <= context_.clock) {
+    Batch& batch = *put_off_.pop();
+    batch.calls.for_each([&](const Call& call) {
+      for_voices(call.command) ? voices_.complete(call, batch.key.frame) : buses_.complete(call);
+    });
+    context_.link.spent.give(batch);
+  }
+  while (booked_.top() != nullptr && booked_.top()->key < key) {
+    if (Batch& batch = booked_.pop(); !start(batch)) loading_.push(batch);
   }
 }
 
-void CommandReader::apply_put_off() noexcept {
-  for (std::size_t i = 0; i < put_off_size_; ++i) apply(put_off_[i]);
-  put_off_size_ = 0;
+/// False if the batch has to wait for its sounds.
+bool CommandReader::start(Batch& batch) noexcept {
+  if (batch.needs_sounds && batch.is(Batch::State::waiting)) {
+    bool loaded = true;
+    batch.calls.for_each(
+        [&](const Call& call) { loaded &= call.command.op != Op::play || voices_.loaded(call.command); });
+    if (!loaded) return false;
+  }
+  const bool runs = batch.claim_to_run();
+  if (runs && batch.needs_sounds) context_.link.waits_ended.fetch_add(1, std::memory_order_release);
+  if (runs) {
+    batch.calls.for_each([&](Call& call) {
+      for_voices(call.command) ? voices_.take(call, batch.key.frame) : buses_.take(call, batch.key.frame);
+    });
+  }
+  runs&& batch.key.frame > context_.clock ? put_off_.push(batch) : context_.link.spent.give(batch);
+  return true;
 }
 
 }  // namespace mixtide::detail

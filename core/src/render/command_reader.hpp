@@ -1,38 +1,35 @@
 #pragma once
 
-#include <vector>
-
 #include "core/src/render/buses/bus_tree.hpp"
 #include "core/src/render/voices/voice_pool.hpp"
 
 namespace mixtide::detail {
 
-/// Takes commands off the queue at the start of a quantum and hands each to its owner when it is due.
+/// At the start of a quantum, hands the queue's commands and the timeline's calls to their owners.
 ///
-/// A barrier in a later quantum stops the reading. One inside this quantum splits what follows: plays begin
-/// on their exact frame, so they are taken now, and the rest is put off until the next boundary.
+/// A batch dated inside the quantum is taken now, since its plays begin on their exact frame. The rest of it
+/// is put off until the next boundary.
 class CommandReader {
  public:
-  CommandReader(RenderContext& context, VoicePool& voices, BusTree& buses);
+  CommandReader(RenderContext& context, VoicePool& voices, BusTree& buses)
+      : context_(context), voices_(voices), buses_(buses) {}
 
-  /// Carries out what is due. It takes at most one queue's worth, so its work is bounded.
+  /// Carries out what is due. It takes at most one queue's worth, so a busy game thread cannot keep it here.
   void drain() noexcept;
 
  private:
-  bool can_wait(const Command& command) const noexcept;
-  void apply(const Command& command) noexcept;
-  void apply_put_off() noexcept;
+  void receive(std::uint64_t before_serial) noexcept;
+  void run_before(BatchKey key) noexcept;
+  bool start(Batch& batch) noexcept;
 
   RenderContext& context_;
   VoicePool& voices_;
   BusTree& buses_;
-  std::array<Command, 128> batch_{};
-  std::size_t batch_size_ = 0;
-  std::size_t batch_read_ = 0;
-  Frames barrier_ = 0;
-  std::vector<Command> put_off_;
-  std::size_t put_off_size_ = 0;
-  Frames put_off_until_ = 0;
+  std::array<Command, 128> commands_{};
+  Line<Batch> arrived_;
+  BatchHeap<Side::render> booked_;
+  Line<Batch> loading_;  // Due, but for their sounds.
+  Line<Batch> put_off_;
 };
 
 }  // namespace mixtide::detail

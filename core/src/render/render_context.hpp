@@ -1,10 +1,8 @@
 #pragma once
 
-#include <vector>
-
 #include "core/src/link/link.hpp"
-#include "core/src/render/stereo_buffer.hpp"
-#include "core/src/render/voices/moving_point.hpp"
+#include "core/src/render/bus_input.hpp"
+#include "core/src/render/voices/listener.hpp"
 #include "dsp/voice/voice_kernels.hpp"
 
 namespace mixtide::detail {
@@ -30,6 +28,25 @@ struct RenderContext {
     return ramp != default_ramp ? ramp : sounding ? size.glide : 0;
   }
 
+  /// The bus that a voice sent to `id` is on: that one, or where its voices went when it was removed. Null
+  /// until it has been made.
+  BusInput* home(BusId id) const noexcept {
+    if (comes_after(id, buses[index_of(id)]->id)) return nullptr;
+    for (BusInput* bus = buses[index_of(id)]; bus->id == id; bus = buses[index_of(id)]) {
+      if (!bus->removed) return bus;
+      id = bus->parent;
+    }
+    return buses[index_of(master_bus)];
+  }
+  /// Whether `test(bus)` holds for that home or any bus above it.
+  template <class Test>
+  bool on_way_up(BusId id, Test test) const noexcept {
+    const BusInput* bus = home(id);
+    while (bus != nullptr && !test(*bus))
+      bus = bus->parent != no_bus ? buses[index_of(bus->parent)] : nullptr;
+    return bus != nullptr;
+  }
+
   Link& link;
   const Dimensions size;
   const dsp::Interpolation interpolation;
@@ -37,8 +54,9 @@ struct RenderContext {
   const dsp::SincTables& sinc_tables = dsp::SincTables::get();
   Frames clock = 0;          ///< The first frame of the quantum being rendered.
   bool ranks_stale = false;  ///< Something has changed that decides which voices are mixed.
-  MovingPoint listener;
-  std::vector<BusInput> buses = std::vector<BusInput>(limits::buses);
+  RenderListener listener;
+  Line<SharedVoice> retired;                   ///< Slots to hand back, all at once.
+  std::array<BusInput*, bus_indices> buses{};  ///< By index; there before any command names it.
   StereoBuffer<gather_frames> gathered;
   StereoBuffer<> resampled;
   StereoBuffer<> before_seek;

@@ -6,8 +6,8 @@ namespace mixtide::detail {
 
 RenderCore::RenderCore(Link& link, const MixerOptions& options)
     : context_(link, options.resampler),
-      voices_(context_, options.audible_voices),
-      buses_(context_, options.limiter),
+      voices_(context_, options),
+      buses_(context_, voices_, options.limiter),
       commands_(context_, voices_, buses_),
       output_(options.rate) {}
 

@@ -18,12 +18,4 @@ struct StereoBuffer {
   dsp::Block block(int frames) noexcept { return {left.data(), right.data(), frames}; }
 };
 
-/// Where voices add themselves to a bus.
-struct BusInput {
-  bool fed = false;     ///< Something has been added in this quantum.
-  bool exists = false;  ///< The renderer has had a graph with this bus in it.
-  float path_gain = 1;  ///< Through the faders from here to the output, for ranking voices.
-  StereoBuffer<> buffer;
-};
-
 }  // namespace mixtide::detail

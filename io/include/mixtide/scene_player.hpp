@@ -38,7 +38,7 @@ struct ScenePlayerOptions {
 };
 
 /// Turns a scene's events into calls on an engine, each on its own frame. It belongs to the thread that calls
-/// Mixer::update(). The engine must stay where it is, and outlive the player; the scene need not.
+/// Mixer::update(). The engine must outlive the player; the scene need not.
 class MIXTIDE_API ScenePlayer {
  public:
   /// Applies the scene's mix with no ramp, and puts time 0 on the first quantum boundary `ahead` from now.

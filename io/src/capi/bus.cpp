@@ -4,24 +4,22 @@
 namespace mixtide::detail::capi {
 namespace {
 
+/// Kinds that share a field give it the same default.
 mixtide_effect default_effect() {
+  mixtide_effect c{};
   Texts none;
-  return to_c(Filter{}, none, to_c(Reverb{}, none, to_c(Compressor{})));
+  for_each_effect_kind([&](const auto&, const auto& values) { c = to_c(values, none, c); });
+  return c;
 }
 
 mixtide_effect effect_to_c(const Effect& effect) {
+  Texts none;
   mixtide_effect c = default_effect();
-  c.type = static_cast<std::int32_t>(effect.index());
-  std::visit(
-      [&]<class Kind>(const Kind& kind) {
-        if constexpr (std::is_same_v<Kind, std::shared_ptr<CustomEffect>>) {
-          c.custom = handle_of(kind.get());
-        } else {
-          Texts none;
-          c = to_c(kind, none, c);
-        }
-      },
-      effect);
+  describe(effect, [&](const auto& kind, const auto& values) {
+    c = to_c(values, none, c);
+    c.type = kind.c_type;
+  });
+  if (const auto* custom = std::get_if<CustomInsert>(&effect)) c.custom = handle_of(custom->get());
   return c;
 }
 
@@ -38,17 +36,19 @@ std::shared_ptr<CustomEffect> custom_effect(mixtide_engine* engine, mixtide_cust
   Handles::refuse_stale();
 }
 
-std::vector<Effect> read_effects(mixtide_engine* engine, const mixtide_effect* effects, std::size_t count) {
-  return read_list(effects, count, default_effect(), [&](const mixtide_effect& c) -> Effect {
-    switch (c.type) {
-      case MIXTIDE_EFFECT_FILTER: return to_cpp<Filter>(c);
-      case MIXTIDE_EFFECT_REVERB: return to_cpp<Reverb>(c);
-      case MIXTIDE_EFFECT_COMPRESSOR: return to_cpp<Compressor>(c);
-      case MIXTIDE_EFFECT_GAIN: return to_cpp<Gain>(c);
-      case MIXTIDE_EFFECT_CUSTOM: return custom_effect(engine, c.custom);
-      default: refuse(MIXTIDE_ERROR_INVALID_ARGUMENT, "an effect's type is none of MIXTIDE_EFFECT_*");
-    }
+Effect read_effect(mixtide_engine* engine, const mixtide_effect& c) {
+  if (c.type == MIXTIDE_EFFECT_CUSTOM) return custom_effect(engine, c.custom);
+  std::optional<Effect> effect;
+  for_each_effect_kind([&]<class Kind>(const auto& kind, const Kind&) {
+    if (kind.c_type == c.type) effect = to_cpp<Kind>(c);
   });
+  if (!effect) refuse(MIXTIDE_ERROR_INVALID_ARGUMENT, "an effect's type is none of MIXTIDE_EFFECT_*");
+  return *effect;
+}
+
+std::vector<Effect> read_effects(mixtide_engine* engine, const mixtide_effect* effects, std::size_t count) {
+  return read_list(effects, count, default_effect(),
+                   [&](const mixtide_effect& c) { return read_effect(engine, c); });
 }
 
 template <class X>
@@ -58,6 +58,7 @@ std::vector<X> read_all(const typename Mirror<X>::C* items, std::size_t count) {
 
 BusSettings read_edit(mixtide_engine* engine, const mixtide_bus_edit& c) {
   auto edit = to_cpp<BusSettings>(c);
+  read_field(c.remove, edit.remove);
   if (c.effects != nullptr || c.effect_count != 0)
     edit.effects = read_effects(engine, c.effects, c.effect_count);
   if (c.duck_rules != nullptr || c.duck_rule_count != 0)
@@ -119,6 +120,18 @@ mixtide_result mixtide_bus_set_effects(mixtide_engine* engine, const char* bus, 
                                        size_t count, double over) {
   return guard(
       [&] { unwrap(bus_of(engine, bus).set_effects(read_effects(engine, effects, count), to_over(over))); });
+}
+
+mixtide_result mixtide_bus_set_effect(mixtide_engine* engine, const char* bus, size_t index,
+                                      const mixtide_effect* effect, double over) {
+  return guard([&] {
+    const Effect given = read_effect(engine, read_sized(need(effect, "effect"), default_effect()));
+    unwrap(bus_of(engine, bus).set_effect(index, given, to_over(over)));
+  });
+}
+
+mixtide_result mixtide_bus_remove(mixtide_engine* engine, const char* bus, double over) {
+  return guard([&] { unwrap(bus_of(engine, bus).remove(to_over(over))); });
 }
 
 mixtide_result mixtide_bus_set_duck_rules(mixtide_engine* engine, const char* bus,

@@ -1,50 +1,17 @@
 // The fields of buses, effects, duck rules and sends.
 #pragma once
 
+#include "core/src/params/bus_params.hpp"
+#include "core/src/params/effect_params.hpp"
 #include "io/src/capi/engine.hpp"
 
 namespace mixtide::detail::capi {
 
-template <>
-struct Mirror<Filter> {
+template <class Kind>
+  requires requires { descriptor<Kind>.params; }
+struct Mirror<Kind> {
   using C = mixtide_effect;
-  static void fields(auto& c, auto& x, auto pair) {
-    pair(c.filter, x.type);
-    pair(c.frequency, x.frequency);
-    pair(c.q, x.q);
-    pair(c.gain_db, x.gain_db);
-  }
-};
-
-template <>
-struct Mirror<Reverb> {
-  using C = mixtide_effect;
-  static void fields(auto& c, auto& x, auto pair) {
-    pair(c.seconds, x.seconds);
-    pair(c.pre_delay, x.pre_delay);
-    pair(c.wet, x.wet);
-    pair(c.damping, x.damping);
-    pair(c.decay, x.decay);
-  }
-};
-
-template <>
-struct Mirror<Compressor> {
-  using C = mixtide_effect;
-  static void fields(auto& c, auto& x, auto pair) {
-    pair(c.threshold_db, x.threshold_db);
-    pair(c.ratio, x.ratio);
-    pair(c.knee_db, x.knee_db);
-    pair(c.makeup_db, x.makeup_db);
-    pair(c.attack, x.attack);
-    pair(c.release, x.release);
-  }
-};
-
-template <>
-struct Mirror<Gain> {
-  using C = mixtide_effect;
-  static void fields(auto& c, auto& x, auto pair) { pair(c.gain_db, x.gain_db); }
+  static void fields(auto& c, auto& x, auto pair) { table_fields(descriptor<Kind>.params, c, x, pair); }
 };
 
 template <>
@@ -52,11 +19,7 @@ struct Mirror<DuckRule> {
   using C = mixtide_duck_rule;
   static void fields(auto& c, auto& x, auto pair) {
     pair(c.trigger, x.trigger);
-    pair(c.amount, x.amount);
-    pair(c.threshold, x.threshold);
-    pair(c.attack, x.attack);
-    pair(c.release, x.release);
-    pair(c.hold, x.hold);
+    table_fields(duck_params, c, x, pair);
   }
 };
 
@@ -64,7 +27,7 @@ template <>
 struct Mirror<Send> {
   using C = mixtide_send;
   static void fields(auto& c, auto& x, auto pair) {
-    pair(c.gain, x.gain);
+    table_fields(send_params, c, x, pair);
     pair(c.to, x.to);
   }
 };

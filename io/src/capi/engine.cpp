@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "core/src/params/settings.hpp"
+
 namespace mixtide::detail::capi {
 
 template <>
@@ -11,19 +13,10 @@ struct Mirror<EngineOptions> {
   static void fields(auto& c, auto& x, auto pair) {
     pair(c.output, x.output);
     pair(c.mix, x.mix);
-    pair(c.rate, x.rate);
-    pair(c.quantum, x.quantum);
-    pair(c.voices, x.voices);
-    pair(c.audible_voices, x.audible_voices);
-    pair(c.steal, x.steal);
-    pair(c.resampler, x.resampler);
-    pair(c.steal_after, x.steal_after);
-    pair(c.seed, x.seed);
-    pair(c.cache_bytes, x.cache_bytes);
+    table_fields(engine_settings, c, x, pair);
     pair(c.device, x.device);
     pair(c.buffer, x.buffer);
     pair(c.channels, x.channels);
-    pair(c.limiter, x.limiter);
     pair(c.thread_safe, x.thread_safe);
     pair(c.watch, x.watch);
     pair(c.root, x.root);
@@ -151,6 +144,25 @@ int64_t mixtide_now(mixtide_engine* engine) {
 
 mixtide_result mixtide_schedule_at(mixtide_engine* engine, int64_t frame) {
   return guard([&] { cpp(engine).schedule_at(frame); });
+}
+
+mixtide_result mixtide_at(mixtide_engine* engine, int64_t frame, void (*calls)(void* user), void* user,
+                          mixtide_cue* cue) {
+  return guard_handle(cue, [&] {
+    const Cue made = cpp(engine).at(frame, [&] { need(calls, "calls")(user); });
+    if (cue != nullptr) *cue = made.id();
+  });
+}
+
+mixtide_result mixtide_together(mixtide_engine* engine, void (*calls)(void* user), void* user) {
+  return guard([&] { cpp(engine).together([&] { need(calls, "calls")(user); }); });
+}
+
+mixtide_result mixtide_cue_cancel(mixtide_engine* engine, mixtide_cue cue) {
+  return guard([&]() -> mixtide_result {
+    if (cpp(engine).cue(cue).cancel()) return MIXTIDE_OK;
+    return fail(MIXTIDE_ERROR_STALE, "the cue has been heard or cancelled");
+  });
 }
 
 mixtide_result mixtide_load_mix(mixtide_engine* engine, const char* file, double over) {

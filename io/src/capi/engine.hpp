@@ -3,6 +3,7 @@
 
 #include <mixtide/engine.hpp>
 
+#include "core/src/params/voice_params.hpp"
 #include "io/src/capi/event_queue.hpp"
 #include "io/src/capi/fields.hpp"
 #include "io/src/capi/handles.hpp"
@@ -59,12 +60,7 @@ mixtide_custom_effect handle_of(const CustomEffect* effect);
 template <>
 struct Mirror<Falloff> {
   using C = mixtide_falloff;
-  static void fields(auto& c, auto& x, auto pair) {
-    pair(c.min_distance, x.min_distance);
-    pair(c.max_distance, x.max_distance);
-    pair(c.attenuation, x.attenuation);
-    pair(c.rolloff, x.rolloff);
-  }
+  static void fields(auto& c, auto& x, auto pair) { table_fields(falloff_params, c, x, pair); }
 };
 
 }  // namespace mixtide::detail::capi

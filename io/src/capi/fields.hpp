@@ -10,6 +10,7 @@
 
 #include <mixtide/engine_options.hpp>
 
+#include "core/src/params/param.hpp"
 #include "io/src/capi/sized.hpp"
 
 namespace mixtide::detail::capi {
@@ -35,27 +36,20 @@ Texts& fresh_texts() {
   return texts = {};
 }
 
-// C's constants are the enumerators' values. These are the ones that a caller can pass in.
-constexpr int last_value(Output) {
-  return MIXTIDE_OUTPUT_OFFLINE;
-}
-constexpr int last_value(StealPolicy) {
-  return MIXTIDE_STEAL_NONE;
-}
-constexpr int last_value(Resampler) {
-  return MIXTIDE_RESAMPLER_LINEAR;
-}
-constexpr int last_value(Attenuation) {
-  return MIXTIDE_ATTENUATION_EXPONENTIAL;
-}
-constexpr int last_value(FilterType) {
-  return MIXTIDE_FILTER_HIGHSHELF;
+/// The pairs for a table's rows.
+void table_fields(const auto& table, auto& c, auto& x, auto pair) {
+  for_each_row(table, [&](const auto& param) { pair(param.field(c), param.field(x)); });
 }
 
-template <class X>
-constexpr bool is_optional = false;
-template <class X>
-constexpr bool is_optional<std::optional<X>> = true;
+/// C's constants are the enumerators' values.
+template <class Enum>
+constexpr bool is_constant(std::int64_t value) {
+  if constexpr (std::same_as<Enum, Output>) {
+    return value >= 0 && value <= MIXTIDE_OUTPUT_OFFLINE;
+  } else {
+    return value >= 0 && value < std::ssize(names(Enum{}));
+  }
+}
 
 /// What an empty field holds.
 template <class C>
@@ -89,8 +83,7 @@ void read_field(const C& c, X& x) {
   if constexpr (is_optional<X>) {
     read_field(c, x.emplace());
   } else if constexpr (std::is_enum_v<X>) {
-    if (c < 0 || c > last_value(X{}))
-      refuse(MIXTIDE_ERROR_INVALID_ARGUMENT, "a field holds none of its constants");
+    if (!is_constant<X>(c)) refuse(MIXTIDE_ERROR_INVALID_ARGUMENT, "a field holds none of its constants");
     x = static_cast<X>(c);
   } else if constexpr (std::is_same_v<X, Position>) {
     read_field(c.x, x.x);

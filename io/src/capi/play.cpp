@@ -7,26 +7,17 @@ template <>
 struct Mirror<PlayOptions> {
   using C = mixtide_play_options;
   static void fields(auto& c, auto& x, auto pair) {
-    pair(c.volume, x.volume);
     pair(c.bus, x.bus);
-    pair(c.pan, x.pan);
-    pair(c.pitch, x.pitch);
-    pair(c.loop, x.loop);
-    pair(c.priority, x.priority);
-    pair(c.loop_start, x.loop_start);
-    pair(c.loop_end, x.loop_end);
-    pair(c.offset, x.offset);
-    pair(c.fade_in, x.fade_in);
-    pair(c.stream, x.stream);
-    pair(c.lowpass, x.lowpass);
-    pair(c.position, x.position);
-    Mirror<Falloff>::fields(c, x, pair);
+    table_fields(play_params, c, x, pair);
     pair(c.start, x.start);
   }
 };
 
+/// What C's music options have of their own.
+struct TrackOptions : PlayOptions {};
+
 template <>
-struct Mirror<MusicOptions> {
+struct Mirror<TrackOptions> {
   using C = mixtide_music_options;
   static void fields(auto& c, auto& x, auto pair) {
     pair(c.volume, x.volume);
@@ -51,20 +42,25 @@ struct Mirror<SoundDefinition> {
 namespace {
 
 template <class Options>
-Options with_on_end(const typename Mirror<Options>::C* given) {
-  Options options;
-  if (given == nullptr) return options;
-  const auto c = read_struct<Options>(given);
-  read_fields(c, options);
+void read_options(const typename Mirror<Options>::C& c, PlayOptions& options) {
+  Mirror<Options>::fields(c, options, [](const auto& from, auto& to) { read_field(from, to); });
   // Two pointers fit inside a std::function, so this allocates nothing.
   if (c.on_end != nullptr) options.on_end = [on_end = c.on_end, user = c.user] { on_end(user); };
+}
+
+MusicOptions music_options(const mixtide_music_options* given) {
+  const auto c = read_struct<TrackOptions>(given);
+  MusicOptions options = play_options(c.play);
+  read_options<TrackOptions>(c, options);
   return options;
 }
 
 }  // namespace
 
-PlayOptions play_options(const mixtide_play_options* options) {
-  return with_on_end<PlayOptions>(options);
+PlayOptions play_options(const mixtide_play_options* given) {
+  PlayOptions options;
+  if (given != nullptr) read_options<PlayOptions>(read_struct<PlayOptions>(given), options);
+  return options;
 }
 
 }  // namespace mixtide::detail::capi
@@ -87,20 +83,18 @@ mixtide_voice mixtide_play_clip(mixtide_engine* engine, mixtide_clip clip,
 }
 
 void mixtide_music_options_init(mixtide_music_options* options, size_t size) {
-  init_sized(options, size, defaults<MusicOptions>());
+  init_sized(options, size, defaults<TrackOptions>());
 }
 
 mixtide_voice mixtide_play_music(mixtide_engine* engine, const char* sound,
                                  const mixtide_music_options* options) {
-  return guard_voice(
-      [&] { return cpp(engine).play_music(need(sound, "sound"), with_on_end<MusicOptions>(options)); });
+  return guard_voice([&] { return cpp(engine).play_music(need(sound, "sound"), music_options(options)); });
 }
 
 mixtide_voice mixtide_play_music_clip(mixtide_engine* engine, mixtide_clip clip,
                                       const mixtide_music_options* options) {
-  return guard_voice([&] {
-    return cpp(engine).play_music(*state(engine).handles.at<Clip>(clip), with_on_end<MusicOptions>(options));
-  });
+  return guard_voice(
+      [&] { return cpp(engine).play_music(*state(engine).handles.at<Clip>(clip), music_options(options)); });
 }
 
 mixtide_voice mixtide_get_music(mixtide_engine* engine) {

@@ -24,6 +24,8 @@ struct Mirror<VoiceInfo> {
     pair(c.distance, x.distance);
     pair(c.pan, x.pan);
     pair(c.pitch, x.pitch);
+    pair(c.gain_db, x.gain_db);
+    pair(c.start, x.start);
   }
 };
 
@@ -39,6 +41,10 @@ mixtide_result set(mixtide_engine* engine, mixtide_voice id, Setter setter) noex
     return fail(MIXTIDE_ERROR_INVALID_ARGUMENT,
                 "a value is NaN or infinite, or the voice's source cannot loop or seek");
   });
+}
+
+std::optional<float> cutoff(float frequency) noexcept {
+  return is_unset(frequency) ? std::nullopt : std::optional(frequency);
 }
 
 template <class T, class Getter>
@@ -85,6 +91,11 @@ mixtide_result mixtide_voice_set_pitch(mixtide_engine* engine, mixtide_voice voi
   return set(engine, voice, [&](Voice v) { return v.set_pitch(pitch, to_over(over)); });
 }
 
+mixtide_result mixtide_voice_set_gain_db(mixtide_engine* engine, mixtide_voice voice, float gain_db,
+                                         double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_gain_db(gain_db, to_over(over)); });
+}
+
 mixtide_result mixtide_voice_fade_to(mixtide_engine* engine, mixtide_voice voice, float gain, double over) {
   return set(engine, voice, [&](Voice v) { return v.fade_to(gain, to_over(over)); });
 }
@@ -95,9 +106,7 @@ mixtide_result mixtide_voice_set_loop(mixtide_engine* engine, mixtide_voice voic
 
 mixtide_result mixtide_voice_set_lowpass(mixtide_engine* engine, mixtide_voice voice, float frequency,
                                          double over) {
-  return set(engine, voice, [&](Voice v) {
-    return v.set_lowpass(is_unset(frequency) ? std::nullopt : std::optional(frequency), to_over(over));
-  });
+  return set(engine, voice, [&](Voice v) { return v.set_lowpass(cutoff(frequency), to_over(over)); });
 }
 
 mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice voice,

@@ -43,17 +43,17 @@ void Capture::follow(Mixer& mixer) {
 
 void Capture::gather(Mixer& mixer, ClipCache& cache) {
   for (Change& change : take_changes(mixer)) {
-    if (auto* play = std::get_if<change::Play>(&change.what)) {
-      const ClipCache::Entry* entry = play->file.empty() ? nullptr : &cache.entry(play->file);
-      if (const Clip clip = std::exchange(play->clip, {})) {
+    if (std::string* file = sound_played(change)) {
+      const ClipCache::Entry* entry = file->empty() ? nullptr : &cache.entry(*file);
+      if (const Clip clip = std::exchange(change.clip, {})) {
         const auto cached = std::ranges::find(cache.cached(), clip, &ClipCache::Entry::clip);
         if (cached != cache.cached().end()) entry = *cached;
       }
-      play->file = entry != nullptr && !entry->added ? entry->sound.path.string() : "";
-      if (play->file.empty()) {
-        add({change.frame,
-             change::Gap{entry != nullptr ? "'" + entry->sound.name + "' played from memory, not from a file"
-                                          : "a sound with no file played"}});
+      *file = entry != nullptr && !entry->added ? entry->sound.path.string() : "";
+      if (file->empty()) {
+        add({.frame = change.frame,
+             .gap = entry != nullptr ? "'" + entry->sound.name + "' played from memory, not from a file"
+                                     : "a sound with no file played"});
       }
     }
     add(std::move(change));
@@ -73,7 +73,7 @@ void Capture::send() {
   if (waiting_.size() > longest_backlog && !gathered_.changes.empty()) {
     abandoned_ = gathered_.changes.front().frame;
     warning_ = "the capture ends here, because its file could not be written fast enough";
-    gathered_.changes = {{*abandoned_, change::Gap{*warning_}}};
+    gathered_.changes = {{.frame = *abandoned_, .gap = *warning_}};
   }
   move_onto(gathered_.changes, waiting_.changes);
   move_onto(gathered_.ended, waiting_.ended);
@@ -86,8 +86,8 @@ std::optional<std::string> Capture::take_warning() {
   return std::exchange(warning_, {});
 }
 
-Result<> Capture::write(const Batch& batch) {
-  for (const Change& change : batch.changes) writer_.add(change);
+Result<> Capture::write(Batch& batch) {
+  for (Change& change : batch.changes) writer_.add(std::move(change));
   for (const VoiceId voice : batch.ended) writer_.forget(voice);
   return writer_.flush();
 }

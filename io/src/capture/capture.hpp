@@ -38,7 +38,7 @@ class Capture {
   void add(Change change);
   void send();
   void run(const std::stop_token& stop);
-  Result<> write(const Batch& batch);
+  Result<> write(Batch& batch);
 
   const bool patient_;
   Batch gathered_;              // The game thread's own, as are the next two.

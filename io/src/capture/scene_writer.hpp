@@ -12,14 +12,17 @@
 
 namespace mixtide::detail {
 
+/// The name of the sound that a change starts; null if it starts none.
+std::string* sound_played(Change& change);
+
 /// Writes a mixer's changes as a scene, as they come. One thread at a time.
 class SceneWriter {
  public:
   /// `folder` is where the file will be, spelled as a scene's paths will start from it.
   SceneWriter(AtomicFile file, std::filesystem::path folder, const MixerOptions& options);
 
-  /// A play's `file` is an absolute path, or empty if its sound has none.
-  void add(const Change& change);
+  /// A play's `sound` is an absolute path, or empty if its sound has none.
+  void add(Change change);
   /// No more changes will name this voice.
   void forget(VoiceId voice) { left_out_.erase(voice); }
   /// Writes what has been added so far.
@@ -28,16 +31,7 @@ class SceneWriter {
   Result<> finish(Frames frame);
 
  private:
-  void write(const change::Play& play);
-  void write(const change::Set& set);
-  void write(const change::Fade& fade);
-  void write(const change::Seek& seek);
-  void write(const change::Stop& stop);
-  void write(const change::Pause& pause);
-  void write(change::Buses buses);
-  void write(const change::Listen& listen);
-  void write(const change::Gap& gap);
-  bool write_music(const change::Play& play, const std::string& path, std::optional<Seconds> start);
+  void note_gap(std::string cause);
   /// False, with a gap, if a scene cannot hold it.
   bool event(Action action);
   const std::string& relative(const std::string& file);
@@ -46,13 +40,11 @@ class SceneWriter {
   AtomicFile file_;
   const std::filesystem::path folder_;
   const int rate_;
-  std::string text_;  // Not yet written.
-  Frames frame_ = 0;  // Of the change being written.
-  bool has_buses_ = false;
+  std::string text_;                      // Not yet written.
+  Frames frame_ = 0;                      // Of the change being written.
   std::optional<Frames> cut_;             // Where the scene reached one of its limits.
   std::unordered_set<VoiceId> left_out_;  // Live voices whose play could not be written.
   std::map<std::string, std::string> paths_;
-  std::map<std::string, SoundDefinition> tracks_;
   std::map<std::string, Frames> gaps_;  // Each cause, and when it first came up.
 };
 

@@ -49,7 +49,7 @@ Result<> check_loops(const Scene& scene, int pool_size) {
             endless =
                 plain && what.options.loop.value_or(true) && !later.ids.contains(what.id) && !later.music;
           } else if constexpr (std::same_as<T, action::Set>) {
-            if (what.loop == false) later.note(what.id);
+            if (what.to.loop == false) later.note(what.id);
           } else if constexpr (std::same_as<T, action::Stop>) {
             later.note(what.id);
           }

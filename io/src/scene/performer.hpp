@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <mixtide/scene_player.hpp>
+#include "io/src/internal/engine_ref.hpp"
 
 namespace mixtide::detail::scene {
 
@@ -17,17 +18,11 @@ class Performer {
   Performer(const Performer&) = delete;
   Performer& operator=(const Performer&) = delete;
 
-  /// Makes the event's calls count as made on `frame` of the engine's clock.
+  /// Makes the event's calls, dated `frame` of the engine's clock.
   void perform(const Action& what, Frames frame);
   std::vector<SceneVoice> voices() const;
 
  private:
-  struct Live {
-    SceneVoice record;
-    Frames start;     // Where it is due to begin.
-    Falloff falloff;  // A voice takes its curve whole, while `set` may give part of one.
-  };
-
   void run(const action::Play& play);
   void run(const action::Music& music);
   void run(const action::Set& set);
@@ -42,23 +37,24 @@ class Performer {
   void run(const action::Preload& preload);
   void run(const action::Unload& unload);
 
-  void follow(Voice voice, SceneVoice record, std::optional<Frames> start, Falloff falloff);
-  void change(Voice voice, const action::Set& set);
+  template <class Start>
+  PlayOptions options_of(const Start& play) const;
+  void follow(Voice voice, SceneVoice record);
+  template <class Group>
+  void run_on_group(const Group& group, auto on_voice, auto on_sound, auto on_bus, auto on_all);
   void note_end(const Event& event);
   std::string name_of(const std::string& sound) const;
-  std::optional<Frames> start_frame(std::optional<Seconds> start) const;
   Seconds time_of(Frames frame) const;
   Voice voice_named(const std::string& id) const;
   Bus bus_named(const std::string& name) const;
   void report(const Error& error) const;
 
-  Engine& engine_;
+  EngineRef engine_;
   const Scene& scene_;
   const ScenePlayerOptions& options_;
   Frames origin_;
   Frames frame_ = 0;  // Of the event being carried out.
-  std::map<VoiceId, Live> live_;
-  std::vector<Voice> held_;  // Played on a paused bus, and so yet to begin.
+  std::map<VoiceId, SceneVoice> live_;
   std::unordered_map<std::string, Voice> ids_;
   Subscription subscription_;
 };

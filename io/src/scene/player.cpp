@@ -63,47 +63,19 @@ struct ScenePlayer::State {
     return taken;
   }
 
-  // A play waits for its bus, so a bus made inside a quantum has to exist from that quantum's start. Nothing
-  // can be sounding on it yet, so this is not heard.
-  void create_early(action::Buses& event, Frames first) {
-    auto is_new = [&](const BusSettings& edit) { return !engine.bus(edit.name); };
-    Mix created;
-    std::vector<BusSettings> rest;
-    for (const BusSettings& edit : event.edits) (is_new(edit) ? created.buses : rest).push_back(edit);
-    if (created.buses.empty()) return;
-    engine.schedule_at(first);
-    if (engine.apply(created, event.over)) event.edits = std::move(rest);
-  }
-
-  void post_quantum(Frames first) {
-    std::vector<SceneEvent> batch;
-    for (SceneEvent* event = next(); event != nullptr && frame_of(event->at) < first + quantum;
-         event = next()) {
-      batch.push_back(take(*event));
-    }
-    // Events on the boundary itself come first, since the buses made early may build on them.
-    auto inside = batch.begin();
-    for (; inside != batch.end() && frame_of(inside->at) <= first; ++inside)
-      performer.perform(inside->what, first);
-    for (auto event = inside; event != batch.end(); ++event) {
-      if (auto* buses = std::get_if<action::Buses>(&event->what)) create_early(*buses, first);
-    }
-    for (; inside != batch.end(); ++inside) performer.perform(inside->what, frame_of(inside->at));
-  }
-
-  Engine& engine;
+  detail::EngineRef engine;
   Scene scene;
   ScenePlayerOptions options;
   Preload clips;
-  const int rate = engine.options().rate;
-  const int quantum = engine.options().quantum;
+  const int rate = engine->options().rate;
+  const int quantum = engine->options().quantum;
   const Frames ahead = frame_at(options.ahead, rate);
-  const Frames origin = next_boundary(engine.now() + ahead, quantum);
+  const Frames origin = next_boundary(engine->now() + ahead, quantum);
   Frames end = std::numeric_limits<Frames>::max();
   std::deque<std::size_t> listed;  // The scene's own events that are yet to run, in order.
   std::multimap<Seconds, SceneEvent> added;
   std::size_t plays_left = 0;
-  Performer performer{engine, scene, options, origin};
+  Performer performer{*engine, scene, options, origin};
 };
 
 Result<ScenePlayer> ScenePlayer::start(Engine& engine, Scene scene, ScenePlayerOptions options) {
@@ -122,17 +94,17 @@ ScenePlayer& ScenePlayer::operator=(ScenePlayer&& other) noexcept = default;
 ScenePlayer::~ScenePlayer() = default;
 
 void ScenePlayer::update() {
-  const Frames horizon = state_->engine.now() + state_->ahead;
-  while (const SceneEvent* event = state_->next()) {
-    Frames first = state_->frame_of(event->at) / state_->quantum * state_->quantum;
-    if (first > horizon) break;
-    state_->post_quantum(first);
+  const Frames horizon = state_->engine->now() + state_->ahead;
+  while (SceneEvent* event = state_->next()) {
+    const Frames frame = state_->frame_of(event->at);
+    if (frame / state_->quantum * state_->quantum > horizon) break;
+    state_->performer.perform(state_->take(*event).what, frame);
   }
 }
 
 void ScenePlayer::add(SceneEvent event) {
   const Frames frame = state_->frame_of(event.at);
-  const Frames now = std::max(state_->engine.now(), state_->origin);
+  const Frames now = std::max(state_->engine->now(), state_->origin);
   if (std::max(frame, now) >= state_->end) return;
   if (frame <= now) {
     update();
@@ -153,7 +125,7 @@ std::size_t ScenePlayer::pending() const noexcept {
 }
 
 bool ScenePlayer::finished() const {
-  const Engine& engine = state_->engine;
+  const Engine& engine = *state_->engine;
   if (state_->scene.duration) return engine.now() >= state_->end + engine.latency();
   if (state_->plays_left > 0) return false;
   MixerStats stats = engine.stats();

@@ -47,7 +47,24 @@ std::string joined(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+void Problems::number_lines(std::string_view text) {
+  line_ends.clear();
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    if (at == text.size() || text[at] == '\n') line_ends.push_back(at + 1);
+  }
+}
+
+void Problems::note_place(std::string_view place, std::size_t offset) {
+  lines[joined(file, place)] = 1 + std::ranges::lower_bound(line_ends, offset) - line_ends.begin();
+}
+
 std::string Problems::locate(std::string_view place) const {
+  // A key that the file leaves out is on the line of what would hold it.
+  for (std::size_t end = place.size(); end != 0 && end != place.npos;
+       end = place.find_last_of(".[", end - 1)) {
+    if (const auto line = lines.find(joined(file, place.substr(0, end))); line != lines.end())
+      return joined(file, fmt::format("line {}, {}", line->second, place));
+  }
   return joined(file, place);
 }
 
@@ -67,11 +84,11 @@ void Problems::warn(std::string_view place, std::string_view cause) {
   if (warnings.size() < max_listed) warnings.push_back(joined(locate(place), cause));
 }
 
-Error Problems::summary() const {
-  constexpr std::size_t shown = 10;
+Error Problems::summary(std::size_t shown, std::string_view separator) const {
   std::string text = errors.front().message();
-  for (std::size_t i = 1; i < std::min(shown, errors.size()); ++i) text += '\n' + errors[i].message();
-  if (errors.size() > shown) text += fmt::format("\nand {} more", errors.size() - shown);
+  for (std::size_t i = 1; i < std::min(shown, errors.size()); ++i)
+    text.append(separator).append(errors[i].message());
+  if (errors.size() > shown) text += fmt::format("{}and {} more", separator, errors.size() - shown);
   return {errors.front().code(), text};
 }
 

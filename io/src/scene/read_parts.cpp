@@ -27,7 +27,6 @@ static bool read(const Node& node, Effect& effect);
 static bool read(const Node& node, Expectation& expectation);
 static bool read(const Node& node, Gap& gap);
 static bool read(const Node& node, Sounds& sounds);
-static bool read(const Node& node, std::optional<std::optional<float>>& lowpass);
 
 /// Hands out an object's members by name, and reports those that nobody asked for.
 class KeyReader {
@@ -48,23 +47,32 @@ class KeyReader {
   void needs(std::string_view key, auto& field) {
     if (!(*this)(key, field) && node_.json.find(key) == nullptr) missing_ = key;
   }
-  void clamped(std::string_view key, auto& field, float low, float high) {
-    if ((*this)(key, field)) warn_outside(key, *node_.json.find(key), low, high);
+  void clamped(const Param& param, auto& field) {
+    if ((*this)(param.key, field)) warn_outside(param, *node_.json.find(param.key));
   }
-  void within(std::string_view key, auto& field, int low, int high) {
-    if (!(*this)(key, field) || (field >= low && field <= high)) return;
-    const Json& json = *node_.json.find(key);
-    node_.child(json).fail(fmt::format("{} is outside the limit of {}..{}", json.number, low, high),
-                           ErrorCode::limit);
+  void within(const Param& param, auto& field) {
+    const Json* json = (*this)(param.key, field) ? node_.json.find(param.key) : nullptr;
+    if (json == nullptr || !outside(param, *json)) return;
+    node_.child(*json).fail(
+        fmt::format("{} is outside the limit of {}..{}", json->number, param.low, param.high),
+        ErrorCode::limit);
   }
-  void ranged(std::string_view key, std::optional<float>& one, std::optional<Range>& range, float low,
-              float high) {
-    const Json* json = node_.json.find(key);
+  void ranged(const Param& param, std::optional<float>& one, std::optional<Range>& range) {
+    const Json* json = node_.json.find(param.key);
     if (json == nullptr || json->kind == Kind::number) {
-      clamped(key, one, low, high);
-    } else if ((*this)(key, range)) {
-      for (const Json& end : json->items) warn_outside(key, end, low, high);
+      clamped(param, one);
+    } else if ((*this)(param.key, range)) {
+      for (const Json& end : json->items) warn_outside(param, end);
     }
+  }
+  void flag(std::string_view key, bool& field) { (*this)(key, field); }
+  /// Whether the key is null, which puts it on the list.
+  bool null(std::string_view key, std::vector<std::string>& nulls) {
+    const Json* json = node_.json.find(key);
+    if (json == nullptr || json->kind != Kind::null) return false;
+    take(key);
+    nulls.emplace_back(key);
+    return true;
   }
   bool lists(std::string_view key, const auto& /*items*/) const { return node_.json.find(key) != nullptr; }
   void refuse(std::string_view cause) { refusal_ = cause; }
@@ -96,11 +104,19 @@ class KeyReader {
  private:
   using Names = std::span<const std::string_view>;
 
-  void warn_outside(std::string_view key, const Json& json, float low, float high) const {
-    if (json.single >= low && json.single <= high) return;
+  /// A float that was written at the end of its range is inside it.
+  static bool outside(const Param& param, const Json& json) {
+    return json.kind == Kind::number && (json.number < param.low || json.number > param.high) &&
+           json.single != static_cast<float>(clamped_number(param, json));
+  }
+  static double clamped_number(const Param& param, const Json& json) {
+    return detail::clamped(param, json.number);
+  }
+  void warn_outside(const Param& param, const Json& json) const {
+    if (!outside(param, json)) return;
     node_.problems.warn(
-        member_place(node_.place(), key),
-        fmt::format("{} is out of range, and counts as {}", json.number, std::clamp(json.single, low, high)));
+        member_place(node_.place(), param.key),
+        fmt::format("{} is out of range, and counts as {}", json.number, clamped_number(param, json)));
   }
 
   const Node& node_;
@@ -168,16 +184,18 @@ static void read_alternative(KeyReader& reader, std::size_t index, Variant& vari
   }
 }
 
-static bool read(const Node& node, std::optional<std::optional<float>>& lowpass) {
-  lowpass.emplace();
-  return node.json.kind == Kind::null || read(node, *lowpass);
-}
-
 static bool read(const Node& node, Effect& effect) {
+  std::vector<std::string_view> types;
+  std::vector<Effect> defaults;
+  for_each_effect_kind([&](const auto& kind, const auto& values) {
+    types.push_back(kind.name);
+    defaults.emplace_back(values);
+  });
   KeyReader reader(node);
   std::size_t type = 0;
-  if (!is_object(node) || !reader.choose("type", "effect", effect_types, type)) return false;
-  read_alternative(reader, type, effect);
+  if (!is_object(node) || !reader.choose("type", "effect", types, type)) return false;
+  effect = defaults[type];
+  keys(reader, effect);
   return reader.finish();
 }
 

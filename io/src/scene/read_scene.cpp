@@ -7,30 +7,9 @@
 #include <mixtide/limits.hpp>
 #include "io/src/scene/read_parts.hpp"
 #include "io/src/scene/references.hpp"
+#include "io/src/scene/schema.hpp"
 
 namespace mixtide {
-namespace {
-
-template <class T>
-void fill_if_empty(std::optional<T>& field, const std::optional<T>& value) {
-  if (!field) field = value;
-}
-
-void fill_settings(auto& target, const SceneSettings& settings) {
-  fill_if_empty(target.rate, settings.rate);
-  fill_if_empty(target.quantum, settings.quantum);
-  fill_if_empty(target.voices, settings.voices);
-  fill_if_empty(target.audible_voices, settings.audible_voices);
-  fill_if_empty(target.steal, settings.steal);
-  fill_if_empty(target.steal_after, settings.steal_after);
-  fill_if_empty(target.resampler, settings.resampler);
-  fill_if_empty(target.limiter, settings.limiter);
-  fill_if_empty(target.seed, settings.seed);
-  fill_if_empty(target.cache_bytes, settings.cache_bytes);
-}
-
-}  // namespace
-
 namespace detail::scene {
 namespace {
 
@@ -42,7 +21,7 @@ std::string resolve(const fs::path& folder, const std::string& name) {
 
 // Makes `scene` what it is with `base` applied first.
 void lay_over(Scene& scene, Scene base) {
-  fill_settings(scene.settings, base.settings);
+  fill_empty(engine_settings, scene.settings, base.settings);
   scene.mix.sounds.merge(base.mix.sounds);
   std::vector<BusSettings>& buses = base.mix.buses;
   for (BusSettings& bus : scene.mix.buses) {
@@ -52,12 +31,7 @@ void lay_over(Scene& scene, Scene base) {
       buses.push_back(std::move(bus));
       continue;
     }
-    fill_if_empty(bus.parent, old->parent);
-    fill_if_empty(bus.volume, old->volume);
-    fill_if_empty(bus.muted, old->muted);
-    fill_if_empty(bus.effects, old->effects);
-    fill_if_empty(bus.duck, old->duck);
-    fill_if_empty(bus.sends, old->sends);
+    fill_empty(bus_keys, bus, *old);
     *old = std::move(bus);
   }
   scene.mix.buses = std::move(buses);
@@ -65,7 +39,7 @@ void lay_over(Scene& scene, Scene base) {
 
 class Loader {
  public:
-  explicit Loader(const FileReader& reader) : reader_(reader) {}
+  Loader(const FileReader& reader, bool numbered) : reader_(reader), numbered_(numbered) {}
 
   LoadedScene load(const fs::path& file) {
     if (auto scene = load_file(file, {})) {
@@ -131,8 +105,9 @@ class Loader {
       return false;
     }
     problems_.file = file.string();
+    if (numbered_) problems_.number_lines(*text);
     const Json list{.kind = Json::Kind::list, .key = "events"};
-    Problems in_events{.file = problems_.file};
+    Problems in_events{.file = problems_.file, .line_ends = problems_.line_ends};
     const Node events{list, in_events};
     auto json = parse_json(*text, [&](const Json& event) {
       if (!is_project(file)) scene.events.push_back(read_event(events.child(event, scene.events.size())));
@@ -148,12 +123,14 @@ class Loader {
     }
     if (!check_version(root)) return false;
     read_document(root, scene, include);
+    problems_.lines.merge(in_events.lines);
     for (Error& error : in_events.errors) problems_.add(std::move(error));
     problems_.warnings.insert(problems_.warnings.end(), in_events.warnings.begin(), in_events.warnings.end());
     return true;
   }
 
   const FileReader& reader_;
+  bool numbered_;
   LoadedScene loaded_;
   Problems& problems_ = loaded_.problems;
   References references_{problems_};
@@ -171,8 +148,9 @@ fs::path folder_of(const fs::path& file, const FileReader& reader) {
   return error ? folder : real;
 }
 
-Result<LoadedScene> load_scene(const fs::path& file, const FileReader& reader) {
-  return within_memory(file.native(), [&]() -> Result<LoadedScene> { return Loader(reader).load(file); });
+Result<LoadedScene> load_scene(const fs::path& file, const FileReader& reader, bool numbered) {
+  return within_memory(file.native(),
+                       [&]() -> Result<LoadedScene> { return Loader(reader, numbered).load(file); });
 }
 
 }  // namespace detail::scene
@@ -190,7 +168,7 @@ std::string resolve_sound(const Scene& scene, const std::string& sound) {
 }
 
 EngineOptions with_settings(EngineOptions options, const SceneSettings& settings) {
-  fill_settings(options, settings);
+  detail::fill_empty(detail::engine_settings, options, settings);
   return options;
 }
 

@@ -18,7 +18,9 @@ struct LoadedScene {
 };
 
 /// Reads as much as it can. Fails only if memory runs out.
-Result<LoadedScene> load_scene(const std::filesystem::path& file, const FileReader& reader);
+/// With `numbered`, each problem also gives its line, which is what someone with the file open needs.
+Result<LoadedScene> load_scene(const std::filesystem::path& file, const FileReader& reader,
+                               bool numbered = false);
 
 /// The folder that the paths in `file` start from. On disk, links are followed, so that ".." means what it
 /// does to the system.

@@ -11,7 +11,7 @@
 namespace mixtide::detail::scene {
 namespace {
 
-// The other buses that an edit names, each with its key as check_buses() spells it.
+// The other buses that an edit names, each with its key as BusModel::check() spells it.
 std::vector<std::pair<std::string, std::string_view>> links_of(const BusSettings& bus) {
   std::vector<std::pair<std::string, std::string_view>> links;
   if (bus.parent) links.emplace_back("parent", *bus.parent);
@@ -38,13 +38,13 @@ struct References::Place {
 };
 
 bool References::has_bus(std::string_view name) const {
-  return std::any_of(buses_.begin(), buses_.end(), [&](const BusSettings& bus) { return bus.name == name; });
+  return buses_.find(name) != nullptr;
 }
 
 std::vector<std::string_view> References::bus_names() const {
   std::vector<std::string_view> names;
   if (problems_.many()) return names;
-  for (const BusSettings& bus : buses_) names.emplace_back(bus.name);
+  for (const BusRecord* bus : buses_.buses()) names.emplace_back(bus->settings.name);
   return names;
 }
 
@@ -74,36 +74,44 @@ void References::check_edits(const std::vector<BusSettings>& edits, const std::s
                        key);
   };
   auto same_name = [](const BusSettings& bus) {
-    return [&bus](const auto& other) { return other.name == bus.name; };
+    return [&bus](const auto& other) { return other.name == bus.name && other.remove == bus.remove; };
   };
   // New buses exist from here on even if they are at fault, so that one slip gives one message.
-  const std::vector<BusSettings> before = buses_;
+  const std::vector<BusProblem> found = buses_.check(edits);
   const std::size_t errors_before = problems_.errors.size();
   bool complete = true;
   for (const BusSettings& edit : edits) {
-    if (edit.name.empty() || has_bus(edit.name) || buses_.size() >= limits::buses) continue;
-    buses_ = merge_buses(buses_, std::vector<BusSettings>{{.name = edit.name}});
+    if (edit.name.empty() || edit.remove || has_bus(edit.name) || buses_.size() >= limits::buses) continue;
+    buses_.merge(std::vector<BusSettings>{{.name = edit.name}});
   }
   for (std::size_t i = 0; i < edits.size(); ++i) {
     complete &= !edits[i].name.empty();
     if (complete && std::any_of(edits.begin(), edits.begin() + i, same_name(edits[i]))) {
       problems_.add(place_of(i, "name"), fmt::format("the bus {} is listed twice", quote(edits[i].name)));
     }
+    if (edits[i].remove) use_bus(edits[i].name, {place_of(i, "name"), 0, {}});
     for (const auto& [key, name] : links_of(edits[i])) {
       complete &= !name.empty();
       if (buses_.size() < limits::buses) use_bus(name, {place_of(i, key), 0, {}});
     }
   }
   if (!complete || problems_.errors.size() > errors_before) return;
-  auto found = check_buses(before, edits);
   for (const BusProblem& problem : found) {
     problems_.add(place_of(problem.edit, problem.key), problem.error.message(), problem.error.code());
   }
-  if (found.empty()) buses_ = merge_buses(before, edits);
+  if (found.empty()) buses_.merge(edits);
+  for (const BusSettings& edit : edits) {
+    if (edit.remove) removed_.insert(edit.name);
+  }
 }
 
 void References::check_mix(const Mix& mix, const std::string& place) {
-  check_edits(mix.buses, member_place(place, "buses"), true);
+  const std::string list = member_place(place, "buses");
+  if (const auto gone = std::ranges::find(mix.buses, true, &BusSettings::remove); gone != mix.buses.end()) {
+    return problems_.add(Place{list, static_cast<std::size_t>(gone - mix.buses.begin()), "remove"}.text(),
+                         R"(only a "bus" event can remove a bus; a mix leaves it out)");
+  }
+  check_edits(mix.buses, list, true);
   for (const auto& [name, sound] : mix.sounds) {
     use_bus(sound.defaults.bus.view(), {member_place(member_place(place, "sounds"), name) + ".bus", 0, {}});
   }
@@ -111,7 +119,7 @@ void References::check_mix(const Mix& mix, const std::string& place) {
 
 void References::check_bus_event(const action::Buses& event, const std::string& place) {
   bool listed = event.edits.size() != 1;
-  if (!listed && !event.edits[0].parent && !has_bus(event.edits[0].name)) {
+  if (!listed && !event.edits[0].parent && !event.edits[0].remove && !has_bus(event.edits[0].name)) {
     const std::string& name = event.edits[0].name;
     if (auto names = bus_names(); !nearest(name, names).empty()) {
       suspects_.emplace(name,
@@ -134,8 +142,8 @@ void References::check_event(const SceneEvent& event, std::size_t index) {
         } else if constexpr (requires { what.id; }) {
           use_id(what.id, {"events", index, "id"});
         }
-        if constexpr (std::same_as<T, action::Play>)
-          use_bus(what.options.bus.view(), {"events", index, "bus"});
+        if constexpr (requires { what.options; }) use_bus(what.options.bus.view(), {"events", index, "bus"});
+        if constexpr (std::same_as<T, action::Set>) use_bus(what.to.bus.view(), {"events", index, "bus"});
         if constexpr (requires { what.bus; }) use_bus(what.bus, {"events", index, "bus"});
         if constexpr (std::same_as<T, action::Buses>) check_bus_event(what, fmt::format("events[{}]", index));
       },
@@ -160,7 +168,7 @@ void References::check_timeline(const Scene& scene) {
   for (std::size_t i = 0; i < scene.expectations.size(); ++i) {
     const Expectation& expectation = scene.expectations[i];
     use_id(expectation.id, {"expect", i, "id"});
-    use_bus(expectation.bus, {"expect", i, "bus"});
+    if (!removed_.contains(expectation.bus)) use_bus(expectation.bus, {"expect", i, "bus"});
     if (expectation.id.empty() && scene.duration && expectation.from >= *scene.duration) {
       problems_.add(Place{"expect", i, "from"}.text(), "it lies past the duration");
     }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include <mixtide/scene.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
 #include "io/src/scene/problems.hpp"
 
 namespace mixtide::detail::scene {
@@ -31,8 +32,9 @@ class References {
   std::vector<std::string_view> bus_names() const;
 
   Problems& problems_;
-  std::vector<BusSettings> buses_ = default_buses();
-  std::map<std::string_view, bool> ids_;  // Whether each has been played yet.
+  BusModel buses_{default_buses()};
+  std::set<std::string, std::less<>> removed_;  // An expectation may still name these.
+  std::map<std::string_view, bool> ids_;        // Whether each has been played yet.
   // Buses that an event made with no parent and nothing has used since, which a misspelt name would explain.
   std::map<std::string, Error, std::less<>> suspects_;
 };

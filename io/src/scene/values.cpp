@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Json::Kind;
 
-std::string describe(const Json& json) {
+std::string in_words(const Json& json) {
   switch (json.kind) {
     case Kind::boolean: return json.boolean ? "true" : "false";
     case Kind::number: return fmt::format("{}", json.number);
@@ -40,6 +40,15 @@ std::string member_place(const std::string& object, std::string_view key) {
   return fmt::format("{}{}{}", object, object.empty() ? "" : ".", key);
 }
 
+Node Node::child(const Json& item, std::size_t at) const {
+  const Node node{item, problems, this, at};
+  if (!problems.line_ends.empty())
+    problems.note_place(node.place(), !item.key.empty() ? item.key_end
+                                      : item.inside > 0 ? item.inside
+                                                        : item.end);
+  return node;
+}
+
 std::string Node::place() const {
   if (parent == nullptr) return json.key;
   if (parent->json.kind == Kind::list) return fmt::format("{}[{}]", parent->place(), index);
@@ -52,7 +61,7 @@ bool Node::fail(std::string_view cause, ErrorCode code) const {
 }
 
 bool Node::expected(std::string_view wanted) const {
-  return fail(fmt::format("expected {}, found {}", wanted, describe(json)));
+  return fail(fmt::format("expected {}, found {}", wanted, in_words(json)));
 }
 
 bool read(const Node& node, bool& value) {

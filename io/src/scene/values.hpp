@@ -19,7 +19,7 @@ struct Node {
   const Node* parent = nullptr;
   std::size_t index = 0;  ///< In a parent that is a list.
 
-  Node child(const Json& item, std::size_t at = 0) const { return {item, problems, this, at}; }
+  Node child(const Json& item, std::size_t at = 0) const;
   /// "events[3].volume".
   std::string place() const;
   /// Reports a problem here, and gives false.

@@ -43,8 +43,9 @@ class Writer {
     if (at.z == 0) return join('[', {text(at.x), text(at.y)});
     return join('[', {text(at.x), text(at.y), text(at.z)});
   }
-  std::string text(const std::optional<float>& value) { return value ? text(*value) : "null"; }
-  std::string text(OneOf<StealPolicy, Resampler, Attenuation, FilterType> auto value) {
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  std::string text(Enum value) {
     auto index = static_cast<std::size_t>(value);
     if (index < names(value).size()) return fmt::format("\"{}\"", names(value)[index]);
     refuse("not a known value");
@@ -80,8 +81,10 @@ class Writer {
 
   std::string text(Effect effect) {
     Object object{*this};
-    if (effect.index() < effect_types.size()) object.needs("type", std::string(effect_types[effect.index()]));
-    std::visit([&](auto& kind) { keys(object, kind); }, effect);
+    if (is_custom(effect)) refuse("a custom effect is code, which cannot be written as JSON");
+    object.needs("type",
+                 describe(effect, [](const auto& kind, const auto&) { return std::string(kind.name); }));
+    keys(object, effect);
     return join('{', object.members);
   }
 
@@ -114,13 +117,18 @@ class Writer {
         needs(key, field);
       }
     }
-    void clamped(std::string_view key, const auto& field, float /*low*/, float /*high*/) {
-      (*this)(key, field);
+    void clamped(const Param& param, const auto& field) { (*this)(param.key, field); }
+    void within(const Param& param, const auto& field) { (*this)(param.key, field); }
+    void ranged(const Param& param, std::optional<float> one, std::optional<Range> range) {
+      range ? (*this)(param.key, range) : (*this)(param.key, one);
     }
-    void within(std::string_view key, const auto& field, int /*low*/, int /*high*/) { (*this)(key, field); }
-    void ranged(std::string_view key, std::optional<float> one, std::optional<Range> range, float /*low*/,
-                float /*high*/) {
-      range ? (*this)(key, range) : (*this)(key, one);
+    void flag(std::string_view key, bool field) {
+      if (field) needs(key, field);
+    }
+    bool null(std::string_view key, const std::vector<std::string>& nulls) {
+      if (std::ranges::count(nulls, key) == 0) return false;
+      members.push_back(fmt::format("\"{}\": null", key));
+      return true;
     }
     static bool lists(std::string_view /*key*/, const auto& items) { return items.size() != 1; }
     void refuse(std::string_view cause) { writer.refuse(cause); }

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include <mixtide/scene_json.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
+#include "core/src/params/bus_params.hpp"
+#include "core/src/params/settings.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -15,16 +17,12 @@ BusSettings listed(const std::vector<BusSettings>& buses, const std::string& nam
 
 BusSettings bus_difference(const BusSettings& before, const BusSettings& after) {
   const std::vector<BusSettings> bare{{after.name}};
-  const BusSettings usual = listed(merge_buses(default_buses(), bare), after.name);
+  const BusSettings usual = BusModel(bare).find(after.name)->settings;
   BusSettings edit{after.name};
-  const auto compare = [&](auto... keys) {
-    ((edit.*keys = before.*keys == after.*keys ? std::nullopt
-                   : after.*keys               ? after.*keys
-                                               : usual.*keys),
-     ...);
-  };
-  compare(&BusSettings::parent, &BusSettings::volume, &BusSettings::muted, &BusSettings::effects,
-          &BusSettings::duck, &BusSettings::sends);
+  for_each_row(bus_keys, [&](const auto& key) {
+    if (key.field(before) != key.field(after))
+      key.field(edit) = key.field(after) ? key.field(after) : key.field(usual);
+  });
   return edit;
 }
 
@@ -60,19 +58,9 @@ MixDifference mix_difference(const Mix& before, const Mix& after) {
 
 std::vector<std::string> changed_settings(const SceneSettings& before, const SceneSettings& after) {
   std::vector<std::string> keys;
-  const auto compare = [&](const char* key, auto field) {
-    if (before.*field != after.*field) keys.emplace_back(key);
-  };
-  compare("rate", &SceneSettings::rate);
-  compare("quantum", &SceneSettings::quantum);
-  compare("voices", &SceneSettings::voices);
-  compare("audibleVoices", &SceneSettings::audible_voices);
-  compare("steal", &SceneSettings::steal);
-  compare("stealAfter", &SceneSettings::steal_after);
-  compare("resampler", &SceneSettings::resampler);
-  compare("limiter", &SceneSettings::limiter);
-  compare("seed", &SceneSettings::seed);
-  compare("cacheBytes", &SceneSettings::cache_bytes);
+  for_each_row(engine_settings, [&](const auto& setting) {
+    if (setting.field(before) != setting.field(after)) keys.emplace_back(setting.key);
+  });
   return keys;
 }
 

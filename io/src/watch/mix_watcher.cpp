@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "io/src/scene/read_scene.hpp"
 #include "io/src/watch/mix_difference.hpp"
-#include "io/src/watch/problem_lines.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -47,11 +47,10 @@ std::vector<MixWatcher::Stamp> MixWatcher::look() const {
 
 Result<MixWatcher::Version> MixWatcher::read() {
   try {
-    auto loaded = scene::load_scene(file_, reader_);
+    auto loaded = scene::load_scene(file_, reader_, true);
     if (!loaded) return loaded.error();
     files_ = loaded->scene.files;
-    if (!loaded->problems.errors.empty())
-      return Error(ErrorCode::bad_file, problems_with_lines(*loaded, reader_));
+    if (!loaded->problems.errors.empty()) return loaded->problems.summary(3, "; ");
     return Version{std::move(loaded->scene.mix), loaded->scene.settings};
   } catch (const std::exception& thrown) {
     return Error(ErrorCode::bad_file, file_.string() + ": " + thrown.what());

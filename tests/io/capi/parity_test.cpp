@@ -82,6 +82,56 @@ class Parity : public CApi {
                                   .root = folder.path()}));
 };
 
+TEST_F(Parity, CuesAndScopes) {
+  const auto play_loop = [](void* user) {
+    mixtide_play_options quiet;
+    mixtide_play_options_init(&quiet, sizeof quiet);
+    quiet.loop = 1;
+    quiet.gain_db = -6;
+    mixtide_play(static_cast<mixtide_engine*>(user), "a.wav", &quiet);
+  };
+  const auto cpp_loop = [&] { cpp.play("a.wav", {.loop = true, .gain_db = -6}); };
+  mixtide_cue cue = 0;
+  EXPECT_EQ(mixtide_together(engine, play_loop, engine), MIXTIDE_OK);
+  EXPECT_EQ(mixtide_at(engine, 777, play_loop, engine, nullptr), MIXTIDE_OK);
+  EXPECT_EQ(mixtide_at(engine, 2000, play_loop, engine, &cue), MIXTIDE_OK);
+  cpp.together(cpp_loop);
+  cpp.at(777, cpp_loop);
+  compare("dated");
+  EXPECT_EQ(mixtide_cue_cancel(engine, cue), MIXTIDE_OK);
+  EXPECT_EQ(mixtide_cue_cancel(engine, cue), MIXTIDE_ERROR_STALE);
+  compare("cancelled");
+}
+
+TEST_F(Parity, MusicWithPlayOptionsOnABusThatIsTunedAndRemoved) {
+  mixtide_effect gain;
+  mixtide_effect_init(&gain, sizeof gain);
+  gain.type = MIXTIDE_EFFECT_GAIN;
+  mixtide_create_bus(engine, "cave", "music");
+  mixtide_bus_set_effects(engine, "cave", &gain, 1, 0);
+  const Bus cave = must(cpp.create_bus("cave", "music"));
+  must(cave.set_effects({Gain{}}));
+  auto play = looping;
+  play.bus = "cave";
+  play.pitch = 1.5f;
+  mixtide_music_options music;
+  mixtide_music_options_init(&music, sizeof music);
+  music.volume = 0.5f;
+  music.play = &play;
+  const mixtide_voice id = mixtide_play_music(engine, "b.wav", &music);
+  const Voice track = cpp.play_music("b.wav", {.bus = "cave", .volume = 0.5f, .pitch = 1.5f});
+  compare("music");
+  gain.gain_db = -9;
+  EXPECT_EQ(mixtide_bus_set_effect(engine, "cave", 0, &gain, 0.01), MIXTIDE_OK);
+  EXPECT_EQ(mixtide_voice_set_gain_db(engine, id, 4, 0.02), MIXTIDE_OK);
+  must(cave.set_effect(0, Gain{-9}, 10ms));
+  track.set_gain_db(4, 20ms);
+  compare("tuned");
+  EXPECT_EQ(mixtide_bus_remove(engine, "cave", 0.02), MIXTIDE_OK);
+  must(cave.remove(20ms));
+  compare("removed");
+}
+
 TEST_F(Parity, PlayOptionsAndSetters) {
   auto c = looping;
   c.bus = "ui";

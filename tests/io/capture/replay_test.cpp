@@ -2,9 +2,11 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <random>
 #include <thread>
 
-#include "tests/io/capture/random_game.hpp"
+#include "tests/support/random_game.hpp"
+#include "tests/support/scene_folder.hpp"
 #include "tests/support/sound_servers.hpp"
 
 namespace mixtide::test {
@@ -12,15 +14,27 @@ namespace {
 
 using namespace std::chrono_literals;
 
+EngineOptions prepare_game(const SceneFolder& folder) {
+  RandomGame::stock(folder.path());
+  const auto mix = folder.write("mix.json", R"({
+    "buses": [{"name": "music", "duck": {"trigger": "voice"}}, {"name": "sfx", "volume": 0.7},
+              {"name": "a", "effects": [{"type": "reverb", "seconds": 0.3}]}]})");
+  return {
+      .mix = mix, .voices = 8, .audible_voices = 4, .root = folder.path(), .capture = folder / "run.json"};
+}
+
 struct Replay {
   Samples samples;
+  bool ran_dry;
   bool has_gaps;
 };
 
 Replay replay(const std::filesystem::path& capture, const std::filesystem::path& output) {
   const RenderReport report = must(render_scene(must(read_scene(capture)), {.output = output}));
   for (const SceneVoice& voice : report.voices) EXPECT_NE(voice.outcome, Outcome::rejected);
-  return {samples_of(output), read_bytes(capture).find("\"gaps\"") != std::string::npos};
+  const std::string text = read_bytes(capture);
+  return {samples_of(output), text.find("ran out of decoded") != std::string::npos,
+          text.find("\"gaps\"") != std::string::npos};
 }
 
 /// The frame on which two runs first differ, or -1.
@@ -36,41 +50,46 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
   const char* wanted = std::getenv("MIXTIDE_REPLAY_SEEDS");
   const int seeds = wanted != nullptr ? std::stoi(wanted) : 40;
   int compared = 0;
+  int compared_with_threads = 0;
   int audible = 0;
   std::uint64_t stolen = 0;
   for (int seed = 0; seed < seeds; ++seed) {
-    EngineOptions options = RandomGame::prepare(folder);
+    EngineOptions options = prepare_game(folder);
     options.output = seed % 4 == 3 ? Output::offline : Output::host;
     options.rate = seed % 3 == 0 ? 44100 : 48000;
     options.quantum = 32 << (seed % 5);
     options.resampler = static_cast<Resampler>(seed / 2 % 3);
     options.limiter = seed % 7 != 0;
+    const bool threaded_streams = seed % 4 == 1;
     Samples live;
     {
       Engine engine = must(Engine::open(options));
-      RandomGame game(engine, seed);
-      game.streams = seed % 2 == 1;
+      RandomGame game(engine, seeded(seed), {.replayable = true, .streams = seed % 2 == 1});
+      std::mt19937 random(seed);
       for (int step = 0; step < 150; ++step) {
-        for (int calls = game.below(6); calls > 0; --calls) game.act();
+        for (auto calls = random() % 6; calls > 0; --calls) game.step();
         // Rendering outruns real time, and so would leave the loader and the streams far behind.
-        if (step % 8 == 2) must(engine.preload_many({"step", "sub/hum.wav"}).wait());
-        if (game.streams && options.output == Output::host) std::this_thread::sleep_for(1ms);
-        Samples block(2 * (1 + game.below(500)));
+        if (step % 8 == 2) must(engine.preload_many({"set", "sub/3", "4"}).wait());
+        if (threaded_streams) std::this_thread::sleep_for(1ms);
+        Samples block(2 * (1 + random() % 500));
         engine.render(block);
         live.insert(live.end(), block.begin(), block.end());
-        if (game.below(3) == 0) engine.update();
+        if (random() % 3 == 0) engine.update();
       }
       stolen += engine.stats().stolen;
       live = slice(live, 2 * engine.latency());
     }
     const Replay again = replay(options.capture, folder / "again.wav");
     audible += peak(live) > 0.01 ? 1 : 0;
-    // Only a stream can leave a gap here, by running dry.
-    if (again.has_gaps && seed % 4 == 1) continue;
+    // A stream on its own thread may run dry. Otherwise only dated bus edits that clash leave a gap.
+    EXPECT_TRUE(threaded_streams || !again.ran_dry) << "seed " << seed;
+    if (again.has_gaps) continue;
     ++compared;
+    compared_with_threads += threaded_streams ? 1 : 0;
     EXPECT_EQ(first_difference(live, again.samples), -1) << "seed " << seed;
   }
-  EXPECT_GE(compared, seeds * 3 / 4);
+  EXPECT_GE(compared, seeds * 2 / 3);
+  EXPECT_GT(compared_with_threads, 0);
   EXPECT_GE(audible, seeds * 3 / 4);
   EXPECT_GT(stolen, 10U * seeds);
 }
@@ -79,23 +98,22 @@ TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
   const SceneFolder folder;
   JackServer server;
   server.use();
-  EngineOptions options = RandomGame::prepare(folder);
+  EngineOptions options = prepare_game(folder);
   options.device = "system";
   const auto heard = server.listen();
   Frames length = 0;
   {
     Engine engine = must(Engine::open(options));
-    RandomGame game(engine, 7);
     // On a busy machine a stream may run dry, which no replay can repeat.
-    game.streams = false;
+    RandomGame game(engine, seeded(7), {.replayable = true, .streams = false});
+    std::mt19937 random(7);
     // The device's own fade-in is not part of the mix, nor is its fade-out.
     ASSERT_TRUE(eventually([&] { return engine.now() > 9600; }));
     engine.play("dc.wav", {.priority = 5});
     ASSERT_TRUE(eventually([&] { return engine.stats().mixed_voices > 0; }));
     for (int call = 0; call < 600; ++call) {
-      std::this_thread::sleep_for(std::chrono::microseconds(game.below(5000)));
-
-      game.act();
+      std::this_thread::sleep_for(std::chrono::microseconds(random() % 5000));
+      game.step();
       if (call % 5 == 0) engine.update();
     }
     length = engine.now();

@@ -2,16 +2,13 @@
 #include <map>
 #include <random>
 
-#include "tests/io/engine/random_game.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/effort.hpp"
+#include "tests/support/faulty_files.hpp"
+#include "tests/support/random_game.hpp"
 
 namespace mixtide::test {
 namespace {
-
-std::function<std::uint8_t()> seeded(unsigned seed) {
-  return [random = std::mt19937(seed)]() mutable { return static_cast<std::uint8_t>(random()); };
-}
 
 #ifndef MIXTIDE_REALTIME_SANITIZER
 TEST(Allocations, AreCounted) {
@@ -54,7 +51,7 @@ TEST(Allocations, NoneInPlayingALoadedClipOrSettingAVoice) {
 
 TEST(Allocations, NoneInRenderWhateverTheGameDoes) {
   FaultyFiles files;
-  RandomGame::stock(files);
+  RandomGame::stock(files.path());
   const TempDir folder;
   for (unsigned seed = 0; seed < effort(6, 200); ++seed) {
     Engine engine = must(Engine::open(files.options({.output = Output::host,
@@ -64,7 +61,7 @@ TEST(Allocations, NoneInRenderWhateverTheGameDoes) {
                                                      .resampler = Resampler(seed % 3),
                                                      .capture = seed == 0 ? folder / "capture.json" : ""})));
     if (seed == 1) must(engine.renderer().set_output({44100, 4}));
-    RandomGame game(engine, seeded(seed), seed % 2 == 1);
+    RandomGame game(engine, seeded(seed), {.wild = seed % 2 == 1});
     Samples out(400);
     double loudest = 0;
     for (int i = 0; i < 3000; ++i) {
@@ -93,7 +90,7 @@ TEST(RealtimeSanitizerDeathTest, CatchesAPlantedAllocation) {
 
 void stress(int callers, unsigned seed) {
   FaultyFiles files;
-  RandomGame::stock(files);
+  RandomGame::stock(files.path());
   std::map<VoiceId, int> ends;
   const auto count_end = [&](const Event& event) {
     if (event.kind == EventKind::voice_ended) ++ends[event.voice.id()];
@@ -131,6 +128,7 @@ void stress(int callers, unsigned seed) {
       });
     }
   }
+  engine.schedule_at(0);
   engine.stop_all();
   engine.set_cache_budget(0);
   const auto deadline = std::chrono::steady_clock::now() + 1min;

@@ -5,7 +5,7 @@
 #include <random>
 
 #include <mixtide/scene_json.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
 #include "tests/support/scene_folder.hpp"
 
 namespace mixtide::test {
@@ -17,10 +17,10 @@ const Mix quiet_music{.buses = {{.name = "music", .volume = 0.3f}}};
 
 TEST(SceneText, EventsComeBackAsTheyWereWritten) {
   const char* full_play =
-      R"({"at": 0.1, "do": "play", "sound": "音 \"a\".wav", "id": "a", "volume": 0.3, "pitch": 1.1, "bus": "ui", )"
-      R"("pan": -1, "loop": false, "priority": -2, "lowpass": 800, "position": [1, 2, 3], "minDistance": 1, )"
-      R"("maxDistance": 2, "attenuation": "linear", "rolloff": 3, "loopStart": 0.1, "loopEnd": 0.2, )"
-      R"("offset": 0.3, "fadeIn": 0.4, "stream": true, "start": 0.10002083333333334})";
+      R"({"at": 0.1, "do": "play", "sound": "音 \"a\".wav", "id": "a", "bus": "ui", "volume": 0.3, "pan": -1, )"
+      R"("pitch": 1.1, "gainDb": 6, "loop": false, "lowpass": 800, "minDistance": 1, "maxDistance": 2, )"
+      R"("attenuation": "linear", "rolloff": 3, "position": [1, 2, 3], "priority": -2, "loopStart": 0.1, )"
+      R"("loopEnd": 0.2, "offset": 0.3, "fadeIn": 0.4, "stream": true, "start": 0.10002083333333334})";
   for (
       std::string line : {
           full_play,
@@ -31,6 +31,7 @@ TEST(SceneText, EventsComeBackAsTheyWereWritten) {
           R"({"at": 1, "do": "pause", "bus": "ui"})",
           R"({"at": 1, "do": "bus", "name": "a", "effects": [], "duck": null, "sends": []})",
           R"({"at": 1, "do": "bus", "buses": [{"name": "a"}, {"name": "b", "muted": true}], "over": 1})",
+          R"({"at": 1, "do": "bus", "name": "a", "remove": true})",
           R"({"at": 1, "do": "listener", "position": [1, 2], "angle": 3.1415927, "over": 0.5})",
       }) {
     EXPECT_EQ(must(to_json(must(parse_event(line)))), line);
@@ -74,7 +75,7 @@ TEST(SaveMix, ANewFileReadsBackTheSame) {
   TempDir folder;
   const auto root = std::filesystem::canonical(folder.path());
   std::filesystem::create_directory(root / "audio");
-  Mix mix{.buses = default_buses()};
+  Mix mix{.buses = detail::default_buses()};
   mix.buses.push_back({"hall \"1\"",
                        "sfx",
                        0.3f,

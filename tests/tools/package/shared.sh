@@ -46,6 +46,6 @@ mkdir modules
 PKG_CONFIG_LIBDIR=$work/modules expect_links "$work/deb/usr"
 
 echo "-- Python's ctypes"
-python3 tar/share/doc/mixtide/examples/mix_file.py "$work/tar/lib/libmixtide.so.1" tone.wav >mix.f32
+python3 tar/share/doc/mixtide/examples/mix_file.py "$work/tar/lib/libmixtide.so.2" tone.wav >mix.f32
 expect_tone mix.f32 0 1000 0.25
 expect_tone mix.f32 1 1000 0

@@ -7,7 +7,8 @@
 
 #include <mixtide/panel.hpp>
 #include <mixtide/scene.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
+#include "core/src/internal/mixer_hooks.hpp"
 #include "tests/support/audio_files.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/results.hpp"
@@ -207,7 +208,7 @@ TEST_F(PanelTest, BadRequestsGetTheirReasonAndChangeNothing) {
     EXPECT_EQ(answer.status, status) << body.substr(0, 80);
     EXPECT_THAT(answer.body, HasSubstr(reason));
   }
-  EXPECT_EQ(engine->mix().buses, default_buses());
+  EXPECT_EQ(engine->mix().buses, detail::default_buses());
   EXPECT_EQ(ok("state")["unsaved"], false);
 }
 
@@ -294,7 +295,7 @@ TEST_F(PanelTest, SavingChangesOnlyTheMixKeys) {
       ok("save", "{}");
       EXPECT_EQ(ok("state")["unsaved"], false);
       EXPECT_THAT(read_bytes(file), testing::AllOf(testing::StartsWith(head), testing::EndsWith(tail)));
-      const auto saved = merge_buses(default_buses(), must(read_scene(file)).mix.buses);
+      const auto saved = detail::BusModel(must(read_scene(file)).mix.buses).settings();
       EXPECT_EQ(saved[1].volume, 0.8f);
       EXPECT_EQ(saved[2].volume, 0.25f);
       EXPECT_EQ(saved[3].muted, !only_edits);
@@ -304,13 +305,10 @@ TEST_F(PanelTest, SavingChangesOnlyTheMixKeys) {
 }
 
 TEST_F(PanelTest, SavingLeavesOutAnEditThatAReloadOverrode) {
-  struct Reloader : Engine {
-    using Engine::post_event;
-  };
   open(dir / "mix.json", {.save_only_edits = true, .timeout = 60s});
   ok("edit", R"({"buses": [{"name": "sfx", "volume": 0.25, "muted": true}]})");
   must(engine->load_mix(dir.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.75}]})")));
-  std::invoke(&Reloader::post_event, *engine, Event{.kind = EventKind::mix_reloaded});
+  detail::post_event(*engine, Event{.kind = EventKind::mix_reloaded});
   ok("save", "{}");
   const BusSettings sfx = must(read_scene(dir / "mix.json")).mix.buses.at(2);
   EXPECT_EQ(sfx.volume, 0.75f);

@@ -6,7 +6,8 @@
 #include <algorithm>
 
 #include <mixtide/scene.hpp>
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/internal/bus_model.hpp"
+#include "core/src/params/bus_params.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
@@ -16,15 +17,6 @@ constexpr std::size_t most_incidents = 50;
 constexpr std::size_t most_voices = 200;
 
 using Custom = std::shared_ptr<CustomEffect>;
-
-void for_each_key(const auto& act) {
-  act(&BusSettings::parent);
-  act(&BusSettings::volume);
-  act(&BusSettings::muted);
-  act(&BusSettings::effects);
-  act(&BusSettings::duck);
-  act(&BusSettings::sends);
-}
 
 }  // namespace
 
@@ -114,8 +106,8 @@ void Editor::remember(const BusSettings& edit) {
   if (kept == unsaved_.end()) kept = unsaved_.insert(kept, {edit.name});
   if (!options_.save_only_edits) return;
   const BusSettings clamped = engine_->bus(edit.name).settings();
-  for_each_key([&](auto key) {
-    if (edit.*key) (*kept).*key = clamped.*key;
+  for_each_row(bus_keys, [&](const auto& key) {
+    if (key.field(edit)) key.field(*kept) = key.field(clamped);
   });
 }
 
@@ -123,8 +115,8 @@ void Editor::remember(const BusSettings& edit) {
 void Editor::forget_overridden_edits() {
   for (BusSettings& kept : unsaved_) {
     const BusSettings present = engine_->bus(kept.name).settings();
-    for_each_key([&](auto key) {
-      if (kept.*key != present.*key) (kept.*key).reset();
+    for_each_row(bus_keys, [&](const auto& key) {
+      if (key.field(kept) != key.field(present)) key.field(kept).reset();
     });
   }
   std::erase_if(unsaved_, [](const BusSettings& kept) { return kept == BusSettings{kept.name}; });
@@ -150,17 +142,19 @@ void Editor::save(bool lose_comments) {
 void Editor::save_edits() const {
   std::error_code unknown;
   Mix mix = std::filesystem::exists(file(), unknown) ? or_refuse(read_scene(file())).mix : Mix{};
-  mix.buses = merge_buses(default_buses(), mix.buses);
+  BusModel buses(mix.buses);
   // An edit may name a bus that only the game has made.
+  std::vector<BusSettings> edits;
   for (const Bus& bus : engine_->buses()) {
-    if (std::ranges::count(mix.buses, bus.name(), &BusSettings::name) > 0) continue;
-    mix.buses.push_back({bus.name(), bus.settings().parent});
+    if (buses.find(bus.name()) == nullptr) edits.push_back({bus.name(), bus.settings().parent});
   }
-  mix.buses = merge_buses(mix.buses, unsaved_);
-  if (const auto problems = check_buses(default_buses(), mix.buses); !problems.empty()) {
+  edits.insert(edits.end(), unsaved_.begin(), unsaved_.end());
+  if (const auto problems = buses.check(edits); !problems.empty()) {
     throw Refusal(Status::refused,
                   fmt::format("{}: not saved: {}", file().string(), problems[0].error.message()));
   }
+  buses.merge(edits);
+  mix.buses = buses.settings();
   or_refuse(save_mix_file(mix, file()));
 }
 

@@ -1,69 +1,79 @@
 #pragma once
 
-#include <bitset>
-#include <deque>
+#include <map>
 
-#include "core/src/control/buses/graph_compiler.hpp"
-#include "core/src/control/journal/journal.hpp"
-#include "core/src/control/outbox.hpp"
-#include "core/src/internal/bus_rules.hpp"
+#include "core/src/control/buses/inserts.hpp"
+#include "core/src/link/batch.hpp"
 
 namespace mixtide::detail {
 
-/// The buses as the game wants them, and the graphs that the renderer may still be using.
+struct Control;
+
+/// Adds a change to an edit, where it overrides the keys of an earlier one for the same bus.
+void add_change(BusEdit& edit, BusChange change);
+
+/// The buses as the game has made them, and as its dated edits will. Turning settings into an edit is in
+/// bus_table.cpp, and all that comes of dating one is in dated_edits.cpp.
 class BusTable {
  public:
-  static constexpr int music = 1;
-  static constexpr int sfx = 2;
+  explicit BusTable(Control& control);
 
-  /// `journal` may be null.
-  BusTable(Link& link, Outbox& outbox, Journal* journal);
+  const BusModel& model() const noexcept { return now_; }
+  /// The buses as the next call will find them, at its date.
+  const BusModel& view();
+  /// A bus that is there now, or that a dated edit will make; else null.
+  const BusRecord* find(BusId id);
+  /// Of a removed bus too, for a while.
+  std::string name_of(BusId id) const;
 
-  /// -1 for an unknown name.
-  int find(std::string_view name) const noexcept {
-    const auto found = index_.find(name);
-    return found == index_.end() ? -1 : found->second;
-  }
-  std::span<const BusSettings> settings() const noexcept { return settings_; }
-
-  /// All or nothing.
-  Result<> edit(std::span<const BusSettings> edits, int ramp);
-  void set_volume(int bus, float volume, int ramp) noexcept;
-  void set_muted(int bus, bool muted, int ramp) noexcept;
-  /// Starts afresh the built-in effects of a bus and those under it.
-  void drop_tails(int top);
-  /// Frees old graphs, and sends a new one if an edit is waiting and can go.
-  void flush();
-  bool edit_waiting() const noexcept { return dirty_ || unsent_; }
-
-  /// Whether `bus` is `top` or lies under it.
-  bool under(int bus, int top) const noexcept;
-  void set_paused(int bus, bool paused) noexcept { paused_[bus] = paused; }
-  void resume_all() noexcept { paused_.reset(); }
-  bool paused(int bus) const noexcept { return paused_[bus]; }
-  /// Whether it or a bus above it is paused.
-  bool holds(int bus) const noexcept {
-    while (bus >= 0 && !paused_[bus]) bus = parents_[bus];
-    return bus >= 0;
-  }
+  /// All or nothing. With `afresh`, the built-in effects that are given lose their state.
+  Result<> edit(std::span<const BusSettings> edits, int ramp, bool afresh = false);
+  /// Counts a bus's command as made. Unless the renderer has had it `dated`, it is sent.
+  void make(const Command& command, bool dated);
+  /// Forgets a dated edit that was cancelled.
+  void unmake(const Command& command);
+  /// An edit that gives a bus the effects that it has now.
+  std::shared_ptr<BusEdit> restate_effects(const BusRecord& bus, int ramp);
 
  private:
-  void free_old_graphs();
+  /// The latest bus to be given an index.
+  struct Tenant {
+    BusId id = no_bus;
+    std::string name{};
+    int plans = 0;  // Edits that make it, and have not been counted as made.
+  };
+  struct Pending {
+    std::shared_ptr<BusEdit> edit;
+    std::uint64_t epoch;
+  };
+  using Key = std::pair<Frames, std::uint32_t>;  // The date, and the edit's serial.
 
-  Link& link_;
-  Outbox& outbox_;
-  Journal* journal_;
-  std::vector<BusSettings> settings_;
-  NameMap<int> index_;
-  std::vector<int> parents_;
-  std::bitset<limits::buses> paused_;
+  BusId claim(const BusModel& model, const std::string& name);
+  void release(const BusEdit& edit);
+  template <class IdOf>
+  void resolve(BusChange& change, IdOf id_of) const;
+  void lay(BusModel& model, std::span<const BusChange> changes);
+  void post(std::shared_ptr<BusEdit> edit);
+  BusChange restate(const BusRecord& bus, const BusSettings& keys);
 
-  GraphCompiler compiler_;
-  std::deque<GraphCompiler::Compiled> graphs_;  // Oldest first.
-  std::size_t graph_bytes_ = 0;
-  bool dirty_ = false;   // The settings are ahead of the newest graph.
-  bool unsent_ = false;  // The newest graph has not fitted in the queue.
-  int ramp_ = 0;
+  void book(const std::shared_ptr<BusEdit>& edit);
+  BusModel& plan(Frames frame);
+  Pending take_pending(const Command& command);
+  void make_edit(const Command& command, bool dated);
+  /// Dated edits may no longer find the buses as they were planned for.
+  void disturb() noexcept;
+
+  Control& control_;
+  BusModel now_;
+  InsertFactory factory_;
+  std::array<Tenant, bus_indices> tenants_;
+  std::uint32_t claims_ = 0;
+
+  std::map<Key, Pending> pending_;
+  std::unordered_map<std::uint32_t, Frames> dates_;  // Of those, by serial.
+  std::optional<BusModel> planned_;                  // `now_`, and the pending edits up to `planned_to_`.
+  Key planned_to_{};
+  std::uint64_t epoch_ = 0;
 };
 
 }  // namespace mixtide::detail

@@ -2,17 +2,33 @@
 
 #include <algorithm>
 
+#include "core/src/params/effect_params.hpp"
 #include "dsp/base/bus_kernels.hpp"
+#include "dsp/dynamics/compressor.hpp"
+#include "dsp/effects/filter.hpp"
+#include "dsp/effects/gain.hpp"
+#include "dsp/effects/reverb.hpp"
 
 namespace mixtide::detail {
 namespace {
 
-using Custom = std::shared_ptr<CustomEffect>;
+/// What processes the built-in alternatives of Effect. One that has none here fails to compile.
+using Processors = std::tuple<dsp::Filter, dsp::Reverb, dsp::Compressor, dsp::Gain>;
+
+template <class Values, std::size_t Index = 0>
+auto processor_for() {
+  using Processor = std::tuple_element_t<Index, Processors>;
+  if constexpr (std::constructible_from<Processor, int, Values>) {
+    return std::type_identity<Processor>{};
+  } else {
+    return processor_for<Values, Index + 1>();
+  }
+}
 
 /// A game's effect as one of ours. It counts down the tail, so that the bus can sleep.
-class CustomInsert final : public dsp::Effect {
+class CustomProcessor final : public dsp::Effect {
  public:
-  CustomInsert(Custom effect, const Dimensions& size) : effect_(std::move(effect)) {
+  CustomProcessor(CustomInsert effect, const Dimensions& size) : effect_(std::move(effect)) {
     effect_->prepare(size.rate, size.quantum);
     const double seconds = effect_->tail().count();
     tail_left_ = tail_ = seconds > 0 ? to_frames(seconds, size.rate) : 0;
@@ -29,38 +45,28 @@ class CustomInsert final : public dsp::Effect {
   }
 
  private:
-  Custom effect_;
+  CustomInsert effect_;
   Frames tail_ = 0;
   Frames tail_left_ = 0;
 };
 
-/// Within float's range, however long.
-float seconds(Seconds time) {
-  return static_cast<float>(std::clamp(time.count(), -1e9, 1e9));
-}
-
-template <class Processor, class Params>
-InsertPlan plan_as(const Params& params, std::shared_ptr<dsp::Effect> kept, int rate) {
-  return {kept ? std::move(kept) : std::make_shared<Processor>(rate, params), params};
-}
-
-}  // namespace
-
+/// For each of `wanted`, the index in `present` of the effect whose state it takes over, or -1. The n-th of a
+/// kind matches the n-th of that kind, and a custom effect itself. Effects that stay must keep their order,
+/// so where they change places, those with the longest memory stay.
 std::vector<int> match_effects(std::span<const Effect> present, std::span<const Effect> wanted) {
   std::vector<int> partner(wanted.size(), -1);
   std::vector<bool> taken(present.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     for (std::size_t j = 0; j < present.size() && partner[i] < 0; ++j) {
-      const bool alike = std::holds_alternative<Custom>(wanted[i]) ? wanted[i] == present[j]
-                                                                   : wanted[i].index() == present[j].index();
+      const bool alike =
+          is_custom(wanted[i]) ? wanted[i] == present[j] : wanted[i].index() == present[j].index();
       if (!alike || taken[j]) continue;
       taken[j] = true;
       partner[i] = static_cast<int>(j);
     }
   }
 
-  // The heaviest run of partners that rises. Weights are by kind: filter, reverb, compressor, gain, custom.
-  constexpr std::array<int, std::variant_size_v<Effect>> weights{2, 100, 5, 1, 2000};
+  // The heaviest run of partners that rises.
   std::vector<int> weight(wanted.size());
   std::vector<int> before(wanted.size(), -1);
   int last = -1;
@@ -70,7 +76,8 @@ std::vector<int> match_effects(std::span<const Effect> present, std::span<const 
       if (partner[j] >= 0 && partner[j] < partner[i] && (before[i] < 0 || weight[j] > weight[before[i]]))
         before[i] = j;
     }
-    weight[i] = weights[wanted[i].index()] + (before[i] < 0 ? 0 : weight[before[i]]);
+    weight[i] = describe(wanted[i], [](const auto& kind, const auto&) { return kind.weight; }) +
+                (before[i] < 0 ? 0 : weight[before[i]]);
     if (last < 0 || weight[i] > weight[last]) last = i;
   }
   std::vector<int> kept(wanted.size(), -1);
@@ -78,31 +85,44 @@ std::vector<int> match_effects(std::span<const Effect> present, std::span<const 
   return kept;
 }
 
-InsertPlan InsertFactory::plan(const Effect& effect, std::shared_ptr<dsp::Effect> kept) {
-  if (const auto* e = std::get_if<Filter>(&effect)) {
-    const dsp::FilterParams params{static_cast<dsp::FilterType>(e->type), e->frequency, e->q, e->gain_db};
-    return plan_as<dsp::Filter>(params, std::move(kept), size_.rate);
+}  // namespace
+
+void InsertFactory::make_chain(BusChange& change, const BusRecord* present) {
+  const auto chain = std::make_shared<Chain>();
+  chain->values = *change.said.effects;
+  const std::vector<int> kept = match_effects(
+      present != nullptr ? std::span(*present->settings.effects) : std::span<const Effect>(), chain->values);
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const bool stays = present != nullptr && kept[i] >= 0;
+    chain->inserts.push_back(stays ? present->inserts[kept[i]] : make(chain->values[i]));
+    if (stays) continue;
+    const double seconds =
+        describe(chain->values[i], [](const auto& kind, const auto&) { return kind.buffer_seconds; });
+    change.bytes += 4096 + static_cast<std::size_t>(seconds * size_.rate) * sizeof(float);
   }
-  if (const auto* e = std::get_if<Reverb>(&effect)) {
-    const dsp::ReverbParams params{seconds(e->seconds), e->wet, e->damping, seconds(e->pre_delay), e->decay};
-    return plan_as<dsp::Reverb>(params, std::move(kept), size_.rate);
-  }
-  if (const auto* e = std::get_if<Compressor>(&effect)) {
-    const dsp::CompressorParams params{e->threshold_db,     e->ratio,    e->knee_db, seconds(e->attack),
-                                       seconds(e->release), e->makeup_db};
-    return plan_as<dsp::Compressor>(params, std::move(kept), size_.rate);
-  }
-  if (const auto* e = std::get_if<Gain>(&effect)) {
-    return plan_as<dsp::Gain>(dsp::GainParams{e->gain_db}, std::move(kept), size_.rate);
-  }
-  return {adapt(std::get<Custom>(effect)), std::monostate{}};
+  change.chain = chain;
 }
 
-std::shared_ptr<dsp::Effect> InsertFactory::adapt(const Custom& custom) {
-  if (auto in_use = customs_[custom.get()].lock()) return in_use;
-  std::erase_if(customs_, [](const auto& entry) { return entry.second.expired(); });
-  auto insert = std::make_shared<CustomInsert>(custom, size_);
-  customs_[custom.get()] = insert;
+std::shared_ptr<Insert> InsertFactory::make(const Effect& effect) {
+  auto insert = std::make_shared<Insert>();
+  insert->id = ++made_;
+  std::visit(
+      [&]<class Values>(const Values& values) {
+        if constexpr (std::same_as<Values, CustomInsert>) {
+          if (auto in_use = customs_[values.get()].lock()) return in_use.swap(insert);
+          std::erase_if(customs_, [](const auto& entry) { return entry.second.expired(); });
+          insert->processor = std::make_unique<CustomProcessor>(values, size_);
+          customs_[values.get()] = insert;
+        } else {
+          using Processor = decltype(processor_for<Values>())::type;
+          insert->processor = std::make_unique<Processor>(size_.rate, values);
+          insert->values = values;
+          insert->tune = [](Insert& tuned, int frames) noexcept {
+            static_cast<Processor&>(*tuned.processor).set(*std::get_if<Values>(&tuned.values), frames);
+          };
+        }
+      },
+      effect);
   return insert;
 }
 

@@ -4,16 +4,15 @@
 
 namespace mixtide {
 
-using detail::Access;
-
 Bus Mixer::bus(std::string_view name) const {
-  const auto held = control_->lock();
-  return Access::bus(control_, control_->buses.find(name));
+  const auto held = control_->enter();
+  const detail::BusRecord* bus = control_->buses.view().find(name);
+  return control_->handle<Bus>(bus != nullptr ? bus->id : detail::no_bus);
 }
 
 Result<Bus> Mixer::create_bus(std::string_view name, std::string_view parent) {
-  const auto held = control_->lock();
-  if (!bus(name)) {
+  const auto held = control_->enter();
+  if (control_->buses.view().find(name) == nullptr) {
     const BusSettings settings{std::string(name), std::string(parent)};
     if (auto made = control_->edit_buses({&settings, 1}, {}); !made) return made.error();
   }
@@ -21,9 +20,10 @@ Result<Bus> Mixer::create_bus(std::string_view name, std::string_view parent) {
 }
 
 std::vector<Bus> Mixer::buses() const {
-  const auto held = control_->lock();
-  std::vector<Bus> all(control_->buses.settings().size());
-  for (int index = 0; Bus& bus : all) bus = Access::bus(control_, index++);
+  const auto held = control_->enter();
+  std::vector<Bus> all;
+  for (const detail::BusRecord* bus : control_->buses.model().buses())
+    all.push_back(control_->handle<Bus>(bus->id));
   return all;
 }
 
@@ -32,23 +32,25 @@ Result<> Mixer::define_sound(std::string_view name, SoundDefinition definition) 
 }
 
 void Mixer::undefine_sound(std::string_view name) {
-  const auto held = control_->lock();
+  const auto held = control_->enter();
   if (control_->sounds.find(name) != nullptr) control_->sounds.intern(name).definition.reset();
 }
 
 std::optional<SoundDefinition> Mixer::sound_definition(std::string_view name) const {
-  const auto held = control_->lock();
+  const auto held = control_->enter();
   const detail::Sound* sound = control_->sounds.find(name);
   return sound != nullptr ? sound->definition : std::nullopt;
 }
 
 Result<> Mixer::apply(const Mix& mix, Over over) {
-  const auto held = control_->lock();
+  const auto held = control_->enter();
   for (const auto& [name, definition] : mix.sounds) {
     if (auto checked = detail::SoundTable::check(name, definition); !checked) return checked;
     const std::string_view bus_name = definition.defaults.bus.view();
-    if (bus_name.empty() || bus(bus_name) || std::ranges::count(mix.buses, bus_name, &BusSettings::name) > 0)
-      continue;
+    bool there = control_->buses.view().find(bus_name) != nullptr ||
+                 std::ranges::count(mix.buses, bus_name, &BusSettings::name) > 0;
+    for (const BusSettings& edit : mix.buses) there = there && !(edit.remove && edit.name == bus_name);
+    if (bus_name.empty() || there) continue;
     return Error(ErrorCode::not_found,
                  "sound '" + name + "': there is no bus '" + std::string(bus_name) + "'");
   }
@@ -60,28 +62,32 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
 }
 
 Mix Mixer::mix() const {
-  const auto held = control_->lock();
-  const auto settings = control_->buses.settings();
-  return {{settings.begin(), settings.end()}, control_->sounds.definitions()};
+  const auto held = control_->enter();
+  return {control_->buses.model().settings(), control_->sounds.definitions()};
 }
 
-bool Mixer::set_listener(const Listener& listener, Over over) {
-  if (!detail::finite(listener.position, listener.angle, over)) return false;
-  const auto held = control_->lock();
-  const Listener clamped{detail::clamp_position(listener.position),
-                         std::clamp(listener.angle, -1e30f, 1e30f)};
-  control_->listener_set = true;
+bool detail::move_listener(Mixer& mixer, const action::Listen& move) {
+  if (!valid(move.position, move.angle, move.over)) return false;
+  Control& control = Access::control(mixer);
+  const auto held = control.enter();
+  const std::uint32_t parts = (move.position ? listener_position : 0U) | (move.angle ? listener_angle : 0U);
+  const Command command = Command{Op::listener, 0, parts, control.ramp(move.over)}.with(
+      Listener{clamped(coordinate, move.position.value_or(Position{})),
+               clamped(coordinate, move.angle.value_or(0.0f))});
+  control.listener_set = true;
   // Games set it every frame, and a listener who stands still should cost the renderer nothing.
-  if (clamped == control_->voices.listener() && !over) return true;
-  control_->voices.set_listener(clamped);
-  control_->outbox.post(
-      detail::Command{.op = detail::Op::listener, .ramp = control_->ramp(over)}.with(clamped));
+  const Listener& present = control.voices.pool.listener();
+  if (move.over || control.timeline.books() || moved(present, command) != present) control.call(command);
   return true;
 }
 
+bool Mixer::set_listener(const Listener& listener, Over over) {
+  return detail::move_listener(*this, {listener.position, listener.angle, over});
+}
+
 Listener Mixer::listener() const {
-  const auto held = control_->lock();
-  return control_->voices.listener();
+  const auto held = control_->enter();
+  return control_->voices.pool.listener();
 }
 
 }  // namespace mixtide

@@ -1,70 +1,67 @@
 #pragma once
 
-#include <deque>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "core/src/internal/bus_model.hpp"
 #include "core/src/internal/change.hpp"
-
-#include "core/src/link/link.hpp"
+#include "core/src/link/bus_edit.hpp"
 #include "core/src/link/source.hpp"
 
 namespace mixtide::detail {
 
-/// Turns the renderer's record of what took effect when into Changes. Commands carry only numbers, so control
-/// notes beforehand what the plays and graphs stand for.
+/// Turns the renderer's record of what took effect when into a scene's actions. Commands carry only numbers,
+/// so control notes beforehand what the plays and edits stand for.
 class Journal {
  public:
   explicit Journal(Link& link) : link_(link) { fresh_plays_.reserve(4 * link.size.slots); }
 
   /// Allocates nothing unless update() is long overdue.
-  void note_play(VoiceId id, const VoiceSpec& spec, std::string_view file, const Clip* clip = nullptr);
-  /// The voice has been freed. The renderer's entries for it may not have been read yet.
+  void note_play(const VoiceSpec& spec, const Clip* clip);
+  void note_edit(const BusEdit& edit);
+  /// The voice or edit is done with. The renderer's entries for it may not have been read yet.
   void note_end(VoiceId id);
-  /// The buses as the next graph has them. It is not `complete` if a route has to wait for another to fade.
-  void note_graph(std::span<const BusSettings> buses, bool complete = true);
-  /// The next graph starts this bus's effects afresh.
-  void note_cleared(int bus) { cleared_.push_back(bus); }
-  void note_gap(Frames frame, std::string cause) { gaps_.push_back({frame, change::Gap{std::move(cause)}}); }
+  void note_edit_done(std::uint32_t serial) { edits_done_.push_back(serial); }
+  void note_gap(Frames frame, std::string cause) {
+    gaps_.push_back({.frame = frame, .gap = std::move(cause)});
+  }
 
   /// The changes since the last call, in the order they took effect.
-  std::vector<Change> read(std::span<const BusSettings> buses);
+  std::vector<Change> read(const BusModel& buses);
 
  private:
   struct Play {
-    VoiceId id = 0;
     VoiceSpec spec{};
-    std::string_view file{};
     Source::Kind kind{};
     Clip clip{};
     bool ended = false;
     bool begun = false;
     std::vector<Command> early{};  // Given before it began. They are told just after its start.
   };
-  struct GraphNote {
-    std::uint64_t epoch = 0;
-    bool complete = true;
-    std::vector<BusSettings> emptied{};  // Chains that were cleared on the way.
-    std::vector<BusSettings> edits{};
+  /// A bus as the renderer had it at the entry being read.
+  struct KnownBus {
+    BusId id = no_bus;
+    std::string name{};
+    std::vector<Effect> effects{};
   };
 
-  void read_voice(const JournalEntry& entry, std::span<const BusSettings> buses, std::vector<Change>& out);
-  void read_mixer(const JournalEntry& entry, std::span<const BusSettings> buses, std::vector<Change>& out);
-  void read_graphs(std::uint64_t last_epoch, Frames frame, Over over, std::vector<Change>& out);
-  change::Play describe(const Play& play, Frames start, std::span<const BusSettings> buses) const;
-  Change describe(VoiceId id, const JournalEntry& entry, std::span<const BusSettings> buses) const;
-  Seconds seconds(int frames) const { return Seconds(static_cast<double>(frames) / link_.size.rate); }
+  void read_voice(const JournalEntry& entry);
+  void read_bus(const JournalEntry& entry);
+  void read_edit(Frames frame, Over ramp, const std::vector<BusChange>& changes, EditPart part);
+  void tell(Frames frame, std::vector<BusSettings> edits, Over ramp);
+  Action describe(const Play& play, const JournalEntry& entry) const;
+  Action describe(const Command& command, std::string id) const;
+  Seconds seconds(Frames frames) const { return Seconds(static_cast<double>(frames) / link_.size.rate); }
   Over over(int ramp) const { return ramp == default_ramp ? Over{} : seconds(ramp); }
 
   Link& link_;
   std::vector<Play> fresh_plays_;
-  std::unordered_map<std::uint32_t, Play> plays_;  // By generation.
-  std::vector<BusSettings> noted_buses_;
-  std::vector<int> cleared_;
-  std::deque<GraphNote> graphs_;
+  std::unordered_map<std::uint32_t, Play> plays_;                    // By generation.
+  std::unordered_map<std::uint32_t, std::vector<BusChange>> edits_;  // By serial, with only control's fields.
+  std::vector<std::uint32_t> edits_done_;
+  std::array<KnownBus, bus_indices> buses_;
   std::vector<Change> gaps_;
-  std::uint64_t epoch_ = 0;
+  std::vector<Change> out_;
 };
 
 }  // namespace mixtide::detail

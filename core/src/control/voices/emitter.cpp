@@ -1,6 +1,5 @@
 #include <mixtide/emitter.hpp>
 
-#include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 
 namespace mixtide {
@@ -12,7 +11,7 @@ Falloff falloff_of(const EmitterSettings& settings) {
 
 }  // namespace
 
-Emitter::Emitter(Mixer& mixer) : control_(detail::Access::control(mixer).weak_from_this()) {}
+Emitter::Emitter(Mixer& mixer) : mixer_(detail::Access::control(mixer).key) {}
 
 Emitter::Emitter(Emitter&& other) noexcept {
   *this = std::move(other);
@@ -21,7 +20,7 @@ Emitter::Emitter(Emitter&& other) noexcept {
 Emitter& Emitter::operator=(Emitter&& other) noexcept {
   if (this == &other) return *this;
   stop();
-  control_ = std::move(other.control_);
+  mixer_ = std::exchange(other.mixer_, 0);
   settings_ = std::move(other.settings_);
   voice_ = std::exchange(other.voice_, {});
   return *this;
@@ -32,7 +31,7 @@ Emitter::~Emitter() {
 }
 
 void Emitter::set(const EmitterSettings& settings) {
-  if (settings == settings_ || control_.expired()) return;
+  if (settings == settings_ || detail::registry::find(mixer_) == nullptr) return;
   const EmitterSettings& old = settings_;
   const bool awakens =
       settings.enabled && (!old.enabled || settings.sound != old.sound || !old.play_on_awake);
@@ -61,8 +60,8 @@ void Emitter::set(const EmitterSettings& settings) {
 }
 
 Voice Emitter::play() {
-  const auto control = control_.lock();
-  if (!control || !settings_.enabled || settings_.sound.empty()) return {};
+  detail::Control* control = detail::registry::find(mixer_);
+  if (control == nullptr || !settings_.enabled || settings_.sound.empty()) return {};
   stop();
   PlayOptions options{.bus = settings_.bus,
                       .min_distance = settings_.min_distance,
@@ -75,14 +74,13 @@ Voice Emitter::play() {
   if (settings_.loop) options.loop = true;
   if (settings_.priority != 0) options.priority = settings_.priority;
   if (settings_.spatial) options.position = settings_.position;
-  const auto lock = control->lock();
-  voice_ = detail::Access::voice(control.get(),
-                                 control->play({.sound = &control->sounds.intern(settings_.sound)}, options));
+  const auto lock = control->enter();
+  voice_ =
+      control->handle<Voice>(control->play({.sound = &control->sounds.intern(settings_.sound)}, options));
   return voice_;
 }
 
 void Emitter::stop(Over over) {
-  if (control_.expired()) voice_ = {};
   voice_.stop(over);
 }
 

@@ -1,52 +1,59 @@
 // The Mixer's verbs that start voices or act on many.
-#include "core/src/access.hpp"
+#include <algorithm>
+
 #include "core/src/control/control.hpp"
 #include "core/src/sources/clip_data.hpp"
 
 namespace mixtide {
 namespace {
 
-using detail::Access;
+using detail::Command;
 using detail::Control;
+using detail::Op;
 using detail::Slot;
 
-constexpr detail::Verdict requested{Outcome::stopped, Reason::requested};
-constexpr detail::Verdict unloaded{Outcome::stopped, Reason::unloaded};
-
 Voice launch(Control* control, const detail::PlayRequest& request, const PlayOptions& options) {
-  const auto lock = control->lock();
-  return Access::voice(control, control->play(request, options));
+  const auto lock = control->enter();
+  return control->handle<Voice>(control->play(request, options));
 }
 
-PlayOptions as_play(const MusicOptions& music) {
-  return {.volume = music.volume,
-          .loop = music.loop,
-          .fade_in = music.fade_in,
-          .start = music.start,
-          .on_end = music.on_end};
+/// For the voices played under a name, or picked as that file.
+void call_sound(Control* control, std::string_view name, const Command& command) {
+  const auto lock = control->enter();
+  // A dated call may come before the name's first play.
+  const detail::Sound* sound =
+      control->timeline.books() ? &control->sounds.intern(name) : control->sounds.find(name);
+  if (sound != nullptr) control->call(command, {.sound = sound});
 }
 
-/// Calls `act(slot)` for the voices played under a name, or picked as that file.
-template <class Act>
-void for_sound(Control* control, std::string_view name, Act act) {
-  const auto lock = control->lock();
-  const detail::Sound* sound = control->sounds.find(name);
-  if (sound == nullptr) return;
-  control->for_each_voice([&](Slot& slot) {
-    if (slot.sound == sound || slot.file == sound) act(slot);
+Command pause_command(const Control* control, bool paused, Over over) {
+  return Command{.op = Op::pause, .ramp = control->ramp(over)}.with(paused);
+}
+
+/// The sound is unloaded at once, so even a dated unload is for the voices that there are now.
+template <class Plays>
+void stop_voices_of(Control& control, Plays plays) {
+  control.as_one([&] {
+    control.for_each_voice([&](const Slot& slot) {
+      if (plays(slot)) control.call(detail::addressed(control.stop_command({}, Reason::unloaded), slot.id));
+    });
   });
+}
+
+bool has_name(const detail::VoiceSpec& spec, const detail::Sound* sound) noexcept {
+  return sound != nullptr && (spec.sound == sound || spec.file == sound);
 }
 
 }  // namespace
 
 Voice Mixer::play(std::string_view sound, const PlayOptions& options) {
-  const auto held = control_->lock();
-  return Access::voice(control_, control_->play({.sound = &control_->sounds.intern(sound)}, options));
+  const auto held = control_->enter();
+  return control_->handle<Voice>(control_->play({.sound = &control_->sounds.intern(sound)}, options));
 }
 
 Voice Mixer::play(const Clip& clip, const PlayOptions& options) {
-  const auto held = control_->lock();
-  return Access::voice(control_, control_->play(clip, options));
+  const auto held = control_->enter();
+  return control_->handle<Voice>(control_->play(clip, options));
 }
 
 Voice Mixer::play(const Stream& stream, const PlayOptions& options) {
@@ -59,35 +66,47 @@ Voice Mixer::play(std::shared_ptr<CustomSource> source, const PlayOptions& optio
 
 Voice Mixer::play_music(std::string_view sound, const MusicOptions& options) {
   const auto held = control_->lock();
-  return launch(control_, {.sound = &control_->sounds.intern(sound), .music = &options}, as_play(options));
+  return launch(control_, {.sound = &control_->sounds.intern(sound), .music = true}, options);
 }
 
 Voice Mixer::play_music(const Clip& clip, const MusicOptions& options) {
-  return launch(control_, {.clip = &clip, .music = &options}, as_play(options));
+  return launch(control_, {.clip = &clip, .music = true}, options);
 }
 
 Voice Mixer::music() const {
-  const auto held = control_->lock();
+  const auto held = control_->enter();
   control_->collect();
-  const auto tracks = control_->voices.music();
+  const Slot* current = nullptr;
   // A track that has been replaced is only fading, and does not come back when its successor ends.
-  const bool current = !tracks.empty() && control_->state(*tracks.back()) != VoiceState::stopping;
-  return current ? voice(tracks.back()->id) : Voice{};
+  for (const detail::PoolVoice* track : control_->voices.pool.music()) {
+    const auto* slot = static_cast<const Slot*>(track);
+    if (control_->state(*slot) != VoiceState::stopping) current = slot;
+  }
+  // A dated call is for the track that there will be by then.
+  const auto order = [&](const Slot* slot) {
+    return std::tuple(slot->booked, control_->spec(*slot).called, slot->id);
+  };
+  for (const Slot* slot :
+       control_->voices.live().first(control_->timeline.books() ? control_->voices.live().size() : 0)) {
+    if (!slot->booked || !slot->music || slot->stopped ||
+        control_->spec(*slot).called > control_->timeline.frame())
+      continue;
+    if (current == nullptr || order(slot) > order(current)) current = slot;
+  }
+  return current != nullptr ? voice(current->id) : Voice{};
 }
 
 void Mixer::stop_music(Over over) {
-  const auto held = control_->lock();
-  control_->for_each_voice([&](Slot& slot) {
-    if (slot.music) control_->stop(slot, requested, control_->ramp(over));
-  });
+  const auto held = control_->enter();
+  control_->call(control_->stop_command(over), {.music = true});
 }
 
 Voice Mixer::voice(VoiceId id) const noexcept {
-  return id == 0 ? Voice{} : Access::voice(control_, id);
+  return id == 0 ? Voice{} : control_->handle<Voice>(id);
 }
 
 std::vector<VoiceInfo> Mixer::voices() const {
-  const auto held = control_->lock();
+  const auto held = control_->enter();
   control_->collect();
   std::vector<const Slot*> slots(control_->voices.live().begin(), control_->voices.live().end());
   std::ranges::sort(slots, {}, &Slot::id);
@@ -98,56 +117,64 @@ std::vector<VoiceInfo> Mixer::voices() const {
 }
 
 std::vector<Voice> Mixer::voices_of(std::string_view sound) const {
+  const auto held = control_->enter();
+  const detail::Sound* named = control_->sounds.find(sound);
   std::vector<Voice> found;
-  for_sound(control_, sound, [&](const Slot& slot) {
-    if (control_->state(slot) != VoiceState::ended) found.push_back(voice(slot.id));
-  });
+  for (const Slot* slot : control_->voices.live()) {
+    if (has_name(control_->spec(*slot), named) && control_->state(*slot) != VoiceState::ended)
+      found.push_back(voice(slot->id));
+  }
   std::ranges::sort(found, {}, &Voice::id);
   return found;
 }
 
 void Mixer::stop_sound(std::string_view sound, Over over) {
-  for_sound(control_, sound, [&](const Slot& slot) { voice(slot.id).stop(over); });
+  call_sound(control_, sound, control_->stop_command(over));
 }
 
 void Mixer::pause_sound(std::string_view sound, Over over) {
-  for_sound(control_, sound, [&](const Slot& slot) { voice(slot.id).pause(over); });
+  call_sound(control_, sound, pause_command(control_, true, over));
 }
 
 void Mixer::resume_sound(std::string_view sound, Over over) {
-  for_sound(control_, sound, [&](const Slot& slot) { voice(slot.id).resume(over); });
+  call_sound(control_, sound, pause_command(control_, false, over));
 }
 
 void Mixer::set_sound_volume(std::string_view sound, float volume, Over over) {
-  for_sound(control_, sound, [&](const Slot& slot) { voice(slot.id).set_volume(volume, over); });
+  constexpr int index = detail::voice_param("volume");
+  const Command command{.op = detail::set_op(index), .ramp = control_->ramp(over)};
+  if (detail::valid(volume, over))
+    call_sound(control_, sound, command.with(clamped(std::get<index>(detail::voice_params), volume)));
 }
 
 void Mixer::stop_all(Over over) {
-  Access::bus(control_, detail::master_bus).stop(over);
+  control_->handle<Bus>(detail::master_bus).stop(over);
 }
 
 void Mixer::pause_all(Over over) {
-  const auto held = control_->lock();
-  control_->for_each_voice([&](const Slot& slot) { voice(slot.id).pause(over); });
+  const auto held = control_->enter();
+  control_->call(pause_command(control_, true, over), {.bus = detail::master_bus});
 }
 
 void Mixer::resume_all(Over over) {
-  const auto held = control_->lock();
-  control_->buses.resume_all();
-  control_->for_each_voice([&](const Slot& slot) { voice(slot.id).resume(over); });
+  const auto held = control_->enter();
+  control_->as_one([&] {
+    control_->call(Command{.op = Op::bus_pause, .ramp = control_->ramp(over)}.with(false));
+    control_->call(pause_command(control_, false, over), {.bus = detail::master_bus});
+  });
 }
 
 void detail::stop_unloaded(Mixer& mixer, const Clip& clip) {
-  const auto held = lock(mixer);
   Control& control = Access::control(mixer);
-  control.for_each_voice([&](Slot& slot) {
-    if (slot.source == Access::data(clip)) control.stop(slot, unloaded, default_ramp);
-  });
+  const auto held = control.enter();
+  stop_voices_of(control, [&](const Slot& slot) { return slot.source == Access::data(clip); });
 }
 
 void detail::stop_unloaded(Mixer& mixer, std::string_view sound) {
   Control& control = Access::control(mixer);
-  for_sound(&control, sound, [&](Slot& slot) { control.stop(slot, unloaded, default_ramp); });
+  const auto held = control.enter();
+  const Sound* named = control.sounds.find(sound);
+  stop_voices_of(control, [&](const Slot& slot) { return has_name(control.spec(slot), named); });
 }
 
 }  // namespace mixtide

@@ -1,7 +1,4 @@
 // From a call of play() to a voice: options, admission, the source, and the command.
-#include <climits>
-
-#include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 #include "core/src/sources/clip_data.hpp"
 #include "core/src/sources/pulled_source.hpp"
@@ -21,7 +18,19 @@ std::shared_ptr<Source> failed_source(Error cause) {
   return failed_source({ErrorCode::not_found, "there is no bus '" + std::string(name) + "'"});
 }
 
-/// With `Plain`, the request is a clip and nothing else, and the compiler drops all that concerns the rest.
+/// Gives a play its place, at the cost of the voice that the ruling names.
+void take_place(Control& control, Slot& slot, const VoiceSpec& spec, const Ruling& ruling) {
+  if (ruling.victim != nullptr) {
+    const Verdict verdict{ruling.outcome, ruling.reason, slot.id, spec.sound, slot.values.priority};
+    control.stop(static_cast<Slot&>(*ruling.victim), {verdict, spec.called}, default_ramp);
+  }
+  if (spec.sound != nullptr) spec.sound->of(Side::control).last_played = slot.born;
+  slot.queued = true;
+  control.voices.pool.enrol(slot, spec.sound);
+  control.outbox.post(slot.command(Op::play));
+}
+
+/// With `Plain`, the request is a clip to play now, and the compiler drops all that concerns the rest.
 template <bool Plain>
 class Launch {
  public:
@@ -32,81 +41,60 @@ class Launch {
         definition_(request.sound != nullptr && request.sound->definition ? &*request.sound->definition
                                                                           : nullptr),
         file_(request.sound),
-        now_(control.now()),
+        now_(books() ? control.timeline.frame() : control.clock()),
         born_(std::clamp(given.start.value_or(now_), now_, std::max(now_, endless))),
-        priority_(option(&PlayOptions::priority).value_or(0)) {}
+        priority_(option(MIXTIDE_FIELD(priority)).value_or(0)) {}
 
   VoiceId run() {
     const BusName& bus_name =
         definition() != nullptr && given_.bus.empty() ? definition()->defaults.bus : given_.bus;
-    bus_ = !bus_name.empty()    ? control_.buses.find(bus_name.view())
-           : music() != nullptr ? BusTable::music
-                                : BusTable::sfx;
-    if (bus_ < 0) return refuse({Outcome::failed, Reason::unknown_bus}, missing_bus(bus_name.view()));
-    if (!finite(given_) || (music() != nullptr && !finite(music()->cross_fade))) {
+    bus_ = !bus_name.empty() ? find_bus(bus_name.view()) : music() ? music_bus : sfx_bus;
+    if (bus_ == no_bus) return refuse({Outcome::failed, Reason::unknown_bus}, missing_bus(bus_name.view()));
+    if (!all_valid(play_params, given_) || !valid(given_.cross_fade))
       return refuse({Outcome::failed, Reason::invalid_option});
-    }
-    if (cooling_down()) return refuse({Outcome::rejected, Reason::cooldown});
-    if (!find_room()) return refuse({Outcome::rejected, Reason::pool_full});
+    // Nothing is taken from another voice until this one's sound has been found too.
+    const Ruling ruling = books() ? Ruling{} : control_.voices.pool.rule(newcomer());
+    if (ruling.rejected()) return refuse({ruling.outcome, ruling.reason});
+    if (!control_.voices.has_room()) return refuse({Outcome::rejected, Reason::pool_full});
 
+    if (books() && definition() != nullptr) picks_ = control_.sounds.before_picks(*sound());
     const Region region = make_region();
     std::shared_ptr<Source> source = acquire();
     if (!source || source->load_state() == LoadState::failed) {
       return refuse({Outcome::failed, Reason::unreadable}, std::move(source));
     }
     if (!Plain && !source->attach(region)) return refuse({Outcome::failed, Reason::invalid_option});
-    return start(std::move(source), region);
+    return start(std::move(source), region, ruling);
   }
 
  private:
   Sound* sound() const noexcept { return Plain ? nullptr : request_.sound; }
   const SoundDefinition* definition() const noexcept { return Plain ? nullptr : definition_; }
-  const MusicOptions* music() const noexcept { return Plain ? nullptr : request_.music; }
+  bool music() const noexcept { return !Plain && request_.music; }
+  bool books() const noexcept { return !Plain && control_.timeline.books(); }
 
-  template <class T>
-  const std::optional<T>& option(std::optional<T> PlayOptions::* field) const noexcept {
-    return definition() == nullptr || given_.*field ? given_.*field : definition()->defaults.*field;
+  template <class Field>
+  const auto& option(Field field) const noexcept {
+    return definition() == nullptr || field(given_) ? field(given_) : field(definition()->defaults);
   }
-  float ranged(std::optional<float> PlayOptions::* field,
-               std::optional<Range> SoundDefinition::* range) const {
-    if (!(given_.*field) && definition() != nullptr && definition()->*range)
-      return control_.sounds.pick(*(definition()->*range));
-    return option(field).value_or(1.0f);
+
+  BusId find_bus(std::string_view name) const {
+    const BusRecord* bus = control_.buses.view().find(name);
+    // A definition follows a bus that is removed, and so must a play of it that is dated after the removal.
+    if (bus == nullptr && given_.bus.empty()) bus = control_.buses.model().find(name);
+    return bus != nullptr ? bus->id : no_bus;
+  }
+
+  Newcomer newcomer() const noexcept {
+    if (definition() == nullptr) return {priority_, music(), sound(), 0, 0, now_, born_};
+    const Frames cooldown = to_frames(definition()->cooldown.count(), control_.options.rate);
+    return {priority_, music(), sound(), definition()->max_instances, cooldown, now_, born_};
   }
 
   VoiceId refuse(const Verdict& verdict, std::shared_ptr<Source> cause = nullptr) {
     const VoiceId id = control_.voices.id_without_slot();
-    control_.report_end({id, verdict, sound(), bus_, priority_, -1, born_, nullptr, std::move(cause)});
+    control_.report_end({id, {verdict, -1, born_}, sound(), bus_, priority_, nullptr, std::move(cause)});
     return id;
-  }
-
-  bool cooling_down() const noexcept {
-    if (definition() == nullptr || !sound()->last_played) return false;
-    return std::abs(born_ - *sound()->last_played) <
-           to_frames(definition()->cooldown.count(), control_.options.rate);
-  }
-
-  /// Finds whose place the play would take, if anyone's. Nothing is taken until its sound has been found too.
-  bool find_room() noexcept {
-    VoiceTable& voices = control_.voices;
-    if (music() != nullptr && voices.music().size() == Dimensions::music_tracks) {
-      victim_ = voices.music().front();
-      verdict_ = {Outcome::stopped, Reason::replaced};
-      return true;
-    }
-    if (definition() != nullptr && definition()->max_instances > 0 &&
-        sound()->instances >= definition()->max_instances) {
-      victim_ = sound()->oldest;
-      while (victim_ != nullptr && victim_->music) victim_ = victim_->newer;
-      verdict_ = {Outcome::stolen, Reason::max_instances};
-      if (victim_ != nullptr) return true;
-    }
-    if (!voices.pool_full()) return true;
-    // The steal is made now, so a start far ahead does not make the others any older.
-    const Frames when = std::min(born_, now_ + control_.options.quantum);
-    victim_ = voices.victim(music() != nullptr ? INT_MAX : priority_, when);
-    verdict_ = {Outcome::stolen, Reason::pool_full};
-    return victim_ != nullptr || music() != nullptr;
   }
 
   Region make_region() const noexcept {
@@ -114,9 +102,8 @@ class Launch {
     const auto seconds = [](const std::optional<Seconds>& time, double none) {
       return time ? std::max(time->count(), 0.0) : none;
     };
-    return {seconds(option(&PlayOptions::offset), 0), seconds(option(&PlayOptions::loop_start), -1),
-            seconds(option(&PlayOptions::loop_end), -1),
-            option(&PlayOptions::loop).value_or(music() != nullptr)};
+    return {seconds(option(MIXTIDE_FIELD(offset)), 0), seconds(option(MIXTIDE_FIELD(loop_start)), -1),
+            seconds(option(MIXTIDE_FIELD(loop_end)), -1), option(MIXTIDE_FIELD(loop)).value_or(music())};
   }
 
   std::shared_ptr<Source> acquire() {
@@ -126,7 +113,7 @@ class Launch {
     if (request_.custom != nullptr) return acquire_custom(std::move(*request_.custom));
     if (control_.library == nullptr) return nullptr;
     if (definition() != nullptr) file_ = &control_.sounds.pick_file(*sound());
-    if (option(&PlayOptions::stream).value_or(music() != nullptr)) {
+    if (option(MIXTIDE_FIELD(stream)).value_or(music())) {
       if (const Stream stream = control_.library->stream(file_->name)) return Access::feeder(stream)->pages();
     }
     Clip clip = control_.library->clip(file_->name);
@@ -143,70 +130,74 @@ class Launch {
     return std::make_shared<PulledSource>(std::move(custom), control_.options.rate);
   }
 
-  Falloff falloff() const noexcept {
-    const auto& near = option(&PlayOptions::min_distance);
-    const auto& far = option(&PlayOptions::max_distance);
-    const auto& attenuation = option(&PlayOptions::attenuation);
-    const auto& rolloff = option(&PlayOptions::rolloff);
-    constexpr Falloff usual;
-    if (!near && !far && !attenuation && !rolloff) return usual;
-    return clamp_falloff({near.value_or(usual.min_distance), far.value_or(usual.max_distance),
-                          attenuation.value_or(usual.attenuation), rolloff.value_or(usual.rolloff)});
-  }
-
   /// Each value goes to both at once. Copying from one to the other would stall on the stores just made.
   void fill(VoiceSpec& spec, Slot& slot, const Region& region) const {
-    spec.start = slot.born = born_;
+    static constexpr VoiceValues usual;
+    for_each_row(voice_params, [&](const auto& param) {
+      const auto& given = option(param.field);
+      param.field(spec.values) = param.field(slot.values) =
+          given ? clamped(param, *given) : param.field(usual);
+    });
+    const auto pick = [&](const auto& param, const std::optional<Range>& range) {
+      if (!range || param.field(given_)) return;
+      param.field(spec.values) = param.field(slot.values) = clamped(param, control_.sounds.pick(*range));
+    };
+    if (definition() != nullptr) {
+      pick(std::get<voice_param("volume")>(voice_params), definition()->volume);
+      pick(std::get<voice_param("pitch")>(voice_params), definition()->pitch);
+    }
+    spec.values.loop = slot.values.loop = region.loop;
     spec.region = {region.offset, region.loop_start, region.loop_end, region.loop};
-    slot.loop = region.loop;
     slot.seek = {region.offset, 0};
-    spec.bus = slot.bus = bus_;
-    spec.priority = slot.priority = priority_;
-    spec.volume = slot.volume = clamp_gain(ranged(&PlayOptions::volume, &SoundDefinition::volume));
-    spec.pan = slot.pan = clamp_pan(option(&PlayOptions::pan).value_or(0.0f));
-    spec.pitch = slot.pitch = clamp_pitch(ranged(&PlayOptions::pitch, &SoundDefinition::pitch));
-    spec.lowpass = clamp_lowpass(option(&PlayOptions::lowpass));
 
-    const int cross_fade = music() != nullptr ? std::max(control_.ramp(music()->cross_fade), 0) : 0;
-    const Over& fade_in = option(&PlayOptions::fade_in);
+    const Newcomer play = newcomer();
+    spec.id = slot.id;
+    spec.sound = sound();
+    spec.file = file_;
+    spec.called = now_;
+    spec.start = slot.born = born_;
+    spec.cooldown = play.cooldown;
+    spec.max_instances = play.max_instances;
+    spec.bus = slot.bus = bus_;
+    spec.music = slot.music = music();
+    const int cross_fade = music() ? std::max(control_.ramp(given_.cross_fade), 0) : 0;
+    const Over& fade_in = option(MIXTIDE_FIELD(fade_in));
     spec.cross_fade = cross_fade;
     spec.fade_in = fade_in ? std::max(control_.ramp(fade_in), 0) : cross_fade;
-
-    const auto& position = option(&PlayOptions::position);
-    const Position place = position ? clamp_position(*position) : Position{};
-    const Falloff fall = falloff();
-    spec.position = place;
-    slot.position = place;
-    spec.falloff = fall;
-    slot.falloff = fall;
-    spec.spatial = slot.spatial = position.has_value();
-    spec.music = slot.music = music() != nullptr;
-    spec.paused = slot.held = control_.buses.holds(bus_);
   }
 
-  VoiceId start(std::shared_ptr<Source> source, const Region& region) {
+  VoiceId start(std::shared_ptr<Source> source, const Region& region, const Ruling& ruling) {
     Slot& slot = control_.voices.claim();
-    if (victim_ != nullptr) {
-      control_.stop(*victim_, {verdict_.outcome, verdict_.reason, slot.id, sound(), priority_}, default_ramp);
-    }
-    VoiceSpec& spec = control_.link.specs[slot_of(slot.id)];
-    fill(spec, slot, region);
-    spec.source = source.get();
-    slot.sound = sound();
-    slot.file = file_;
+    const VoiceId id = slot.id;
+    SharedVoice& shared = control_.link.voices[slot_of(id)];
+    fill(shared.spec, slot, region);
+    shared.spec.source = source.get();
+    shared.began.set(-1);
     slot.watched = region.loop || (!Plain && source->kind == Source::Kind::stream);
     slot.source = std::move(source);
     if (given_.on_end) slot.on_end = given_.on_end;
-
     control_.watched_voices += static_cast<int>(slot.watched);
-    if (spec.spatial && !control_.listener_set) control_.need_listener();
-    if (definition() != nullptr) sound()->last_played = born_;
-    if (control_.journal) {
-      control_.journal->note_play(slot.id, spec, file_ != nullptr ? file_->name : "", request_.clip);
+    control_.listener_missed |= slot.values.position.has_value();
+    if (control_.journal) control_.journal->note_play(shared.spec, request_.clip);
+
+    const bool cooling =
+        definition() != nullptr && books() && newcomer().too_soon_after(sound()->last_expected);
+    if (definition() != nullptr) sound()->last_expected = born_;
+    if (picks_.sound != nullptr) {
+      control_.sounds.after_picks(picks_);
+      // It will be rejected, unless an earlier play is cancelled first.
+      if (cooling) control_.sounds.undo(picks_);
+      if (!cooling) slot.picks = picks_;
     }
-    control_.voices.enrol(slot);
-    control_.outbox.post(slot.command(Op::play));
-    return slot.id;
+    slot.booked = books();
+    if (!books()) {
+      take_place(control_, slot, shared.spec, ruling);
+      return id;
+    }
+    slot.queued = false;
+    shared.booked.store(generation_of(id), std::memory_order_release);
+    control_.timeline.book(slot.command(Op::play));
+    return id;
   }
 
   Control& control_;
@@ -217,27 +208,45 @@ class Launch {
   Frames now_;
   Frames born_;
   int priority_;
-  int bus_ = -1;
-  Slot* victim_ = nullptr;
-  Verdict verdict_;
+  BusId bus_ = no_bus;
+  Picks picks_;
 };
 
 template <bool Plain>
 VoiceId launch(Control& control, const PlayRequest& request, const PlayOptions& given) {
   if (control.outbox.renderer_full()) control.outbox.drain();
-  if (control.link.retired.waiting() != 0) control.collect();
-  if (control.buses.edit_waiting()) control.buses.flush();
+  if (control.link.retired.waiting()) control.collect();
   return Launch<Plain>(control, request, given).run();
 }
 
 }  // namespace
 
-VoiceId Control::play(const PlayRequest& request, const PlayOptions& given) {
+[[gnu::noinline]] VoiceId Control::play(const PlayRequest& request, const PlayOptions& given) {
   return launch<false>(*this, request, given);
 }
 
 [[gnu::flatten]] VoiceId Control::play(const Clip& clip, const PlayOptions& given) {
+  if (timeline.books()) [[unlikely]]
+    return play(PlayRequest{.clip = &clip}, given);
   return launch<true>(*this, {.clip = &clip}, given);
+}
+
+void Control::admit(Slot& slot, bool dated) {
+  slot.booked = false;
+  if (slot.stopped) return;
+  const Newcomer play = Newcomer::of(spec(slot), slot.values.priority);
+  if (dated) {
+    // The renderer has ruled on it, and will hand back whichever voice lost.
+    voices.pool.enrol(slot, play.sound);
+    std::optional<Frames>* last =
+        play.sound != nullptr ? &play.sound->of(Side::control).last_played : nullptr;
+    if (last != nullptr && !play.too_soon_after(*last)) *last = play.start;
+    return;
+  }
+  link.voices[slot_of(slot.id)].booked.store(-1, std::memory_order_relaxed);
+  const Ruling ruling = voices.pool.rule(play);
+  ruling.rejected() ? finish(slot, {{ruling.outcome, ruling.reason}, -1, play.start})
+                    : take_place(*this, slot, spec(slot), ruling);
 }
 
 }  // namespace mixtide::detail

@@ -2,78 +2,49 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 
-#include <mixtide/event.hpp>
-
-#include "core/src/control/voices/slot_heap.hpp"
-#include "core/src/link/messages.hpp"
+#include "core/src/control/voices/sound_table.hpp"
+#include "core/src/link/pool/pool.hpp"
 #include "core/src/link/source.hpp"
 
 namespace mixtide::detail {
 
-struct Sound;
-
-/// An id is a count of plays above a slot's index. A play that never had a slot has this one.
-inline constexpr std::uint32_t no_slot = SlotHeap::slot_mask;
-constexpr VoiceId make_id(std::uint64_t serial, std::uint32_t slot) noexcept {
-  return serial << 20U | slot;
-}
-constexpr std::uint32_t slot_of(VoiceId id) noexcept {
-  return id & SlotHeap::slot_mask;
-}
-constexpr std::uint32_t generation_of(VoiceId id) noexcept {
-  return static_cast<std::uint32_t>(id >> 20U);
-}
-
-/// How and why a play ended, or will.
-struct Verdict {
-  Outcome outcome = Outcome::finished;
-  Reason reason = Reason::end_of_sound;
-  /// For a steal, the newcomer.
-  VoiceId rival = 0;
-  const Sound* rival_sound = nullptr;
-  int rival_priority = 0;
-};
-
-/// The game thread's record of one voice: what was last asked of it. What setters touch comes first.
-struct alignas(64) Slot {
-  VoiceId id = 0;  ///< 0 while free.
-  float volume = 1;
-  float pan = 0;
-  float pitch = 1;
-  float fade = 1;
-  int priority = 0;
-  int bus = 0;
-  bool loop = false;
-  bool spatial = false;
-  bool music = false;
+/// The game thread's record of one voice: what was last asked of it. Its id is 0 while it is free.
+struct alignas(64) Slot : PoolVoice {
+  BusId bus = no_bus;
   bool paused = false;   ///< By its own handle.
-  bool held = false;     ///< By that or a bus, as last sent.
-  bool in_pool = false;  ///< It counts toward MixerOptions::voices.
-  bool stopped = false;  ///< `verdict` holds.
+  bool booked = false;   ///< Its play is on the timeline, and has not been counted as made.
+  bool queued = false;   ///< Its play went, or will go, through the queue.
   bool watched = false;  ///< update() has something to check on it.
-  Position position{};
-  std::uint32_t live_index = 0;
-
-  Falloff falloff{};
-  Frames born = 0;
-  std::shared_ptr<Source> source{};
-  Sound* sound = nullptr;       ///< The name played, if any.
-  const Sound* file = nullptr;  ///< The name loaded or streamed for it.
-  Slot* older = nullptr;        ///< Among that sound's instances.
-  Slot* newer = nullptr;
-
-  std::function<void()> on_end{};
-  Verdict verdict{};
-  Frames verdict_frame = 0;  ///< A voice that has finished by itself by then was not stopped after all.
-  int stop_ramp = 0;
-  SeekTarget seek{};  ///< The latest, or the starting offset.
-  std::uint32_t underruns_seen = 0;
   bool loop_checked = false;
+  bool listed = false;  ///< In the outbox's backlog, which a later tenant may find.
+  std::uint32_t live_index = 0;
+  VoiceOps held = 0;  ///< The verbs whose last value has yet to be sent.
+  std::shared_ptr<Source> source{};
+  std::function<void()> on_end{};
+  SeekTarget seek{};  ///< The latest, or the starting offset.
+  std::uint32_t seeks = 0;
+  std::uint32_t underruns_seen = 0;
+  Picks picks{};  ///< Of a booked play of a definition.
 
+  Sentence sentence{};  ///< Once it is stopped.
+  int stop_frames = 0;
+  std::array<int, voice_op_count> held_ramps{};
+
+  /// Whether the renderer knows nothing of it yet, as its play is in the backlog.
+  bool play_held() const noexcept { return (held & bit_of(Op::play)) != 0; }
   Command command(Op op, int ramp = default_ramp) const noexcept {
     return {op, slot_of(id), generation_of(id), ramp};
+  }
+  /// A command with the value that was last given for its verb.
+  Command latest(Op op, int ramp) const noexcept {
+    switch (const Command bare = command(op, ramp); op) {
+      case Op::fade: return bare.with(fade);
+      case Op::move: return bare.with(bus);
+      case Op::seek: return bare.with(seek);
+      case Op::pause: return bare.with(paused);
+      default: return with_value(bare, values);
+    }
   }
 };
 

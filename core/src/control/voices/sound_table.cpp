@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/src/control/values.hpp"
+#include "core/src/params/voice_params.hpp"
 
 namespace mixtide::detail {
 
@@ -29,7 +29,8 @@ Result<> SoundTable::check(std::string_view name, const SoundDefinition& definit
   if (definition.max_instances < 0) return refuse("maxInstances is negative");
   const Range volume = definition.volume.value_or(Range{});
   const Range pitch = definition.pitch.value_or(Range{});
-  if (!finite(volume.low, volume.high, pitch.low, pitch.high, definition.cooldown, definition.defaults)) {
+  if (!valid(volume.low, volume.high, pitch.low, pitch.high, definition.cooldown) ||
+      !all_valid(play_params, definition.defaults)) {
     return refuse("a value is NaN or infinite");
   }
   if (volume.low > volume.high || pitch.low > pitch.high) return refuse("a range has its low above its high");
@@ -41,6 +42,7 @@ void SoundTable::define(std::string_view name, SoundDefinition definition) {
   if (!sound.definition || sound.definition->files != definition.files) sound.last_pick = SIZE_MAX;
   sound.files.clear();
   for (const std::string& file : definition.files) sound.files.push_back(&intern(file));
+  definition.defaults.cross_fade.reset();
   definition.defaults.start.reset();
   definition.defaults.on_end = nullptr;
   sound.definition = std::move(definition);
@@ -54,17 +56,41 @@ std::map<std::string, SoundDefinition> SoundTable::definitions() const {
   return all;
 }
 
+void SoundTable::rehome(std::string_view bus, std::string_view heir) {
+  for (auto& [name, sound] : sounds_) {
+    if (!bus.empty() && sound.definition && sound.definition->defaults.bus.view() == bus)
+      sound.definition->defaults.bus = heir;
+  }
+}
+
+std::uint64_t SoundTable::draw() noexcept {
+  if (position_ == generated_) drawn_[generated_++ % drawn_.size()] = random_();
+  return drawn_[position_++ % drawn_.size()];
+}
+
+void SoundTable::after_picks(Picks& picks) noexcept {
+  picks.end_draw = position_;
+  unsettled_ |= picks.end_draw != picks.first_draw;
+}
+
+void SoundTable::undo(const Picks& picks) noexcept {
+  if (position_ != picks.end_draw || generated_ - picks.first_draw > drawn_.size()) return;
+  position_ = picks.first_draw;
+  picks.sound->last_pick = picks.last_pick;
+  picks.sound->last_expected = picks.last_expected;
+}
+
 Sound& SoundTable::pick_file(Sound& sound) {
   const std::size_t count = sound.files.size();
   if (count == 1) return *sound.files.front();
   const bool first = sound.last_pick >= count;
-  sound.last_pick = first ? random_() % count : (sound.last_pick + 1 + random_() % (count - 1)) % count;
+  sound.last_pick = first ? draw() % count : (sound.last_pick + 1 + draw() % (count - 1)) % count;
   return *sound.files[sound.last_pick];
 }
 
 float SoundTable::pick(Range range) {
   if (range.low == range.high) return range.low;
-  const double unit = static_cast<double>(random_() >> 11U) * 0x1p-53;
+  const double unit = static_cast<double>(draw() >> 11U) * 0x1p-53;
   return static_cast<float>(range.low + unit * (double{range.high} - range.low));
 }
 

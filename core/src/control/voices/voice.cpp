@@ -5,130 +5,151 @@ namespace mixtide {
 namespace {
 
 using detail::Control;
-using detail::finite;
 using detail::Op;
 using detail::Slot;
+using detail::valid;
+using detail::voice_param;
 
-/// Runs `act(slot, ramp)` if the voice is still there and `valid`.
+/// Runs `act(control, slot)` if the voice is still there and `allowed`.
 template <class Act>
-bool act_on(Control* control, VoiceId id, bool valid, Over over, Act act) {
-  if (control == nullptr || !valid || !finite(over)) return false;
-  const auto lock = control->lock();
-  Slot* slot = control->voices.find(id);
-  if (slot == nullptr) return false;
-  if constexpr (std::is_void_v<decltype(act(*slot, 0))>) {
-    act(*slot, control->ramp(over));
-    return true;
-  } else {
-    return act(*slot, control->ramp(over));
-  }
+[[gnu::always_inline]] inline bool act_on(const Voice& voice, bool allowed, Act act) {
+  Control* control = detail::registry::find(detail::Access::key(voice));
+  if (control == nullptr || !allowed) return false;
+  const auto lock = control->enter();
+  Slot* slot = control->voices.find(voice.id());
+  return slot != nullptr && act(*control, *slot);
 }
 
-/// Keeps a value in its field of the slot, and sends it.
-template <Op Verb, class Value>
-bool set(Control* control, VoiceId id, bool valid, Value Slot::* field, Value value, Over over) {
-  return act_on(control, id, valid, over, [&](Slot& slot, int ramp) {
-    slot.*field = value;
-    if constexpr (Verb == Op::position) {
-      slot.spatial = true;
-      if (!control->listener_set) control->need_listener();
-    }
-    if constexpr (Verb == Op::priority) control->voices.reorder(slot);
-    if constexpr (Verb != Op::pan && Verb != Op::pitch) control->voices.reweigh(slot);
-    control->outbox.post(slot.command(Verb, ramp).with(value));
+template <class Payload>
+bool command_voice(const Voice& voice, Op op, Payload payload, Over over) {
+  return act_on(voice, valid(payload, over), [&](Control& control, Slot& slot) {
+    control.call(slot.command(op, control.ramp(over)).with(payload));
+    return true;
   });
 }
 
-bool set_paused(Control* control, VoiceId id, bool paused, Over over) {
-  return act_on(control, id, true, over, [&](Slot& slot, int ramp) {
-    slot.paused = paused;
-    control->sync_pause(slot, ramp);
+/// Sets a row of `voice_params`.
+template <int Index, class Value>
+[[gnu::flatten]] bool set(const Voice& voice, const Value& given, Over over = {}) {
+  constexpr const auto& param = std::get<Index>(detail::voice_params);
+  return act_on(voice, valid(given, over), [&](Control& control, Slot& slot) {
+    if (Index == voice_param("loop") && slot.source->kind == detail::Source::Kind::custom) return false;
+    auto& kept = param.field(slot.values);
+    const std::remove_reference_t<decltype(kept)> value = detail::clamped(param, given);
+    const int ramp = param.ramps ? control.ramp(over) : detail::default_ramp;
+    const detail::Command command = slot.command(detail::set_op(Index), ramp).with(value);
+    if (control.timeline.books()) [[unlikely]] {
+      control.timeline.book(
+          {command.op, command.target, command.generation, ramp, command.low, command.high});
+      return true;
+    }
+    kept = value;
+    control.note_set(slot, Index);
+    control.outbox.post(command);
+    return true;
   });
 }
 
 }  // namespace
 
+bool detail::set_values(const Voice& voice, const action::Set& change) {
+  return act_on(voice, all_valid(voice_params, change.to) && valid(change.over),
+                [&](Control& control, Slot&) {
+                  control.as_one([&] {
+                    for (int index = 0; index < voice_param_count; ++index) {
+                      with_index<voice_param_count>(index, [&]<int Index> {
+                        constexpr const auto& param = std::get<Index>(voice_params);
+                        const auto& value = param.field(change.to);
+                        if (value) set<Index>(voice, *value, change.over);
+                        if constexpr (param.clearable) {
+                          if (!value && std::ranges::count(change.cleared, param.key) > 0)
+                            set<Index>(voice, value, change.over);
+                        }
+                      });
+                    }
+                  });
+                  return true;
+                });
+}
+
 bool Voice::stop(Over over) const {
   // A stop is never refused: a fade time that makes no sense counts as none given.
-  return act_on(control_, id_, true, {}, [&](Slot& slot, int) {
-    control_->stop(slot, {Outcome::stopped, Reason::requested}, control_->ramp(over));
+  return act_on(*this, true, [&](Control& control, Slot& slot) {
+    if (control.timeline.books()) {
+      control.timeline.book(detail::addressed(control.stop_command(over), id_));
+    } else {
+      control.stop(slot, {{Outcome::stopped, Reason::requested}, control.clock()}, control.ramp(over));
+    }
+    return true;
   });
 }
 
 bool Voice::pause(Over over) const {
-  return set_paused(control_, id_, true, over);
+  return command_voice(*this, Op::pause, true, over);
 }
 
 bool Voice::resume(Over over) const {
-  return set_paused(control_, id_, false, over);
+  return command_voice(*this, Op::pause, false, over);
 }
 
 bool Voice::seek(Seconds to) const {
-  return act_on(control_, id_, finite(to), {}, [&](Slot& slot, int) {
+  return act_on(*this, valid(to), [&](Control& control, Slot& slot) {
     if (slot.source->kind == detail::Source::Kind::custom) return false;
-    slot.seek = {std::max(to.count(), 0.0), slot.seek.ticket + 1};
-    slot.source->expect_seek(slot.seek.seconds);
-    control_->outbox.post(slot.command(Op::seek).with(slot.seek));
+    const detail::SeekTarget target{std::max(to.count(), 0.0), ++slot.seeks};
+    slot.source->expect_seek(target.seconds);
+    control.call(slot.command(Op::seek).with(target));
     return true;
   });
-}
-
-bool Voice::set_volume(float volume, Over over) const {
-  return set<Op::volume>(control_, id_, finite(volume), &Slot::volume, detail::clamp_gain(volume), over);
-}
-
-bool Voice::set_pan(float pan, Over over) const {
-  return set<Op::pan>(control_, id_, finite(pan), &Slot::pan, detail::clamp_pan(pan), over);
-}
-
-bool Voice::set_pitch(float pitch, Over over) const {
-  return set<Op::pitch>(control_, id_, finite(pitch), &Slot::pitch, detail::clamp_pitch(pitch), over);
 }
 
 bool Voice::fade_to(float gain, Over over) const {
-  return set<Op::fade>(control_, id_, finite(gain), &Slot::fade, detail::clamp_gain(gain), over);
-}
-
-bool Voice::set_position(Position position, Over over) const {
-  return set<Op::position>(control_, id_, finite(position), &Slot::position, detail::clamp_position(position),
-                           over);
-}
-
-bool Voice::set_falloff(const Falloff& falloff, Over over) const {
-  const bool valid = finite(falloff.min_distance, falloff.max_distance, falloff.rolloff);
-  return set<Op::falloff>(control_, id_, valid, &Slot::falloff, detail::clamp_falloff(falloff), over);
-}
-
-bool Voice::set_priority(int priority) const {
-  return set<Op::priority>(control_, id_, true, &Slot::priority, priority, {});
-}
-
-bool Voice::set_loop(bool loop) const {
-  return act_on(control_, id_, true, {}, [&](Slot& slot, int) {
-    if (slot.source->kind == detail::Source::Kind::custom) return false;
-    slot.loop = loop;
-    if (loop) control_->watched_voices += static_cast<int>(!std::exchange(slot.watched, true));
-    control_->voices.reorder(slot);
-    control_->outbox.post(slot.command(Op::loop).with(loop));
-    return true;
-  });
-}
-
-bool Voice::set_lowpass(std::optional<float> frequency, Over over) const {
-  return act_on(control_, id_, finite(frequency), over, [&](Slot& slot, int ramp) {
-    control_->outbox.post(slot.command(Op::lowpass, ramp).with(detail::clamp_lowpass(frequency)));
-  });
+  return valid(gain) && command_voice(*this, Op::fade, detail::clamped(detail::fade_param, gain), over);
 }
 
 bool Voice::set_bus(std::string_view bus, Over over) const {
-  return act_on(control_, id_, true, over, [&](Slot& slot, int ramp) {
-    const int index = control_->buses.find(bus);
-    if (index < 0) return false;
-    slot.bus = index;
-    control_->outbox.post(slot.command(Op::move, ramp).with(index));
-    control_->sync_pause(slot, detail::default_ramp);
-    return true;
+  return act_on(*this, valid(over), [&](Control& control, Slot& slot) {
+    const detail::BusRecord* target = control.buses.view().find(bus);
+    if (target != nullptr) control.call(slot.command(Op::move, control.ramp(over)).with(target->id));
+    return target != nullptr;
   });
+}
+
+bool Voice::set_falloff(const Falloff& falloff, Over over) const {
+  action::Set change{.over = over};
+  detail::fill_empty(detail::falloff_params, change.to, falloff);
+  return detail::set_values(*this, change);
+}
+
+bool Voice::set_volume(float volume, Over over) const {
+  return set<voice_param("volume")>(*this, volume, over);
+}
+
+bool Voice::set_pan(float pan, Over over) const {
+  return set<voice_param("pan")>(*this, pan, over);
+}
+
+bool Voice::set_pitch(float pitch, Over over) const {
+  return set<voice_param("pitch")>(*this, pitch, over);
+}
+
+bool Voice::set_gain_db(float gain_db, Over over) const {
+  return set<voice_param("gainDb")>(*this, gain_db, over);
+}
+
+bool Voice::set_position(Position position, Over over) const {
+  return set<voice_param("position")>(*this, position, over);
+}
+
+bool Voice::set_priority(int priority) const {
+  return set<voice_param("priority")>(*this, priority);
+}
+
+bool Voice::set_loop(bool loop) const {
+  return set<voice_param("loop")>(*this, loop);
+}
+
+bool Voice::set_lowpass(std::optional<float> frequency, Over over) const {
+  return set<voice_param("lowpass")>(*this, frequency, over);
 }
 
 }  // namespace mixtide

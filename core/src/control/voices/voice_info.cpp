@@ -1,5 +1,4 @@
 // Reading a voice: what was asked of it, together with what the renderer has published.
-#include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 
 namespace mixtide {
@@ -15,13 +14,14 @@ Seconds duration_of(const Slot& slot) noexcept {
   return Seconds(static_cast<double>(slot.source->length) / slot.source->format.rate);
 }
 
-/// `ended` for a voice that has.
-template <class Value, class Read>
-Value read(Control* control, VoiceId id, Value ended, Read get) {
+/// `get(control, slot)`, or a blank value for a voice that has ended.
+template <class Read, class Value = std::invoke_result_t<Read, const Control&, const Slot&>>
+Value read(const Voice& voice, Read get, Value ended = {}) {
+  Control* control = detail::registry::find(detail::Access::key(voice));
   if (control == nullptr) return ended;
-  const auto lock = control->lock();
-  const Slot* slot = control->voices.find(id);
-  return slot != nullptr ? std::invoke(get, *slot) : ended;
+  const auto lock = control->enter();
+  const Slot* slot = control->voices.find(voice.id());
+  return slot != nullptr ? std::invoke(get, *control, *slot) : ended;
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ Value read(Control* control, VoiceId id, Value ended, Read get) {
 namespace detail {
 
 const VoiceStatus* Control::status(const Slot& slot) const noexcept {
-  const VoiceStatus& status = link.voices[slot_of(slot.id)];
+  const VoiceStatus& status = link.statuses[slot_of(slot.id)];
   return status.generation.load(std::memory_order_acquire) == generation_of(slot.id) ? &status : nullptr;
 }
 
@@ -37,49 +37,58 @@ VoiceState Control::state(const Slot& slot) const noexcept {
   const VoiceStatus* published = status(slot);
   if (published != nullptr && published->mode.get() == Mode::ended) return VoiceState::ended;
   if (slot.stopped || (published != nullptr && published->releasing.get())) return VoiceState::stopping;
-  if (slot.held) return VoiceState::paused;
+  if (slot.paused || buses.model().holds(slot.bus)) return VoiceState::paused;
   return slot.source->load_state() == LoadState::loading ? VoiceState::loading : VoiceState::playing;
 }
 
 Seconds Control::position(const Slot& slot) const noexcept {
   const VoiceStatus* published = status(slot);
   const bool current = published != nullptr && published->mode.get() != Mode::waiting &&
-                       published->seek_ticket.get() == slot.seek.ticket;
+                       published->seek_ticket.get() >= slot.seek.ticket;
   if (!current || slot.source->load_state() == LoadState::loading) return Seconds(slot.seek.seconds);
   return Seconds(static_cast<double>(published->frame.get()) / slot.source->format.rate);
 }
 
-VoiceInfo Control::describe(const Slot& slot) {
+VoiceInfo Control::describe(const Slot& slot) const {
+  const VoiceValues& values = slot.values;
   const VoiceStatus* published = status(slot);
   const Mode mode = published != nullptr ? published->mode.get() : Mode::waiting;
-  VoiceInfo info{.voice = Access::voice(this, slot.id),
-                 .sound = std::string(slot.sound != nullptr ? slot.sound->name : ""),
-                 .bus = buses.settings()[slot.bus].name,
+  VoiceInfo info{.voice = handle<Voice>(slot.id),
+                 .sound = std::string(Sound::name_of(spec(slot).sound)),
+                 .bus = buses.name_of(slot.bus),
                  .state = state(slot),
                  .begun = mode != Mode::waiting,
                  .is_virtual = mode == Mode::unmixed,
                  .music = slot.music,
-                 .loop = slot.loop,
-                 .priority = slot.priority,
+                 .loop = values.loop,
+                 .priority = values.priority,
                  .position = position(slot),
                  .duration = duration_of(slot),
-                 .volume = slot.volume,
+                 .volume = values.volume,
                  .fade = published != nullptr ? published->fade.get() : slot.fade,
-                 .pan = slot.pan,
-                 .pitch = slot.pitch};
-  if (slot.spatial) {
-    info.distance = distance(slot.position, voices.listener().position);
+                 .pan = values.pan,
+                 .pitch = values.pitch,
+                 .gain_db = values.gain_db};
+  if (const Frames began = link.voices[slot_of(slot.id)].began.get(); began >= 0) info.start = began;
+  if (values.position) {
+    info.distance = distance(*values.position, voices.pool.listener().position);
     info.distance_gain =
-        info.begun ? published->distance_gain.get() : distance_gain(*info.distance, slot.falloff);
-    info.pan = clamp_pan(slot.pan + spatial_pan(slot.position, voices.listener(), slot.falloff.max_distance));
+        info.begun ? published->distance_gain.get() : distance_gain(*info.distance, values.falloff());
+    info.pan =
+        clamped(std::get<voice_param("pan")>(voice_params),
+                values.pan + spatial_pan(*values.position, voices.pool.listener(), values.max_distance));
   }
   return info;
+}
+
+std::optional<VoiceValues> voice_values(const Voice& voice) {
+  return read(voice, [](const Control&, const Slot& slot) { return std::optional(slot.values); });
 }
 
 }  // namespace detail
 
 VoiceState Voice::state() const {
-  return read(control_, id_, VoiceState::ended, [&](const Slot& slot) { return control_->state(slot); });
+  return read(*this, &Control::state, VoiceState::ended);
 }
 
 bool Voice::playing() const {
@@ -88,34 +97,34 @@ bool Voice::playing() const {
 }
 
 bool Voice::is_virtual() const {
-  return read(control_, id_, false, [&](const Slot& slot) {
-    const detail::VoiceStatus* status = control_->status(slot);
+  return read(*this, [](const Control& control, const Slot& slot) {
+    const detail::VoiceStatus* status = control.status(slot);
     return status != nullptr && status->mode.get() == Mode::unmixed;
   });
 }
 
 Seconds Voice::position() const {
-  return read(control_, id_, Seconds{0}, [&](const Slot& slot) { return control_->position(slot); });
+  return read(*this, &Control::position);
 }
 
 Seconds Voice::duration() const {
-  return read(control_, id_, Seconds{0}, duration_of);
+  return read(*this, [](const Control&, const Slot& slot) { return duration_of(slot); });
 }
 
 float Voice::volume() const {
-  return read(control_, id_, 0.0f, &Slot::volume);
+  return read(*this, [](const Control&, const Slot& slot) { return slot.values.volume; });
 }
 
 float Voice::pan() const {
-  return read(control_, id_, 0.0f, &Slot::pan);
+  return read(*this, [](const Control&, const Slot& slot) { return slot.values.pan; });
 }
 
 float Voice::pitch() const {
-  return read(control_, id_, 0.0f, &Slot::pitch);
+  return read(*this, [](const Control&, const Slot& slot) { return slot.values.pitch; });
 }
 
 bool Voice::looping() const {
-  return read(control_, id_, false, &Slot::loop);
+  return read(*this, [](const Control&, const Slot& slot) { return slot.values.loop; });
 }
 
 }  // namespace mixtide

@@ -1,24 +1,27 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <vector>
 
-#include "core/src/render/buses/insert_chain.hpp"
-#include "core/src/render/render_context.hpp"
-#include "dsp/base/level_window.hpp"
+#include "core/src/render/buses/routing.hpp"
+#include "core/src/render/voices/voice_pool.hpp"
 #include "dsp/dynamics/limiter.hpp"
 
 namespace mixtide::detail {
 
-/// The buses on the audio thread. Each works in place in its input buffer, which then is its output.
+/// The buses on the audio thread. Their sound is in bus_tree.cpp, and their commands and edits are in
+/// bus_tree_commands.cpp.
 class BusTree {
  public:
-  BusTree(RenderContext& context, bool limiter);
+  BusTree(RenderContext& context, VoicePool& voices, bool limiter);
+  /// Game thread.
+  void add_bus(int index);
 
-  /// Carries out a bus's command, or takes a new graph.
+  /// These three are as VoicePool's.
   void apply(const Command& command) noexcept;
-  /// Tells control which graphs it may free.
-  void publish_epoch() noexcept;
+  void take(Call& call, Frames frame) noexcept;
+  void complete(const Call& call) noexcept;
+
   /// Before the voices: clears the inputs.
   void open_quantum() noexcept;
   /// Works out each BusInput::path_gain.
@@ -29,32 +32,37 @@ class BusTree {
   int latency() const noexcept { return limiter_ ? limiter_->latency() : 0; }
 
  private:
-  struct RenderBus {
-    explicit RenderBus(const Dimensions& size);
+  /// Null unless it has been made, and not removed.
+  RenderBus* find(BusId id) const noexcept {
+    RenderBus* bus = buses_[index_of(id)].get();
+    return bus->id == id && !bus->removed ? bus : nullptr;
+  }
+  /// A ramp's frames for a bus. One that the present edit made takes its values at once.
+  int frames_for(const RenderBus& bus, int ramp, bool sounding) const noexcept {
+    return bus.edit == edits_ ? 0 : context_.ramp_frames(ramp, sounding);
+  }
+  void set_paused(const Command& command, bool heard) noexcept;
+  void edit(const Command& command, EditPart part) noexcept;
+  void create(BusId id) noexcept;
+  void change(RenderBus& bus, const BusChange& change, int ramp) noexcept;
+  void reroute(RenderBus& bus, int ramp) noexcept;
+  void remove(RenderBus& bus, int ramp) noexcept;
+  void vacate(RenderBus& bus) noexcept;
 
-    bool awake = false;     ///< It has work even without input: a tail, a ramp, a meter to let fall.
-    bool live = false;      ///< Sound went through it in the last quantum, so changes must ramp.
-    bool sounding = false;  ///< Its output is not silence.
-    bool ringing = false;
-    dsp::Ramp volume{1.0f};
-    dsp::Ramp mute{1.0f};
-    InsertChain chain;
-    dsp::LevelWindow detector;  ///< What duck rules on other buses hear.
-    dsp::LevelWindow meter;
-  };
-
-  void adopt(const Graph& graph, int ramp) noexcept;
-  void render_bus(int index) noexcept;
-  /// These give whether anything is still moving.
-  bool sum_inputs(const BusPlan& plan, dsp::Block block) noexcept;
-  bool duck(int index, std::optional<dsp::Block> block) noexcept;
+  void fade_removed() noexcept;
+  void render_bus(RenderBus& bus) noexcept;
+  /// Gives whether any route is still moving.
+  bool sum_sources(RenderBus& bus, dsp::Block block) noexcept;
 
   RenderContext& context_;
-  const Graph* graph_ = nullptr;
-  std::vector<RenderBus> buses_;
+  VoicePool& voices_;
+  std::array<std::unique_ptr<RenderBus>, bus_indices> buses_;
+  Routing routing_;
   std::optional<dsp::Limiter> limiter_;
   StereoBuffer<> scratch_;
-  bool epoch_behind_ = false;  // An older graph than `graph_` may be in use.
+  std::uint64_t edits_ = 0;
+  int removed_ = 0;           // Those that still fade.
+  int removals_put_off_ = 0;  // Edits that remove a bus, and wait for the next boundary.
 };
 
 }  // namespace mixtide::detail

@@ -3,22 +3,6 @@
 #include "dsp/base/bus_kernels.hpp"
 
 namespace mixtide::detail {
-namespace {
-
-template <class Effect, class Params>
-void retune_as(const InsertPlan& insert, int frames) noexcept {
-  if (const auto* params = std::get_if<Params>(&insert.params))
-    static_cast<Effect&>(*insert.effect).set(*params, frames);
-}
-
-void retune(const InsertPlan& insert, int frames) noexcept {
-  retune_as<dsp::Filter, dsp::FilterParams>(insert, frames);
-  retune_as<dsp::Reverb, dsp::ReverbParams>(insert, frames);
-  retune_as<dsp::Compressor, dsp::CompressorParams>(insert, frames);
-  retune_as<dsp::Gain, dsp::GainParams>(insert, frames);
-}
-
-}  // namespace
 
 std::size_t InsertChain::List::find(const dsp::Effect& effect) const noexcept {
   std::size_t i = 0;
@@ -34,31 +18,57 @@ bool InsertChain::List::same_effects(const List& other) const noexcept {
   return true;
 }
 
-void InsertChain::adopt(std::span<const InsertPlan> inserts, std::uint64_t epoch, int frames,
-                        int glide) noexcept {
-  List list{.epoch = epoch};
-  for (const InsertPlan& insert : inserts) {
-    retune(insert, frames);
-    list.inserts[list.size++] = &insert;
+void InsertChain::adopt(const Chain* chain, int frames, Link& link) noexcept {
+  List list{.chain = chain};
+  for (; chain != nullptr && list.size < chain->inserts.size(); ++list.size) {
+    Insert& insert = *chain->inserts[list.size];
+    list.inserts[list.size] = &insert;
+    if (insert.tune == nullptr) continue;
+    const auto has_it = [&](const List& each) { return each.find(*insert.processor) < each.size; };
+    const bool stays = has_it(wanted_) || has_it(current_) || (crossfading() && has_it(previous_));
+    insert.values = chain->values[list.size];
+    insert.tune(insert, stays ? frames : 0);
+    // A dated edit can bring back an effect that another took out, with its old sound still in it.
+    if (std::exchange(insert.used, true) && !stays) insert.processor->reset();
   }
+  if (chain != nullptr) borrowed_[borrowed_count_++] = chain;
   const bool changed = !list.same_effects(wanted_);
   wanted_ = list;
   if (changed) wanted_frames_ = frames;
-  if (changed && frames == 0) share_.jump_to(1);
-  if (wanted_.same_effects(current_) || (changed && frames == 0)) {
+  const bool jumps = chain == nullptr || (changed && frames == 0);
+  if (jumps) share_.jump_to(1);
+  if (jumps || wanted_.same_effects(current_)) {
     current_ = wanted_;
-  } else if (share_.frames_left() > glide) {
-    share_.move_to(1, glide);
+  } else if (share_.frames_left() > link.size.glide) {
+    share_.move_to(1, link.size.glide);
+  }
+  hand_back(link);
+}
+
+std::pair<Insert*, std::size_t> InsertChain::find(std::uint64_t id) const noexcept {
+  for (std::size_t i = 0; i < wanted_.size; ++i) {
+    if (wanted_.inserts[i]->id == id) return {wanted_.inserts[i], i};
+  }
+  return {};
+}
+
+void InsertChain::hand_back(Link& link) noexcept {
+  for (std::size_t i = borrowed_count_; i-- > 0;) {
+    const Chain* chain = borrowed_[i];
+    if (chain == wanted_.chain || chain == current_.chain || (crossfading() && chain == previous_.chain))
+      continue;
+    borrowed_[i] = borrowed_[--borrowed_count_];
+    link.returned.give(*chain);
   }
 }
 
 void InsertChain::start_crossfade() noexcept {
   previous_ = current_;
-  current_ = {.epoch = wanted_.epoch};
+  current_ = {.chain = wanted_.chain};
   std::size_t next = 0;
   for (std::size_t i = 0; i < wanted_.size; ++i) {
     const std::size_t old_place = previous_.find(wanted_[i]);
-    // A custom effect that changes place cannot run twice, so it sits this crossfade out and joins in the
+    // An effect that changes place cannot run twice, so it sits this crossfade out and joins in the
     // next.
     if (old_place < next) continue;
     if (old_place < previous_.size) next = old_place + 1;
@@ -110,10 +120,7 @@ dsp::Activity InsertChain::activity() const noexcept {
 
 float InsertChain::reduction_db() const noexcept {
   float sum = 0;
-  for (std::size_t i = 0; i < current_.size; ++i) {
-    if (!std::holds_alternative<dsp::CompressorParams>(current_.inserts[i]->params)) continue;
-    sum += static_cast<const dsp::Compressor&>(current_[i]).reduction_db();
-  }
+  for (std::size_t i = 0; i < current_.size; ++i) sum += current_[i].reduction_db();
   return sum;
 }
 

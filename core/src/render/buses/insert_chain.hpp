@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
-#include <span>
+#include <utility>
 
 #include <mixtide/limits.hpp>
 
-#include "core/src/link/graph.hpp"
+#include "core/src/link/bus_edit.hpp"
 #include "core/src/render/stereo_buffer.hpp"
+#include "dsp/base/ramp.hpp"
 
 namespace mixtide::detail {
 
@@ -15,23 +16,25 @@ namespace mixtide::detail {
 /// waits.
 class InsertChain {
  public:
-  /// Takes a graph's list. Effects that stay ramp to their parameters over `frames`; the rest crossfade.
-  void adopt(std::span<const InsertPlan> inserts, std::uint64_t epoch, int frames, int glide) noexcept;
+  /// Effects that stay ramp to their values over `frames`; the rest crossfade. `chain` may be null.
+  void adopt(const Chain* chain, int frames, Link& link) noexcept;
+  /// The built-in effect with this id in the latest chain, and its place there; null if there is none.
+  std::pair<Insert*, std::size_t> find(std::uint64_t id) const noexcept;
   void process(dsp::Block block, StereoBuffer<>& scratch) noexcept;
   void reset() noexcept;
 
   dsp::Activity activity() const noexcept;
   float reduction_db() const noexcept;
-  /// The oldest graph that holds an effect still in use.
-  std::uint64_t oldest_epoch() const noexcept { return crossfading() ? previous_.epoch : current_.epoch; }
+  /// Gives control the chains that are no longer in use.
+  void hand_back(Link& link) noexcept;
 
  private:
   struct List {
-    std::array<const InsertPlan*, limits::effects_per_bus> inserts{};
+    std::array<Insert*, limits::effects_per_bus> inserts{};
     std::size_t size = 0;
-    std::uint64_t epoch = 0;  // Of the graph that `inserts` point into.
+    const Chain* chain = nullptr;  // Keeps `inserts` alive.
 
-    dsp::Effect& operator[](std::size_t i) const noexcept { return *inserts[i]->effect; }
+    dsp::Effect& operator[](std::size_t i) const noexcept { return *inserts[i]->processor; }
     /// The index of an effect, or `size`.
     std::size_t find(const dsp::Effect& effect) const noexcept;
     bool same_effects(const List& other) const noexcept;
@@ -43,6 +46,8 @@ class InsertChain {
   List previous_;
   List current_;
   List wanted_;
+  std::array<const Chain*, 4> borrowed_{};  // One for each list, and one that has just been replaced.
+  std::size_t borrowed_count_ = 0;
   int wanted_frames_ = 0;
   dsp::Ramp share_{1.0f};  // Of `current_`.
 };

@@ -2,7 +2,7 @@
 
 #include <bit>
 #include <climits>
-#include <memory>
+#include <new>
 
 namespace mixtide::detail {
 namespace {
@@ -20,125 +20,90 @@ constexpr int stream_head_start = 2048;
 
 }  // namespace
 
-void RenderVoice::assign(RenderContext& context, const Command& play) noexcept {
-  std::construct_at(this);
-  phase_ = Phase::waiting;
-  slot_ = play.target;
-  generation_ = play.generation;
-  spec_ = context.link.specs[slot_];
-  status_ = &context.link.voices[slot_];
-  ramps_.set(Ramps::volume, spec_.volume, 0);
-  ramps_.set(Ramps::pan, spec_.pan, 0);
-  ramps_.set(Ramps::pitch, spec_.pitch, 0);
+void RenderVoice::assign(RenderContext& context, const Command& command) noexcept {
+  new (this) RenderVoice;
+  phase_ = Phase::booked;
+  generation_ = command.generation;
+  spec_ = context.link.voices[command.target].spec;
+  status_ = &context.link.statuses[command.target];
+  const VoiceValues& values = spec_.values;
+  ramps_.set(Ramps::volume, values.volume, 0);
+  ramps_.set(Ramps::pan, values.pan, 0);
+  ramps_.set(Ramps::pitch, values.pitch, 0);
+  if (values.gain_db != 0) ramps_.set(Ramps::boost, static_cast<float>(dsp::db_to_gain(values.gain_db)), 0);
   ramps_.rise(Ramps::fade, spec_.fade_in);
-  place_.move_to({spec_.position}, 0, 0);
-  if (spec_.lowpass > 0) lowpass_.set(spec_.lowpass / context.size.rate, 0);
+  if (values.position) place_.move_to({*values.position}, 0, 0);
+  filters_.start(values, context.size.rate);
   status_->seek_ticket.set(0);
   publish();
   status_->generation.store(generation_, std::memory_order_release);
 }
 
-void RenderVoice::apply(RenderContext& context, const Command& command) noexcept {
-  const bool begun = phase_ == Phase::begun;
-  const int frames = context.ramp_frames(command.ramp, begun && mode_ != Mode::held);
-  const auto value = command.payload<float>();
-  if (command.op != Op::seek) context.record(command);
-
-  switch (command.op) {
-    case Op::volume: return steer_gain(Ramps::volume, value, frames);
-    case Op::pan: return steer_gain(Ramps::pan, value, frames);
-    case Op::fade: return steer_gain(Ramps::fade, value, frames);
-    case Op::position:
-      place_.move_to({command.payload<Position>()}, spec_.spatial ? frames : 0, 4 * context.size.glide);
-      spec_.spatial = true;
-      if (place_.moving()) steady_quanta_ = 0;
-      return relocate(context, place_.moving() ? context.size.quantum : frames);
-    default: steady_quanta_ = 0;
-  }
-  switch (command.op) {
-    case Op::pitch: return ramps_.set(Ramps::pitch, value, frames);
-    case Op::lowpass: return lowpass_.set(value / context.size.rate, frames);
-    case Op::loop: spec_.region.loop = order_.looping = command.payload<bool>(); return;
-    case Op::priority:
-      spec_.priority = command.payload<int>();
-      context.ranks_stale = true;
-      return;
-    case Op::falloff: spec_.falloff = command.payload<Falloff>(); return relocate(context, frames);
-    case Op::move:
-      if (!begun) spec_.bus = command.payload<int>();
-      if (begun) next_bus_ = {command.payload<int>(), frames};
-      return ramps_.hasten(Ramps::move, context.size.glide);
-    case Op::seek:
-      if (begun) {
-        next_seek_ = command.payload<SeekTarget>();
-        return;
-      }
-      spec_.region.offset = command.payload<SeekTarget>().seconds;
-      status_->seek_ticket.set(command.payload<SeekTarget>().ticket);
-      return context.record(command);
-    case Op::pause:
-      spec_.paused = command.payload<bool>();
-      context.ranks_stale = true;
-      return hold_or_go(begun ? std::max(command.ramp, context.size.declick) : 0);
-    case Op::stop: return stop(context, command.ramp);
-    default: return;
-  }
+void RenderVoice::admit(RenderContext& context, std::uint64_t serial) noexcept {
+  phase_ = Phase::waiting;
+  admission_ = serial;
+  follow_pauses(context, default_ramp);
 }
 
-/// Games move gain and pan on every frame, so a ramp of either leaves a mixed voice in its steady quanta.
-void RenderVoice::steer_gain(Ramps::Stage stage, float target, int frames) noexcept {
-  ramps_.set(stage, target, frames);
-  gliding_gains_ = true;
-  if (frames == 0 || !sounding()) steady_quanta_ = 0;
-}
-
-void RenderVoice::stop(RenderContext& context, int ramp) noexcept {
-  const int frames = std::max(ramp, context.size.declick);
-  // A voice that has not begun is never heard, unless it is just about to begin and was given a real fade.
-  const bool heard =
-      phase_ == Phase::begun ? mode_ != Mode::held : frames > context.size.declick && ready(context);
-  if (phase_ == Phase::ended) return;
-  if (!heard) return end(Ending::stopped, context.clock);
-  if (ending_ == Ending::finished) ending_ = Ending::stopped;
-  if (!ramps_.moving(Ramps::release)) ramps_.set(Ramps::release, 0, frames);
-  ramps_.hasten(Ramps::release, frames);
+PoolVoice RenderVoice::standing() const noexcept {
+  PoolVoice voice{.id = spec_.id,
+                  .values = spec_.values,
+                  .fade = ramps_.ramp(Ramps::fade).target(),
+                  .music = spec_.music,
+                  .born = spec_.start};
+  voice.values.volume = ramps_.ramp(Ramps::volume).target();
+  return voice;
 }
 
 void RenderVoice::replace(RenderContext& context, int offset, int fade_frames) noexcept {
-  if (phase_ == Phase::waiting || mode_ == Mode::held) return end(Ending::replaced, context.clock + offset);
-  if (ending_ != Ending::finished) return;
-  ending_ = Ending::replaced;
+  if (phase_ == Phase::waiting || mode_ == Mode::held) return end(Reason::replaced, context.clock + offset);
+  if (releasing()) return;
+  reason_ = Reason::replaced;
   next_release_ = {offset, std::max(fade_frames, context.size.declick)};
   steady_quanta_ = 0;
 }
 
-void RenderVoice::end(Ending ending, Frames frame) noexcept {
+void RenderVoice::end(Reason reason, Frames frame) noexcept {
   phase_ = Phase::ended;
   mode_ = Mode::ended;
-  ending_ = ending;
+  reason_ = reason;
   ended_ = frame;
   status_->mode.set(mode_);
 }
 
-Retired RenderVoice::retire() noexcept {
+void RenderVoice::retire(RenderContext& context) noexcept {
   phase_ = Phase::free;
-  return {slot_, ending_, began_, ended_};
+  const Outcome outcome = !releasing()                    ? Outcome::finished
+                          : reason_ == Reason::unreadable ? Outcome::failed
+                                                          : Outcome::stopped;
+  SharedVoice& shared = context.link.voices[slot_of(spec_.id)];
+  shared.ending = {{outcome, reason_}, began_, ended_};
+  if (sentence_ && sentence_->stands(shared.ending)) shared.ending.verdict = sentence_->verdict;
+  context.retired.push(shared);
+}
+
+void RenderVoice::follow_pauses(RenderContext& context, int ramp) noexcept {
+  const auto holds = [&](const BusInput& bus) {
+    return phase_ == Phase::begun ? bus.paused : bus.will_pause;
+  };
+  const bool held = paused_ || context.on_way_up(spec_.bus, holds);
+  if (std::exchange(held_, held) == held) return;
+  context.record(own_command(Op::pause, ramp).with(held));
+  context.ranks_stale = true;
+  steady_quanta_ = 0;
+  hold_or_go(phase_ == Phase::begun ? std::max(ramp, context.size.declick) : 0);
 }
 
 void RenderVoice::hold_or_go(int frames) noexcept {
-  const float target = spec_.paused || starved_ ? 0.0f : 1.0f;
+  const float target = held_ || starved_ ? 0.0f : 1.0f;
   if (ramps_.ramp(Ramps::pause).target() != target) ramps_.set(Ramps::pause, target, frames);
   ramps_.hasten(Ramps::pause, frames);
 }
 
-bool RenderVoice::ready(RenderContext& context) noexcept {
+bool RenderVoice::loaded(RenderContext& context) noexcept {
   const Source& source = *spec_.source;
   const LoadState state = source.load_state();
-  if (state == LoadState::failed) end(Ending::failed, context.clock);
-  if (state != LoadState::ready || spec_.paused || spec_.start >= context.clock + context.size.quantum ||
-      !context.buses[spec_.bus].exists) {
-    return false;
-  }
+  if (state != LoadState::ready) return state == LoadState::failed;
   const bool stream = source.kind == Source::Kind::stream;
   order_ = PlayOrder::plan(spec_.region, source.format, source.length.load(std::memory_order_relaxed));
   head_ = {order_.landing(to_frames(spec_.region.offset, source.format.rate))};
@@ -150,34 +115,53 @@ bool RenderVoice::ready(RenderContext& context) noexcept {
   return supplied(context, head_, stream_head_start);
 }
 
+bool RenderVoice::ready(RenderContext& context) noexcept {
+  const LoadState state = spec_.source->load_state();
+  if (state == LoadState::failed) end(Reason::unreadable, context.clock);
+  return state == LoadState::ready && !held_ && spec_.start < context.clock + context.size.quantum &&
+         context.home(spec_.bus) != nullptr && loaded(context) && spec_.source->load_state() == state;
+}
+
 void RenderVoice::begin(RenderContext& context) noexcept {
   phase_ = Phase::begun;
   began_ = std::max(spec_.start, context.clock);
+  context.link.voices[slot_of(spec_.id)].began.set(began_);
   first_offset_ = static_cast<int>(began_ - context.clock);
-  bus_ = &context.buses[spec_.bus];
+  bus_ = context.home(spec_.bus);
+  spec_.bus = bus_->id;
   planes_ = spec_.source->planes;
   stereo_ = spec_.source->format.channels == 2;
   if (head_.frame > 0 && spec_.fade_in < context.size.declick)
     ramps_.rise(Ramps::pause, context.size.declick);
-  relocate(context, 0);
+  listener_seen_ = context.listener.last.serial;
+  relocate(context.listener.path.pose(), 0);
   context.ranks_stale = true;
-  context.record(own_command(Op::play).with(began_));
+  context.record(own_command(Op::play).with(Beginning{began_, spec_.bus}));
 }
 
-void RenderVoice::relocate(RenderContext& context, int frames) noexcept {
-  if (!spec_.spatial || phase_ != Phase::begun) return;
+void RenderVoice::catch_up_with_listener(RenderContext& context) noexcept {
+  for (const RenderListener::Move* move : {&context.listener.last_jump, &context.listener.last}) {
+    if (move->serial <= listener_seen_) continue;
+    listener_seen_ = move->serial;
+    relocate(move->pose, move->frames);
+  }
+}
+
+void RenderVoice::relocate(const Listener& listener, int frames) noexcept {
+  if (!spec_.values.position || phase_ != Phase::begun) return;
   if (mode_ == Mode::held) frames = 0;
-  const Listener listener = context.listener.pose();
   const Position position = place_.pose().position;
-  steer_gain(Ramps::distance, distance_gain(distance(position, listener.position), spec_.falloff), frames);
-  steer_gain(Ramps::spatial_pan, spatial_pan(position, listener, spec_.falloff.max_distance), frames);
+  const Falloff falloff = spec_.values.falloff();
+  steer_gain(Ramps::distance, distance_gain(distance(position, listener.position), falloff), frames);
+  steer_gain(Ramps::spatial_pan, spatial_pan(position, listener, falloff.max_distance), frames);
 }
 
 /// Aims the gains at where the voice and the listener will be when this quantum ends.
 void RenderVoice::follow_path(RenderContext& context) noexcept {
   if (mode_ == Mode::held) return;
   place_.advance(context.size.quantum);
-  relocate(context, std::max(context.size.quantum, ramps_.ramp(Ramps::distance).frames_left()));
+  relocate(context.listener.path.pose(),
+           std::max(context.size.quantum, ramps_.ramp(Ramps::distance).frames_left()));
 }
 
 void RenderVoice::follow_length() noexcept {
@@ -199,8 +183,8 @@ bool RenderVoice::supplied(const RenderContext& context, const Playhead& head, i
 void RenderVoice::watch_supply(RenderContext& context) noexcept {
   const bool starved = !supplied(context, head_, starved_ ? stream_head_start : 0);
   if (starved && spec_.source->load_state() == LoadState::failed) {
-    if (ending_ == Ending::finished) ending_ = Ending::failed;
-    if (mode_ == Mode::held) return end(ending_, context.clock);
+    if (!releasing()) reason_ = Reason::unreadable;
+    if (mode_ == Mode::held) return end(reason_, context.clock);
     if (!ramps_.moving(Ramps::release)) ramps_.set(Ramps::release, 0, context.size.declick);
     return ramps_.hasten(Ramps::release, context.size.declick);
   }
@@ -215,8 +199,11 @@ void RenderVoice::watch_supply(RenderContext& context) noexcept {
 void RenderVoice::start_seek(RenderContext& context) noexcept {
   const bool failed = spec_.source->load_state() == LoadState::failed;
   const Playhead target{order_.landing(to_frames(next_seek_->seconds, spec_.source->format.rate))};
-  if (sounding() && !failed && (ramps_.moving(Ramps::seek) || !supplied(context, target, stream_head_start)))
-    return;
+  if (sounding() && !failed &&
+      (ramps_.moving(Ramps::seek) || !supplied(context, target, stream_head_start))) {
+    // A seek that is dated later may have sent the stream elsewhere.
+    return spec_.source->expect_seek(next_seek_->seconds);
+  }
   old_head_ = head_;
   head_ = target;
   ramps_.rise(Ramps::seek, sounding() ? context.size.declick : 0);
@@ -227,15 +214,22 @@ void RenderVoice::start_seek(RenderContext& context) noexcept {
 
 /// A move waits for the last one's crossfade.
 void RenderVoice::start_move(RenderContext& context) noexcept {
-  BusInput* target = &context.buses[next_bus_->value];
-  if ((sounding() && ramps_.moving(Ramps::move)) || !target->exists) return;
+  BusInput* target = context.home(spec_.bus);
+  if ((sounding() && ramps_.moving(Ramps::move)) || target == nullptr) return;
   if (target != bus_) {
-    old_bus_ = bus_;
-    bus_ = target;
-    ramps_.rise(Ramps::move, sounding() ? next_bus_->frames : 0);
+    old_bus_ = std::exchange(bus_, target);
+    ramps_.rise(Ramps::move, sounding() ? *next_move_ : 0);
     context.ranks_stale = true;
   }
-  next_bus_.reset();
+  spec_.bus = target->id;
+  next_move_.reset();
+}
+
+void RenderVoice::leave(RenderContext& context, const BusInput& bus) noexcept {
+  if (old_bus_ == &bus) old_bus_ = nullptr;
+  if (bus_ != &bus) return;
+  bus_ = context.home(bus.id);
+  steady_quanta_ = 0;
 }
 
 bool RenderVoice::audible() const noexcept {
@@ -252,7 +246,7 @@ std::uint64_t RenderVoice::rank() const noexcept {
   const float loudness =
       ramps_.loudness() * ramps_[Ramps::release] * bus_->path_gain * (sounding() && granted_ ? margin : 1.0f);
   // The bits of a float that is not negative sort as its value does.
-  return static_cast<std::uint64_t>(std::int64_t{spec_.priority} - INT_MIN) << 32U |
+  return static_cast<std::uint64_t>(std::int64_t{spec_.values.priority} - INT_MIN) << 32U |
          std::bit_cast<std::uint32_t>(std::abs(loudness));
 }
 

@@ -2,31 +2,53 @@
 
 #include <optional>
 
+#include "core/src/link/pool/pool.hpp"
 #include "core/src/render/render_context.hpp"
 #include "core/src/render/voices/playhead.hpp"
+#include "core/src/render/voices/voice_filters.hpp"
 #include "core/src/render/voices/voice_ramps.hpp"
-#include "dsp/voice/voice_lowpass.hpp"
 
 namespace mixtide::detail {
 
-/// One voice on the audio thread. Its life and its commands are in render_voice.cpp, and its sound in
-/// render_voice_mixing.cpp.
+/// One voice on the audio thread. Its life is in render_voice.cpp, its commands are in
+/// render_voice_commands.cpp, and its sound is in render_voice_mixing.cpp.
 class alignas(64) RenderVoice {
  public:
-  enum class Phase : std::uint8_t { free, waiting, begun, ended };
+  /// A `booked` voice takes commands, but has no place until its play's frame.
+  enum class Phase : std::uint8_t { free, booked, waiting, begun, ended };
 
-  /// Takes up the play in the command's slot. The voice then waits for its frame, its sound and its bus.
-  void assign(RenderContext& context, const Command& play) noexcept;
+  /// Takes up the play in the command's slot.
+  void assign(RenderContext& context, const Command& command) noexcept;
+  /// The voice has its place, and now waits for its frame, its sound and its bus.
+  void admit(RenderContext& context, std::uint64_t serial) noexcept;
   void apply(RenderContext& context, const Command& command) noexcept;
+  /// Before it begins: whether its sound is ready, or has failed.
+  bool loaded(RenderContext& context) noexcept;
   /// For a waiting voice: whether it can begin in this quantum. It ends if its sound has failed.
   bool ready(RenderContext& context) noexcept;
   void begin(RenderContext& context) noexcept;
   /// A later music track begins `offset` frames into this quantum.
   void replace(RenderContext& context, int offset, int fade_frames) noexcept;
-  /// Follows the listener, who has moved, over `frames`.
-  void relocate(RenderContext& context, int frames) noexcept;
-  /// Frees an ended voice, and gives what control must be told.
-  Retired retire() noexcept;
+  /// The pool has taken its place, and a stop will follow.
+  void sentence(const Sentence& sentence) noexcept { sentence_ = sentence; }
+  void end(Reason reason, Frames frame) noexcept;
+  /// Frees an ended voice, and hands its slot back to control.
+  void retire(RenderContext& context) noexcept;
+
+  /// Follows the listener's moves since it last looked.
+  void follow_listener(RenderContext& context) noexcept {
+    if (listener_seen_ != context.listener.last.serial) catch_up_with_listener(context);
+  }
+  /// Aims its gains at the listener's place over `frames`.
+  void relocate(const Listener& listener, int frames) noexcept;
+  /// Holds it or lets it go, by its own pause and its buses'.
+  void follow_pauses(RenderContext& context, int ramp) noexcept;
+  /// Crossfades to a bus, once that has been made.
+  void move_to(RenderContext& context, BusId bus, int ramp) noexcept;
+  /// A removed bus has faded, and may not be touched again.
+  void leave(RenderContext& context, const BusInput& bus) noexcept;
+  /// Whether a call with this verb has been put off to this boundary. With `now`, one is.
+  bool put_off(Op op, Frames boundary, bool now) noexcept;
 
   /// Whether the voice would be heard if it were mixed, and so takes part in the ranking.
   bool contends() const noexcept;
@@ -65,21 +87,36 @@ class alignas(64) RenderVoice {
   Phase phase() const noexcept { return phase_; }
   VoiceStatus::Mode mode() const noexcept { return mode_; }
   std::uint32_t generation() const noexcept { return generation_; }
+  bool alive() const noexcept { return phase_ != Phase::free && phase_ != Phase::ended; }
   const VoiceSpec& spec() const noexcept { return spec_; }
-  bool spatial() const noexcept { return spec_.spatial; }
+  /// Rises with each voice that is admitted.
+  std::uint64_t admission() const noexcept { return admission_; }
+  /// The shortest fade that it has been stopped with; 0 if it has not.
+  int stop_frames() const noexcept { return stop_frames_; }
+  /// What the pool's rules are to know of it.
+  PoolVoice standing() const noexcept;
 
  private:
+  friend class Line<RenderVoice>;
   using Ramps = VoiceRamps;
-  struct Later {
-    int value;
+  struct Release {
+    int offset;  // In this quantum.
     int frames;
   };
 
-  Command own_command(Op op) const noexcept { return {op, slot_, generation_}; }
+  Command own_command(Op op, int ramp = default_ramp) const noexcept {
+    return {op, slot_of(spec_.id), generation_, ramp};
+  }
+  int ramp_frames(const RenderContext& context, int ramp) const noexcept {
+    return context.ramp_frames(ramp, phase_ == Phase::begun && mode_ != VoiceStatus::Mode::held);
+  }
+  bool releasing() const noexcept { return reason_ != Reason::end_of_sound; }
+  template <int Index>
+  void set(RenderContext& context, const Command& command, int frames) noexcept;
+  void catch_up_with_listener(RenderContext& context) noexcept;
   bool sounding() const noexcept { return mode_ == VoiceStatus::Mode::mixed; }
   bool audible() const noexcept;
-  void stop(RenderContext& context, int ramp) noexcept;
-  void end(Ending ending, Frames frame) noexcept;
+  void stop(RenderContext& context, const Command& command) noexcept;
   void hold_or_go(int frames) noexcept;
   void follow_path(RenderContext& context) noexcept;
   void follow_length() noexcept;
@@ -88,7 +125,12 @@ class alignas(64) RenderVoice {
   void start_move(RenderContext& context) noexcept;
   bool supplied(const RenderContext& context, const Playhead& head, int frames) const noexcept;
 
-  void steer_gain(Ramps::Stage stage, float target, int frames) noexcept;
+  /// Games move gain and pan on every frame, so a ramp of either leaves a mixed voice in its steady quanta.
+  void steer_gain(Ramps::Stage stage, float target, int frames) noexcept {
+    ramps_.set(stage, target, frames);
+    gliding_gains_ = true;
+    if (frames == 0 || !sounding()) steady_quanta_ = 0;
+  }
   void render_gliding_gains(RenderContext& context) noexcept;
   void render_changing(RenderContext& context) noexcept;
   int render_piece(RenderContext& context, int at, int most, bool mixed) noexcept;
@@ -120,23 +162,31 @@ class alignas(64) RenderVoice {
   dsp::Interpolation interpolation_ = dsp::Interpolation::none;
   bool granted_ = true;
   bool starved_ = false;  // A stream's next frames have not been decoded.
-  Ending ending_ = Ending::finished;
+  bool paused_ = false;   // By its own handle.
+  bool held_ = false;     // By that or a bus.
+  Reason reason_ = Reason::end_of_sound;
   int first_offset_ = 0;  // Where in its first quantum the voice begins.
   PlayOrder order_;
   double rate_ratio_ = 1;
   dsp::Step max_step_ = 0;
-  std::optional<Later> next_bus_;
-  std::optional<Later> next_release_;  // At an offset in this quantum.
+  std::optional<int> next_move_;  // The frames of a crossfade to `spec_.bus` that has yet to start.
+  std::optional<Release> next_release_;
   std::optional<SeekTarget> next_seek_;
-  VoiceSpec spec_;  // Kept up to date where a command has no ramp to put its value in.
+  VoiceSpec spec_;  // Kept up to date, but for the values that a ramp holds just as they are.
+  std::uint64_t listener_seen_ = 0;
+  MovingPoint place_;
 
-  std::uint32_t slot_ = 0;
+  RenderVoice* next = nullptr;  // NOLINT(readability-identifier-naming): for Line
+  std::uint64_t admission_ = 0;
   Frames began_ = -1;
   Frames ended_ = 0;
-  MovingPoint place_;
-  BusInput* old_bus_ = nullptr;  // Fading out after a move.
+  int stop_frames_ = 0;
+  std::optional<Sentence> sentence_;
+  VoiceOps put_off_ = 0;
+  Frames put_off_to_ = -1;
+  BusInput* old_bus_ = nullptr;  // Fading out after a move, unless it has gone.
   Playhead old_head_;            // Fading out after a seek.
-  dsp::VoiceLowpass lowpass_;
+  VoiceFilters filters_;
 };
 
 }  // namespace mixtide::detail

@@ -56,25 +56,25 @@ void RenderVoice::render_changing(RenderContext& context) noexcept {
   if (place_.moving()) follow_path(context);
   if (kind != Source::Kind::clip) follow_length();
   if (next_seek_) start_seek(context);
-  if (next_bus_) start_move(context);
+  if (next_move_) start_move(context);
   if (kind == Source::Kind::stream) watch_supply(context);
   if (phase_ == Phase::ended) return;
 
   const bool mixed = audible() && !ramps_.rests_at_zero(Ramps::presence);
   mode_ = mixed ? Mode::mixed : Mode::unmixed;
   for (int at = std::exchange(first_offset_, 0);;) {
-    if (next_release_ && next_release_->value <= at) {
+    if (next_release_ && next_release_->offset <= at) {
       ramps_.set(Ramps::release, 0, next_release_->frames);
       next_release_.reset();
     }
     const bool held = ramps_.rests_at_zero(Ramps::pause);
     const bool played_out = head_.frame >= order_.length && !ramps_.moving(Ramps::seek);
-    if (played_out || ramps_.rests_at_zero(Ramps::release) || (held && ending_ != Ending::finished)) {
-      return end(ending_, context.clock + at);
+    if (played_out || ramps_.rests_at_zero(Ramps::release) || (held && releasing())) {
+      return end(reason_, context.clock + at);
     }
     if (held) mode_ = Mode::held;
     if (held || at == quantum) break;
-    at += render_piece(context, at, (next_release_ ? next_release_->value : quantum) - at, mixed);
+    at += render_piece(context, at, (next_release_ ? next_release_->offset : quantum) - at, mixed);
   }
 
   if (kind != Source::Kind::clip) {
@@ -87,7 +87,7 @@ void RenderVoice::render_changing(RenderContext& context) noexcept {
 /// Renders as much of `most` frames as one run can cover, and gives that number.
 int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mixed) noexcept {
   const bool gliding = ramps_.moving(Ramps::pitch);
-  const bool indirect = ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || lowpass_.active();
+  const bool indirect = ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || filters_.active();
   run_.step = step();
   int frames = ramps_.straight_frames(most);
 
@@ -129,8 +129,8 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
       aim(context, head_, run_);
       context.kernels[static_cast<int>(interpolation_)][stereo_].mix(run_);
     }
-  } else if (lowpass_.active()) {
-    lowpass_.skip(frames);
+  } else {
+    filters_.skip(frames);
   }
 
   const dsp::Step distance = dsp::travel(run_.step, run_.glide, frames);
@@ -152,7 +152,7 @@ void RenderVoice::aim(RenderContext& context, const Playhead& head, dsp::Run& ru
   }
 }
 
-/// Resamples into scratch memory first, for a seek's crossfade, the lowpass, or two buses.
+/// Resamples into scratch memory first, for a seek's crossfade, a filter, or two buses.
 void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanGains& last_gains,
                                  float first_move, float first_seek) noexcept {
   const auto resample = [&](const Playhead& head, Planes out) {
@@ -174,7 +174,7 @@ void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanG
       }
     }
   }
-  if (lowpass_.active()) lowpass_.process(sound[0], stereo_ ? sound[1] : nullptr, run_.frames);
+  filters_.process(sound[0], stereo_ ? sound[1] : nullptr, run_.frames);
 
   const dsp::PanGains first_gains = run_.gain;
   const auto mix_into = [&](BusInput& bus, float first_share, float last_share) {
@@ -185,7 +185,7 @@ void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanG
     bus.fed = true;
   };
   mix_into(*bus_, first_move, ramps_[Ramps::move]);
-  if (first_move < 1) mix_into(*old_bus_, 1 - first_move, 1 - ramps_[Ramps::move]);
+  if (first_move < 1 && old_bus_ != nullptr) mix_into(*old_bus_, 1 - first_move, 1 - ramps_[Ramps::move]);
 }
 
 /// Works out for how many quanta render() may simply repeat one run, unless a command comes.
@@ -196,12 +196,12 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
   kernel_ = mixed && clip ? context.kernels[static_cast<int>(interpolation_)][stereo_].mix : nullptr;
   gliding_gains_ = mixed && ramps_.moving();
   stride_ = mode_ == Mode::held ? 0 : run_.step * quantum;
-  if (!clip || next_seek_ || next_bus_) return;
+  if (!clip || next_seek_ || next_move_) return;
   if (mode_ == Mode::held) {
     steady_quanta_ = INT32_MAX;
     return;
   }
-  if (mixed ? !ramps_.only_gains_moving() || lowpass_.active() : ramps_.moving() || lowpass_.moving()) return;
+  if (mixed ? !ramps_.only_gains_moving() || filters_.active() : ramps_.moving() || filters_.moving()) return;
   if (place_.moving() || run_.glide != 0 || step() != run_.step) return;
   if (mixed != (audible() && ramps_[Ramps::presence] > 0)) return;
 
@@ -226,7 +226,7 @@ void RenderVoice::publish() noexcept {
   status_->fade.set(ramps_[Ramps::fade] * ramps_[Ramps::release]);
   status_->distance_gain.set(ramps_[Ramps::distance]);
   status_->mode.set(mode_);
-  status_->releasing.set(ending_ != Ending::finished);
+  status_->releasing.set(releasing());
 }
 
 }  // namespace mixtide::detail

@@ -3,78 +3,69 @@
 #include <algorithm>
 
 namespace mixtide::detail {
-namespace {
 
-using Phase = RenderVoice::Phase;
+VoicePool::VoicePool(RenderContext& context, const MixerOptions& options)
+    : context_(context),
+      audible_(options.audible_voices),
+      begun_(room_for<RenderVoice*>(context.size.render_voices)),
+      contenders_(context.size.render_voices),
+      pool_(options, Side::render, context.size.slots),
+      sorted_(room_for<RenderVoice*>(context.size.render_voices)) {}
 
-/// Generations count plays, and wrap.
-bool played_before(const RenderVoice& a, const RenderVoice& b) noexcept {
-  return static_cast<std::int32_t>(a.generation() - b.generation()) < 0;
+void VoicePool::add_page(std::uint32_t first_slot) {
+  voices_.add_page(first_slot);
+  standings_.add_page(first_slot);
 }
 
-}  // namespace
-
-VoicePool::VoicePool(RenderContext& context, int audible_voices)
-    : context_(context), audible_(audible_voices), voices_(context.size.slots) {
-  // Filled once, so that the audio thread meets no untouched page.
-  for (auto* list : {&waiting_, &begun_}) {
-    list->resize(context.size.render_voices);
-    list->clear();
-  }
-  contenders_.resize(context.size.render_voices);
+void VoicePool::note_pauses(int ramp) noexcept {
+  if (pause_ramp_ != ramp) follow_pauses();
+  pause_ramp_ = ramp;
 }
 
-void VoicePool::apply(const Command& command) noexcept {
-  if (command.op == Op::listener) {
-    const int frames = context_.ramp_frames(command.ramp, true);
-    context_.listener.move_to(command.payload<Listener>(), frames, 4 * context_.size.glide);
-    if (!context_.listener.moving()) relocate_all(frames);
-    return context_.record(command);
-  }
-  RenderVoice& voice = voices_[command.target];
-  if (command.op == Op::play) {
-    voice.assign(context_, command);
-    waiting_.push_back(&voice);
-  } else if (voice.generation() == command.generation &&
-             (voice.phase() == Phase::begun || voice.phase() == Phase::waiting)) {
-    voice.apply(context_, command);
-    any_ended_ |= voice.phase() == Phase::ended;
-    context_.ranks_stale = true;
-  }
+void VoicePool::follow_pauses() noexcept {
+  if (const std::optional<int> ramp = std::exchange(pause_ramp_, {}))
+    for_each_voice([&](RenderVoice& voice) { voice.follow_pauses(context_, *ramp); });
 }
 
-bool VoicePool::begins_from(const Command& command, Frames frame) const noexcept {
-  const RenderVoice& voice = voices_[command.target];
-  return voice.phase() == Phase::waiting && voice.spec().start >= frame;
-}
-
-void VoicePool::relocate_all(int frames) noexcept {
-  for (RenderVoice* voice : begun_) voice->relocate(context_, frames);
-  context_.ranks_stale = true;
-}
-
-void VoicePool::retire_from(std::vector<RenderVoice*>& list) noexcept {
-  std::erase_if(list, [&](RenderVoice* voice) {
-    if (voice->phase() != Phase::ended) return false;
-    context_.link.retired.push(voice->retire());
-    return true;
+void VoicePool::pause_from(Frames frame) noexcept {
+  waiting_.for_each([&](RenderVoice& voice) {
+    if (voice.alive() && voice.spec().start >= frame) voice.follow_pauses(context_, default_ramp);
   });
 }
 
+void VoicePool::rehome(const BusInput& bus, int ramp) noexcept {
+  for_each_voice([&](RenderVoice& voice) {
+    if (voice.spec().bus == bus.id) voice.move_to(context_, bus.parent, ramp);
+  });
+}
+
+void VoicePool::leave(const BusInput& bus) noexcept {
+  for (RenderVoice* voice : begun_) voice->leave(context_, bus);
+}
+
+bool VoicePool::retire_if_ended(RenderVoice& voice) noexcept {
+  if (voice.phase() != RenderVoice::Phase::ended) return false;
+  if (pool_open_) pool_.stop(standings_[slot_of(voice.spec().id)], false);
+  voice.retire(context_);
+  --placed_;
+  return true;
+}
+
 void VoicePool::retire_ended() noexcept {
-  if (!any_ended_) return;
-  retire_from(waiting_);
-  retire_from(begun_);
-  any_ended_ = false;
-  context_.ranks_stale = true;
+  if (std::exchange(any_ended_, false)) {
+    waiting_.sift([&](RenderVoice& voice) { return retire_if_ended(voice); });
+    std::erase_if(begun_, [&](RenderVoice* voice) { return retire_if_ended(*voice); });
+    context_.ranks_stale = true;
+  }
+  context_.link.retired.give(context_.retired);
 }
 
 void VoicePool::begin_ready() noexcept {
   const std::size_t first = begun_.size();
-  std::erase_if(waiting_, [&](RenderVoice* voice) {
-    const bool ready = voice->phase() == Phase::waiting && voice->ready(context_);
-    any_ended_ |= voice->phase() == Phase::ended;
-    if (ready) begun_.push_back(voice);
+  waiting_.sift([&](RenderVoice& voice) {
+    const bool ready = voice.alive() && begun_.size() < contenders_.size() && voice.ready(context_);
+    any_ended_ |= !voice.alive();
+    if (ready) begun_.push_back(&voice);
     return ready;
   });
   // By first frame, then by play: the order in which they happened to arrive must not reach the bits.
@@ -82,21 +73,19 @@ void VoicePool::begin_ready() noexcept {
     return std::max<Frames>(voice->spec().start - context_.clock, 0);
   };
   std::sort(begun_.begin() + first, begun_.end(), [&](const RenderVoice* a, const RenderVoice* b) {
-    return offset(a) != offset(b) ? offset(a) < offset(b) : played_before(*a, *b);
+    return std::pair(offset(a), a->admission()) < std::pair(offset(b), b->admission());
   });
 
   for (std::size_t i = first; i < begun_.size(); ++i) {
     RenderVoice& voice = *begun_[i];
-    if (voice.phase() == Phase::ended) continue;
+    if (!voice.alive()) continue;
     voice.begin(context_);
     if (!voice.spec().music) continue;
-    for (const auto* list : {&waiting_, &begun_}) {
-      for (RenderVoice* other : *list) {
-        if (other->phase() == Phase::ended || !other->spec().music || !played_before(*other, voice)) continue;
-        other->replace(context_, static_cast<int>(offset(&voice)), voice.spec().cross_fade);
-        any_ended_ = true;
-      }
-    }
+    for_each_voice([&](RenderVoice& other) {
+      if (!other.spec().music || other.admission() >= voice.admission()) return;
+      other.replace(context_, static_cast<int>(offset(&voice)), voice.spec().cross_fade);
+      any_ended_ = true;
+    });
   }
 }
 
@@ -121,11 +110,17 @@ void VoicePool::rank() noexcept {
 }
 
 void VoicePool::render() noexcept {
-  if (context_.listener.moving()) {
-    context_.listener.advance(context_.size.quantum);
-    relocate_all(context_.size.quantum);
+  RenderListener& listener = context_.listener;
+  if (std::exchange(listener_seen_, listener.last.serial) != listener.last.serial) {
+    for (RenderVoice* voice : begun_) voice->follow_listener(context_);
+    context_.ranks_stale = true;
   }
-  if (!waiting_.empty()) begin_ready();
+  if (listener.path.moving()) {
+    listener.path.advance(context_.size.quantum);
+    for (RenderVoice* voice : begun_) voice->relocate(listener.path.pose(), context_.size.quantum);
+    context_.ranks_stale = true;
+  }
+  if (waiting_.front() != nullptr) begin_ready();
   retire_ended();
   if (context_.ranks_stale) rank();
 

@@ -6,19 +6,37 @@
 
 namespace mixtide::detail {
 
-/// The renderer's voices: when each begins, which are mixed, and handing them back to control.
+/// The renderer's voices: when each begins, which are mixed, and handing them back to control. That is in
+/// voice_pool.cpp, and how commands and dated calls reach them is in voice_pool_commands.cpp.
 class VoicePool {
  public:
-  VoicePool(RenderContext& context, int audible_voices);
+  VoicePool(RenderContext& context, const MixerOptions& options);
+  /// Game thread.
+  void add_page(std::uint32_t first_slot);
 
-  /// Carries out a voice's command, or the listener's.
+  /// Carries out a voice's command from the queue, or the listener's.
   void apply(const Command& command) noexcept;
-  /// Whether the command's voice has yet to begin, and will not before `frame`.
-  bool begins_from(const Command& command, Frames frame) const noexcept;
+  /// The same for a call dated `frame`. Inside a quantum, this does only what cannot wait for the boundary.
+  void take(Call& call, Frames frame) noexcept;
+  /// Does the rest, on that boundary.
+  void complete(const Call& call, Frames frame) noexcept;
+  /// Whether the sound of a dated play is ready, or no longer matters.
+  bool loaded(const Command& play) noexcept;
+
+  /// A bus has been paused or resumed, or has a new parent. The voices follow in follow_pauses().
+  void note_pauses(int ramp) noexcept;
+  void follow_pauses() noexcept;
+  /// A bus was paused or resumed on `frame`, inside this quantum, with no ramp of its own.
+  void pause_from(Frames frame) noexcept;
+  /// Crossfades the voices of a bus that is being removed to its parent.
+  void rehome(const BusInput& bus, int ramp) noexcept;
+  /// That bus has faded.
+  void leave(const BusInput& bus) noexcept;
+
   /// Hands back the voices that commands have ended.
   void retire_ended() noexcept;
   /// Whether the next render() has to rank voices, and so needs each bus's path gain.
-  bool crowded() const noexcept { return begun_.size() + waiting_.size() > audible_; }
+  bool crowded() const noexcept { return placed_ > audible_; }
   /// Adds one quantum of every voice to its bus.
   void render() noexcept;
 
@@ -28,19 +46,46 @@ class VoicePool {
     std::uint32_t seniority;  ///< Index in `begun_`, which breaks ties.
   };
 
+  /// Those that have been admitted and have not ended.
+  template <class Act>
+  void for_each_voice(Act act) noexcept {
+    const auto if_alive = [&](RenderVoice& voice) {
+      if (voice.alive()) act(voice);
+    };
+    waiting_.for_each(if_alive);
+    for (RenderVoice* voice : begun_) if_alive(*voice);
+  }
+  template <class Act>
+  void for_each_target(const Call& call, Act act) noexcept;
+  RenderVoice* find(const Command& command) noexcept;
+  VoiceId admit(RenderVoice& voice, Frames frame) noexcept;
+  void open_pool() noexcept;
+  void account(const RenderVoice& voice, const Command& command) noexcept;
+  void deliver(RenderVoice& voice, const Command& command) noexcept;
+  void move_listener(const Command& command) noexcept;
+
   void begin_ready() noexcept;
   void rank() noexcept;
-  void relocate_all(int frames) noexcept;
-  void retire_from(std::vector<RenderVoice*>& list) noexcept;
+  bool retire_if_ended(RenderVoice& voice) noexcept;
 
   RenderContext& context_;
   std::size_t audible_;
-  std::vector<RenderVoice> voices_;  // By slot. The lists below have room for them all.
-  std::vector<RenderVoice*> waiting_;
+  Paged<RenderVoice> voices_;
+  Line<RenderVoice> waiting_;        // In order of admission.
   std::vector<RenderVoice*> begun_;  // In order of beginning, which fixes the order of summing.
+  std::size_t placed_ = 0;           // On the two together.
   std::vector<Contender> contenders_;
   bool any_ended_ = false;
   bool any_denied_ = false;
+  std::optional<int> pause_ramp_;  // Of changes to the buses' pauses that the voices have yet to follow.
+  std::uint64_t listener_seen_ = 0;
+  std::uint64_t admitted_ = 0;
+
+  // Control admits the plays of the queue, so none of this is kept up until the first dated call.
+  bool pool_open_ = false;
+  Pool pool_;
+  Paged<PoolVoice> standings_;
+  std::vector<RenderVoice*> sorted_;
 };
 
 }  // namespace mixtide::detail

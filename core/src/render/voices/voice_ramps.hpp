@@ -17,6 +17,7 @@ class VoiceRamps {
     volume,
     fade,
     distance,
+    boost,     ///< From `gainDb`.
     pause,     ///< 0 holds the voice.
     presence,  ///< 0 makes it virtual.
     release,   ///< 0 ends it.
@@ -41,7 +42,8 @@ class VoiceRamps {
   bool moving(Stage stage) const noexcept { return (moving_ >> stage & 1U) != 0; }
   /// Whether nothing moves but the voice's own gain and pan.
   bool only_gains_moving() const noexcept {
-    return (moving_ & ~(1U << volume | 1U << fade | 1U << distance | 1U << pan | 1U << spatial_pan)) == 0;
+    return (moving_ &
+            ~(1U << volume | 1U << fade | 1U << distance | 1U << boost | 1U << pan | 1U << spatial_pan)) == 0;
   }
   bool rests_at_zero(Stage stage) const noexcept { return values_[stage] == 0 && !moving(stage); }
 
@@ -89,14 +91,18 @@ class VoiceRamps {
 
   dsp::PanGains gains(bool stereo) const noexcept {
     const float gain = (values_[volume] * values_[fade]) * (values_[distance] * values_[pause]) *
-                       (values_[presence] * values_[release]);
+                       (values_[presence] * values_[release] * values_[boost]);
     return dsp::pan_gains(std::clamp(values_[pan] + values_[spatial_pan], -1.0f, 1.0f), gain, stereo);
   }
 
   /// The voice's own gain now.
-  float level() const noexcept { return values_[volume] * values_[fade] * values_[distance]; }
+  float level() const noexcept {
+    return values_[volume] * values_[fade] * values_[distance] * values_[boost];
+  }
   /// The most that its own gain can reach on the present ramps, so that a fade-in is mixed from its start.
-  float loudness() const noexcept { return highest(volume) * highest(fade) * highest(distance); }
+  float loudness() const noexcept {
+    return highest(volume) * highest(fade) * highest(distance) * highest(boost);
+  }
 
  private:
   float highest(Stage stage) const noexcept { return std::max(values_[stage], ramps_[stage].target()); }

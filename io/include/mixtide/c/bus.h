@@ -88,6 +88,12 @@ MIXTIDE_API mixtide_result mixtide_bus_set_parent(mixtide_engine* engine, const 
 /// Replaces the chain. The n-th effect of a kind keeps its state and ramps; other changes crossfade.
 MIXTIDE_API mixtide_result mixtide_bus_set_effects(mixtide_engine* engine, const char* bus,
                                                    const mixtide_effect* effects, size_t count, double over);
+/// Replaces one effect of the chain. If the type stays the same it ramps, and the call allocates nothing.
+MIXTIDE_API mixtide_result mixtide_bus_set_effect(mixtide_engine* engine, const char* bus, size_t index,
+                                                  const mixtide_effect* effect, double over);
+/// Crossfades its voices and children to its parent, which its sound definitions then name too. Sends and
+/// duck rules that name it go. The five default buses cannot be removed.
+MIXTIDE_API mixtide_result mixtide_bus_remove(mixtide_engine* engine, const char* bus, double over);
 /// Replaces the duck rules; the lowest gain among them wins.
 MIXTIDE_API mixtide_result mixtide_bus_set_duck_rules(mixtide_engine* engine, const char* bus,
                                                       const mixtide_duck_rule* rules, size_t count);
@@ -109,10 +115,11 @@ typedef struct mixtide_bus_edit {
   size_t duck_rule_count;
   const mixtide_send* sends;
   size_t send_count;
+  int32_t remove;  ///< 1 removes the bus, after the other edits. It takes no other field.
 } mixtide_bus_edit;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_bus_edit_init(mixtide_bus_edit* edit, size_t size);
-/// Creates and edits buses, in any order, all or nothing.
+/// Creates, edits and removes buses, in any order, all or nothing.
 MIXTIDE_API mixtide_result mixtide_edit_buses(mixtide_engine* engine, const mixtide_bus_edit* edits,
                                               size_t count, double over);
 

@@ -81,9 +81,20 @@ MIXTIDE_API void mixtide_render(mixtide_engine* engine, float* samples, size_t c
 
 /// The clock: how many frames have been rendered.
 MIXTIDE_API int64_t mixtide_now(mixtide_engine* engine);
-/// Makes the calls that follow count as made on `frame`: a play starts exactly there, and anything else on
-/// the next quantum boundary. All later calls wait for that frame too, so schedule only a little way ahead.
+/// Dates the calls that follow: a play starts exactly on `frame`, and anything else takes effect on the first
+/// quantum boundary at or after it. A frame that has passed means now. Until then a dated call changes
+/// nothing, and holds up no other.
 MIXTIDE_API mixtide_result mixtide_schedule_at(mixtide_engine* engine, int64_t frame);
+/// The calls that one mixtide_at() dated. It needs no release.
+typedef uint64_t mixtide_cue;
+/// Runs `calls` at once, dated `frame`, and puts the date back. `cue` may be NULL.
+MIXTIDE_API mixtide_result mixtide_at(mixtide_engine* engine, int64_t frame, void (*calls)(void* user),
+                                      void* user, mixtide_cue* cue);
+/// Takes back a cue's calls, whose plays end as stopped. MIXTIDE_ERROR_STALE if it is too late.
+MIXTIDE_API mixtide_result mixtide_cue_cancel(mixtide_engine* engine, mixtide_cue cue);
+/// Runs `calls` at once. One quantum hears all of them: the first in which every sound that they play is
+/// ready.
+MIXTIDE_API mixtide_result mixtide_together(mixtide_engine* engine, void (*calls)(void* user), void* user);
 
 /// What is fixed for an engine's life. The fields are those of mixtide_engine_options, as they came out.
 typedef struct mixtide_engine_info {

@@ -32,6 +32,7 @@ typedef struct mixtide_play_options {
   int64_t start;               ///< The exact frame of mixtide_now() to begin on; at once.
   void (*on_end)(void* user);  ///< Called by mixtide_update() if the voice ends as finished.
   void* user;                  ///< Passed to `on_end`.
+  float gain_db;               ///< -60..24; 0. A stage of its own, beside the volume.
 } mixtide_play_options;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_play_options_init(mixtide_play_options* options, size_t size);
@@ -48,13 +49,14 @@ MIXTIDE_API mixtide_voice mixtide_play_clip(mixtide_engine* engine, mixtide_clip
 /// How to play a music track. A field left MIXTIDE_UNSET takes the default given here.
 typedef struct mixtide_music_options {
   uint32_t size;
-  float volume;                ///< 0..1; 1.
-  int32_t loop;                ///< On.
-  double fade_in;              ///< The new track's fade; `cross_fade`.
-  double cross_fade;           ///< The old track's fade, from when the new one sounds; 5 ms.
-  int64_t start;               ///< The exact frame of mixtide_now() to begin on; at once.
-  void (*on_end)(void* user);  ///< Called by mixtide_update() if the track ends as finished.
-  void* user;                  ///< Passed to `on_end`.
+  float volume;                      ///< 0..1; 1.
+  int32_t loop;                      ///< On.
+  double fade_in;                    ///< The new track's fade; `cross_fade`.
+  double cross_fade;                 ///< The old track's fade, from when the new one sounds; 5 ms.
+  int64_t start;                     ///< The exact frame of mixtide_now() to begin on; at once.
+  void (*on_end)(void* user);        ///< Called by mixtide_update() if the track ends as finished.
+  void* user;                        ///< Passed to `on_end`.
+  const mixtide_play_options* play;  ///< Any other option, such as the bus or an offset; none.
 } mixtide_music_options;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_music_options_init(mixtide_music_options* options, size_t size);

@@ -26,6 +26,9 @@ MIXTIDE_API mixtide_result mixtide_voice_set_pan(mixtide_engine* engine, mixtide
 /// 1/64..8.
 MIXTIDE_API mixtide_result mixtide_voice_set_pitch(mixtide_engine* engine, mixtide_voice voice, float pitch,
                                                    double over);
+/// -60..24 dB. A stage of its own, for levels that the volume cannot reach.
+MIXTIDE_API mixtide_result mixtide_voice_set_gain_db(mixtide_engine* engine, mixtide_voice voice,
+                                                     float gain_db, double over);
 /// Moves the fade stage, which multiplies the volume, to 0..1. The voice lives on at 0.
 MIXTIDE_API mixtide_result mixtide_voice_fade_to(mixtide_engine* engine, mixtide_voice voice, float gain,
                                                  double over);
@@ -91,6 +94,8 @@ typedef struct mixtide_voice_info {
   float distance;       ///< From the listener, or MIXTIDE_UNSET for a voice that is not spatial.
   float pan;            ///< With the spatial pan added.
   float pitch;
+  float gain_db;  ///< As last set.
+  int64_t start;  ///< Its first frame, or MIXTIDE_UNSET until it has begun.
 } mixtide_voice_info;
 /// Lists every voice that has not ended, in order of play.
 MIXTIDE_API mixtide_result mixtide_list_voices(mixtide_engine* engine, mixtide_voice_info* voices,

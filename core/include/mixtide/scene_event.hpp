@@ -1,0 +1,107 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <mixtide/mix.hpp>
+
+namespace mixtide {
+
+/// What a scene's events can do, one struct for each `do`. A `sound` is a definition's name or a path, as
+/// written. An `id` names the latest play that was given it.
+namespace action {
+
+/// Starts a voice.
+struct Play {
+  std::string sound{};
+  std::string id{};
+  PlayOptions options{};           ///< Its `start` and `on_end` are not used.
+  std::optional<Seconds> start{};  ///< When the voice begins, if that is not the event's time.
+};
+/// Starts a music track.
+struct Music {
+  std::string sound{};
+  std::string id{};
+  MusicOptions options{};          ///< Its `start` and `on_end` are not used.
+  std::optional<Seconds> start{};  ///< When the track begins, if that is not the event's time.
+};
+/// Changes the voice `id`, or all voices of `sound`. An empty field stays as it is.
+struct Set {
+  std::string id{};
+  std::string sound{};
+  PlayOptions to{};                    ///< Its `bus`, and those of its fields that a Voice has a setter for.
+  std::vector<std::string> cleared{};  ///< The keys of filters to take out, such as "lowpass".
+  Over over{};
+};
+/// Moves a voice's fade stage.
+struct Fade {
+  std::string id{};
+  float to = 0;
+  Over over{};
+};
+/// Moves a voice to a place in its sound.
+struct Seek {
+  std::string id{};
+  Seconds to{0};
+};
+/// Stops the voices that one of `id`, `sound` and `bus` names, or with none of them all voices.
+struct Stop {
+  std::string id{};
+  std::string sound{};
+  std::string bus{};
+  Over over{};
+};
+/// Pauses voices, named likewise.
+struct Pause {
+  std::string id{};
+  std::string sound{};
+  std::string bus{};
+  Over over{};
+};
+/// Resumes voices, named likewise.
+struct Resume {
+  std::string id{};
+  std::string sound{};
+  std::string bus{};
+  Over over{};
+};
+/// Stops the current track.
+struct StopMusic {
+  Over over{};
+};
+/// Creates, edits or removes one bus, or several together.
+struct Buses {
+  std::vector<BusSettings> edits{};
+  Over over{};
+};
+/// Moves or turns the listener. An empty field stays as it is.
+struct Listen {
+  std::optional<Position> position{};
+  std::optional<float> angle{};
+  Over over{};
+};
+/// Starts loading a sound.
+struct Preload {
+  std::string sound{};
+};
+/// Stops a sound's voices and frees it.
+struct Unload {
+  std::string sound{};
+};
+
+}  // namespace action
+
+/// What one event does. Later releases may add alternatives.
+using Action = std::variant<action::Play, action::Music, action::Set, action::Fade, action::Seek,
+                            action::Stop, action::Pause, action::Resume, action::StopMusic, action::Buses,
+                            action::Listen, action::Preload, action::Unload>;
+
+/// One entry of a scene's `events`.
+struct SceneEvent {
+  Seconds at{0};  ///< From the start of the scene.
+  Action what{};
+};
+
+}  // namespace mixtide

@@ -1,0 +1,88 @@
+// What a call does to the game thread's own records, whether it is made at once or when its date has come.
+#include <algorithm>
+
+#include "core/src/control/control.hpp"
+
+namespace mixtide::detail {
+
+void Control::call(const Command& command, const Selector& targets) {
+  timeline.books() ? timeline.book(command, targets)
+                   : make({command, targets, voices.plays()}, clock(), false);
+}
+
+void Control::as_one(Calls calls) {
+  if (timeline.books() && !timeline.in_scope())
+    return static_cast<void>(timeline.at(timeline.frame(), calls));
+  const Outbox::Hold hold(outbox);
+  calls.run();
+}
+
+void Control::make(const Call& call, Frames frame, bool dated) {
+  const Command& command = call.command;
+  if (call.voices) {
+    const Outbox::Hold hold(outbox);
+    for_each_voice([&](Slot& slot) {
+      // A call made now also reaches the plays that are dated later, or they would outlive a stop_all().
+      const bool reached = dated ? !slot.booked : serial_of(slot.id) <= call.plays_before;
+      const auto under = [&](BusId top) { return buses.model().under(slot.bus, top); };
+      if (reached && call.voices.covers(spec(slot), under))
+        make(slot, addressed(command, slot.id), frame, dated);
+    });
+  } else if (for_voice(command.op)) {
+    Slot& slot = voices[command.target];
+    if (slot.id != 0 && generation_of(slot.id) == command.generation) make(slot, command, frame, dated);
+  } else if (command.op == Op::listener) {
+    voices.pool.set_listener(moved(voices.pool.listener(), command));
+    send(command, dated);
+  } else {
+    buses.make(command, dated);
+  }
+}
+
+void Control::make(Slot& slot, const Command& command, Frames frame, bool dated) {
+  switch (command.op) {
+    case Op::play: return admit(slot, dated);
+    case Op::stop: return stop(slot, {{Outcome::stopped, command.payload<Reason>()}, frame}, command.ramp);
+    case Op::fade: voices.pool.take(slot, command); break;
+    case Op::move: slot.bus = buses.model().home(command.payload<BusId>()); break;
+    case Op::pause: slot.paused = command.payload<bool>(); break;
+    case Op::seek:
+      slot.seek = command.payload<SeekTarget>();
+      if (dated && !slot.play_held()) return;
+      break;
+    default: store(command, slot.values); note_set(slot, param_of(command.op));
+  }
+  send(command, dated);
+}
+
+void Control::unmake(const Line<Call>& calls) {
+  std::vector<const Picks*> drawn;
+  calls.for_each([&](const Call& call) {
+    const Slot* slot = call.command.op == Op::play ? &voices[call.command.target] : nullptr;
+    if (slot != nullptr && generation_of(slot->id) == call.command.generation && slot->picks.sound != nullptr)
+      drawn.push_back(&slot->picks);
+  });
+  std::for_each(drawn.rbegin(), drawn.rend(), [&](const Picks* picks) { sounds.undo(*picks); });
+  calls.for_each([&](const Call& call) {
+    const Command& command = call.command;
+    if (command.op == Op::edit) buses.unmake(command);
+    if (command.op == Op::play)
+      make({Command{Op::stop, command.target, command.generation}.with(Reason::requested)}, clock(), false);
+  });
+}
+
+void Control::rehome(BusId bus, BusId heir) {
+  for (Slot* slot : voices.live()) {
+    if (slot->bus != bus) continue;
+    slot->bus = heir;
+    // The renderer moves the voices that it has admitted.
+    if (slot->booked || outbox.backlogged()) outbox.post(slot->command(Op::move).with(heir));
+  }
+}
+
+Result<> Control::edit_buses(std::span<const BusSettings> edits, Over over) {
+  if (!valid(over)) return Error(ErrorCode::invalid_argument, "the time for a bus edit is NaN or infinite");
+  return buses.edit(edits, ramp(over));
+}
+
+}  // namespace mixtide::detail

@@ -1,0 +1,76 @@
+// An edit to the buses, as the renderer takes it. Each part stands alone, and says nothing of the buses that
+// it leaves out. So an edit costs the same however many buses there are, and can be dated or cancelled.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <mixtide/mix.hpp>
+#include "core/src/link/link.hpp"
+#include "dsp/dynamics/ducker.hpp"
+#include "dsp/effects/effect.hpp"
+
+namespace mixtide::detail {
+
+/// One effect's state, which successive chains of its bus share. Once made, it is the renderer's.
+struct Insert {
+  std::uint64_t id = 0;
+  std::unique_ptr<dsp::Effect> processor;
+  /// Makes the processor head for `values`. Null for a custom effect.
+  void (*tune)(Insert& insert, int frames) noexcept = nullptr;
+  Effect values;
+  bool used = false;  ///< It has been in a chain.
+};
+
+struct Chain : Parcel {
+  std::vector<std::shared_ptr<Insert>> inserts;
+  std::vector<Effect> values;  ///< For each.
+};
+
+struct DuckRules : Parcel {
+  struct Rule {
+    BusId trigger;  ///< The renderer clears it when the rule has gone.
+    DuckRule values;
+    dsp::Ducker ducker;
+  };
+  mutable std::vector<Rule> rules;
+};
+
+struct SendGain {
+  BusId to;
+  float gain;
+};
+
+/// What is empty stays as it is.
+struct BusChange {
+  BusId bus = no_bus;
+  bool creates = false;
+  bool removes = false;
+  std::optional<BusId> parent{};
+  std::optional<float> volume{};
+  std::optional<bool> muted{};
+  std::shared_ptr<const Chain> chain{};  ///< Handed back by itself, as are the rules.
+  std::shared_ptr<const DuckRules> ducks{};
+  std::optional<std::vector<SendGain>> sends{};
+
+  // Control's own.
+  BusSettings said{};     ///< The same in the game's words.
+  bool cleared = false;   ///< The chain's built-in effects start afresh.
+  std::size_t bytes = 0;  ///< About how much memory its new effects took.
+};
+
+/// New buses are made first, and removals last.
+struct BusEdit : Parcel {
+  std::vector<BusChange> changes;
+  int ramp = default_ramp;
+  std::uint32_t serial = 0;
+};
+
+/// A bus that is made inside a quantum has to be there from that quantum's start, for the plays on it.
+enum class EditPart { whole, new_buses, rest };
+
+constexpr bool includes(EditPart part, const BusChange& change) noexcept {
+  return part == EditPart::whole || change.creates == (part == EditPart::new_buses);
+}
+
+}  // namespace mixtide::detail

@@ -1,0 +1,141 @@
+// What the game thread tells the audio thread to do.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "core/src/link/ids.hpp"
+#include "core/src/params/voice_params.hpp"
+
+namespace mixtide::detail {
+
+/// A command's verb, and in the comment its payload. Commands that were held back are sent in this order.
+enum class Op : std::uint32_t {
+  // For the voice in slot `target`.
+  play,  // The slot's VoiceSpec. In the journal: Beginning.
+  set,   // The first of one verb for each row of `voice_params`. Its field of VoiceValues.
+  fade = set + voice_param_count,  // float
+  move,                            // BusId
+  seek,                            // SeekTarget
+  pause,                           // bool
+  stop,                            // Reason
+
+  // For the bus whose id is `target`.
+  bus_volume,    // float
+  bus_mute,      // bool
+  bus_pause,     // bool. With no bus, it is for every bus that there is then.
+  effect_value,  // EffectValue, for the parameter whose index is `generation`.
+  effect_tune,   // EffectValue: the effect heads for the values that it has been sent.
+
+  // For the whole mixer.
+  listener,  // Listener. `generation` has the ListenerParts that are given.
+  edit,      // const BusEdit*. `generation` counts edits. In the journal: EditPart.
+  catch_up,  // BatchKey: control has counted the dated calls before it as made.
+};
+
+inline constexpr int voice_op_count = static_cast<int>(Op::stop) + 1;
+
+constexpr bool for_voice(Op op) noexcept {
+  return op <= Op::stop;
+}
+constexpr Op set_op(int param) noexcept {
+  return static_cast<Op>(static_cast<int>(Op::set) + param);
+}
+/// The row of `voice_params` that a verb sets; -1 for any other verb.
+constexpr int param_of(Op op) noexcept {
+  return op >= Op::set && op < Op::fade ? static_cast<int>(op) - static_cast<int>(Op::set) : -1;
+}
+
+/// A set of a voice's verbs.
+using VoiceOps = std::uint64_t;
+static_assert(voice_op_count <= 64);
+constexpr VoiceOps bit_of(Op op) noexcept {
+  return VoiceOps{1} << static_cast<unsigned>(op);
+}
+
+/// In place of a ramp's length: the default one, or a jump if nothing is sounding.
+inline constexpr int default_ramp = -1;
+
+struct SeekTarget {
+  double seconds;
+  std::uint32_t ticket;  ///< Echoed in VoiceStatus once the jump is made.
+};
+
+struct Beginning {
+  Frames frame;
+  BusId bus;
+};
+
+struct EffectValue {
+  std::uint64_t insert;  ///< The Insert's id. In the journal: its place in the chain.
+  double number;
+};
+
+enum ListenerParts : std::uint32_t { listener_position = 1, listener_angle = 2 };
+
+struct Command {
+  Op op = Op::play;
+  std::uint32_t target = 0;
+  std::uint32_t generation = 0;  ///< A voice's; a command for an earlier tenant of the slot is ignored.
+  int ramp = default_ramp;       ///< Frames.
+  // Two plain words, so that a command stays in registers until it is written to the queue. Put together in
+  // memory piece by piece, it would stall the wide load that copies it.
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  // NOLINTBEGIN(bugprone-sizeof-expression): a payload may be a pointer
+  template <class Payload>
+  Command with(const Payload& payload) const noexcept {
+    std::uint64_t words[2]{};
+    static_assert(sizeof(Payload) <= sizeof(words));
+    if constexpr (std::is_same_v<Payload, float>) {
+      words[0] = std::bit_cast<std::uint32_t>(payload);
+    } else {
+      std::memcpy(words, static_cast<const void*>(&payload), sizeof(Payload));
+    }
+    return {op, target, generation, ramp, words[0], words[1]};
+  }
+  template <class Payload>
+  Payload payload() const noexcept {
+    const std::uint64_t words[2]{low, high};
+    Payload payload;
+    std::memcpy(static_cast<void*>(&payload), words, sizeof(Payload));
+    return payload;
+  }
+  // NOLINTEND(bugprone-sizeof-expression)
+};
+
+/// The same command for another voice.
+constexpr Command addressed(const Command& command, VoiceId voice) noexcept {
+  return {command.op, slot_of(voice), generation_of(voice), command.ramp, command.low, command.high};
+}
+
+/// Keeps the value of a `set`. Any other command changes nothing.
+inline void store(const Command& command, VoiceValues& values) noexcept {
+  with_row(voice_params, param_of(command.op), [&](const auto& param) {
+    param.field(values) = command.payload<std::remove_cvref_t<decltype(param.field(values))>>();
+  });
+}
+
+/// The command that would give one of a voice's parameters the value that it has in `values`.
+inline Command with_value(Command command, const VoiceValues& values) noexcept {
+  with_row(voice_params, param_of(command.op),
+           [&](const auto& param) { command = command.with(param.field(values)); });
+  return command;
+}
+
+/// `listener` after a `listener` command.
+inline Listener moved(const Listener& listener, const Command& command) noexcept {
+  const auto given = command.payload<Listener>();
+  return {(command.generation & listener_position) != 0 ? given.position : listener.position,
+          (command.generation & listener_angle) != 0 ? given.angle : listener.angle};
+}
+
+/// A command, on the quantum boundary where it took effect.
+struct JournalEntry {
+  Frames frame = 0;
+  Command command{};
+};
+
+}  // namespace mixtide::detail

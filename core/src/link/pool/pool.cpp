@@ -1,0 +1,75 @@
+#include "core/src/link/pool/pool.hpp"
+
+#include <utility>
+
+namespace mixtide::detail {
+
+Pool::Pool(const MixerOptions& options, Side side, std::size_t capacity)
+    : side_(side),
+      size_(options.voices),
+      quantum_(options.quantum),
+      order_(options.steal, to_frames(options.steal_after.count(), options.rate)) {
+  make_room(capacity);
+}
+
+void Pool::make_room(std::size_t capacity) {
+  order_.make_room(capacity);
+  music_.reserve(capacity);
+  free_.reserve(capacity);
+  for (std::size_t place = capacity; place-- > places_.size();)
+    free_.push_back(static_cast<std::uint32_t>(place));
+  places_.resize(capacity);
+}
+
+void Pool::stop(PoolVoice& voice, bool lingers) noexcept {
+  voice.stopped = true;
+  if (std::exchange(voice.enrolled, false)) {
+    if (voice.music) std::erase(music_, &voice);
+    if (Instances* instances = voice.instances) {
+      (voice.older != nullptr ? voice.older->newer : instances->oldest) = voice.newer;
+      (voice.newer != nullptr ? voice.newer->older : instances->newest) = voice.older;
+      --instances->count;
+    }
+  }
+  if (!voice.in_pool) return;
+  order_.remove(voice.place);
+  // A fading track leaves the pool, since music is never stolen and so could not make way.
+  if (lingers && !voice.music) return order_.add(standing(voice));
+  voice.in_pool = false;
+  --in_pool_;
+  places_[voice.place] = nullptr;
+  free_.push_back(voice.place);
+}
+
+void Pool::take(PoolVoice& voice, const Command& command) noexcept {
+  if (command.op < Op::set || command.op > Op::fade) return;
+  store(command, voice.values);
+  if (command.op == Op::fade) voice.fade = command.payload<float>();
+  reorder(voice, false);
+}
+
+void Pool::set_listener(const Listener& listener) noexcept {
+  listener_ = listener;
+  loudness_stale_ = order_.by_loudness();
+}
+
+float Pool::loudness(const PoolVoice& voice) const noexcept {
+  const VoiceValues& values = voice.values;
+  float gain = values.volume * voice.fade;
+  if (values.gain_db != 0) gain *= static_cast<float>(dsp::db_to_gain(values.gain_db));
+  if (values.position)
+    gain *= distance_gain(distance(*values.position, listener_.position), values.falloff());
+  return gain;
+}
+
+PoolVoice* Pool::victim(int priority, Frames now) noexcept {
+  if (std::exchange(loudness_stale_, false)) {
+    for (const PoolVoice* voice : places_) {
+      if (voice != nullptr && voice->values.position) reorder(*voice, true);
+    }
+  }
+  const auto place = order_.victim(priority, now);
+  return place ? places_[*place] : nullptr;
+}
+
+}  // namespace mixtide::detail

@@ -1,0 +1,30 @@
+// The parameters of a bus, a duck rule and a send.
+#pragma once
+
+#include <mixtide/mix.hpp>
+#include "core/src/params/param.hpp"
+
+namespace mixtide::detail {
+
+inline constexpr Param bus_volume{"volume", Unit::gain, 0, 1};
+
+/// The fields of BusSettings that an edit may give or leave empty.
+inline constexpr std::tuple bus_keys{
+    row(MIXTIDE_FIELD(parent), {"parent"}), row(MIXTIDE_FIELD(volume), bus_volume),
+    row(MIXTIDE_FIELD(muted), {"muted"}),   row(MIXTIDE_FIELD(effects), {"effects"}),
+    row(MIXTIDE_FIELD(duck), {"duck"}),     row(MIXTIDE_FIELD(sends), {"sends"}),
+};
+
+/// Any faster than its shortest times, a duck is heard as a click.
+inline constexpr std::tuple duck_params{
+    row(MIXTIDE_FIELD(amount), {"amount", Unit::gain, 0, 1, "Duck to", {0, 1}}),
+    row(MIXTIDE_FIELD(attack), {"attack", Unit::seconds, 0.0015, 60, "Attack", {0.002, 2, true}}),
+    row(MIXTIDE_FIELD(release), {"release", Unit::seconds, 0.0015, 60, "Release", {0.01, 10, true}}),
+    row(MIXTIDE_FIELD(threshold), {"threshold", Unit::gain, 0, unbounded, "Threshold", {0, 1}}),
+    row(MIXTIDE_FIELD(hold), {"hold", Unit::seconds, 0, 3600, "Hold", {0, 2}}),
+};
+
+inline constexpr std::tuple send_params{
+    row(MIXTIDE_FIELD(gain), {"gain", Unit::gain, 0, 16, "Level", {0, 4}})};
+
+}  // namespace mixtide::detail

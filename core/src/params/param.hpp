@@ -1,0 +1,200 @@
+// What every table of parameters is made of. A table is a tuple of rows, and code that has to treat every
+// parameter walks it, so that a new row reaches all of that code or fails to compile.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include <mixtide/effects.hpp>
+#include <mixtide/mixer_options.hpp>
+
+/// Reaches the field of this name in whichever struct it is given: a C++ one, a C one or the engine's own.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define MIXTIDE_FIELD(name) [](auto& holder) -> auto& { return holder.name; }
+
+namespace mixtide::detail {
+
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+/// `gain` is an amplitude.
+enum class Unit { none, gain, decibels, hertz, seconds };
+
+/// The part of a range that the panel's slider covers.
+struct Slider {
+  double low = 0;
+  double high = 0;
+  bool logarithmic = false;
+};
+
+/// All that is known of one parameter. Its default is its field's own initialiser.
+struct Param {
+  std::string_view key;  ///< As JSON spells it.
+  Unit unit = Unit::none;
+  double low = -unbounded;
+  double high = unbounded;
+  std::string_view label{};  ///< For people.
+  Slider slider{};
+  bool ramps = true;       ///< False if a change is made at once, whatever time it is given.
+  bool ranks = false;      ///< A voice's: it has a say in which voice is stolen.
+  bool clearable = false;  ///< A voice's: null takes it out.
+};
+
+template <class Field>
+struct Row : Param {
+  Field field;
+};
+
+template <class Field>
+constexpr Row<Field> row(Field field, const Param& param) {
+  return {param, field};
+}
+
+/// Calls `act(row)` for each row, in order.
+template <class Table, class Act>
+[[gnu::always_inline]] constexpr void for_each_row(const Table& table, Act act) {
+  std::apply([&](const auto&... rows) { (act(rows), ...); }, table);
+}
+
+/// Calls `act(row, index)` likewise.
+template <class Table, class Act>
+constexpr void for_each_numbered_row(const Table& table, Act act) {
+  int index = 0;
+  for_each_row(table, [&](const auto& each) { act(each, index++); });
+}
+
+/// Calls `act(row)` for the row of that index.
+template <class Table, class Act>
+constexpr void with_row(const Table& table, int wanted, Act act) {
+  for_each_numbered_row(table, [&](const auto& each, int index) {
+    if (index == wanted) act(each);
+  });
+}
+
+/// Calls `act.template operator()<Index>()`, for code that needs a row as a constant.
+template <int Count, class Act>
+[[gnu::always_inline]] constexpr void with_index(int wanted, Act act) {
+  [&]<int... Index>(std::integer_sequence<int, Index...>) {
+    static_cast<void>(((wanted == Index && (act.template operator()<Index>(), true)) || ...));
+  }(std::make_integer_sequence<int, Count>{});
+}
+
+template <class Table>
+constexpr bool has_key(const Table& table, std::string_view key) {
+  return std::apply([&](const auto&... rows) { return ((rows.key == key) || ...); }, table);
+}
+
+template <class... Text>
+constexpr std::array<std::string_view, sizeof...(Text)> words(Text... text) {
+  return {text...};
+}
+
+// The words for each enum, in its order.
+constexpr auto names(StealPolicy /*tag*/) {
+  return words("oldest", "quietest", "none");
+}
+constexpr auto names(Resampler /*tag*/) {
+  return words("sinc", "cubic", "linear");
+}
+constexpr auto names(Attenuation /*tag*/) {
+  return words("linear", "inverse", "exponential");
+}
+constexpr auto names(FilterType /*tag*/) {
+  return words("lowpass", "highpass", "bandpass", "notch", "allpass", "peaking", "lowshelf", "highshelf");
+}
+
+template <class T, class... Kinds>
+concept OneOf = (std::same_as<T, Kinds> || ...);
+
+template <class T>
+inline constexpr bool is_optional = false;
+template <class T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+
+/// False for NaN, infinity, and a number that is none of its enum's.
+template <class T>
+constexpr bool valid(const T& value) noexcept {
+  if constexpr (is_optional<T>) {
+    return !value || valid(*value);
+  } else if constexpr (std::same_as<T, Position>) {
+    return valid(value.x) && valid(value.y) && valid(value.z);
+  } else if constexpr (std::same_as<T, Seconds>) {
+    return valid(value.count());
+  } else if constexpr (std::is_enum_v<T>) {
+    return static_cast<std::size_t>(value) < names(value).size();
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return std::isfinite(value);
+  } else {
+    static_assert(std::is_integral_v<T>);
+    return true;
+  }
+}
+
+template <class... Values>
+  requires(sizeof...(Values) > 1)
+constexpr bool valid(const Values&... values) noexcept {
+  return (valid(values) && ...);
+}
+
+/// `value`, brought into the parameter's range.
+template <class T>
+[[gnu::always_inline]] constexpr T clamped(const Param& param, const T& value) noexcept {
+  if constexpr (is_optional<T>) {
+    return value ? T(clamped(param, *value)) : T();
+  } else if constexpr (std::same_as<T, Position>) {
+    return {clamped(param, value.x), clamped(param, value.y), clamped(param, value.z)};
+  } else if constexpr (std::same_as<T, Seconds>) {
+    return Seconds(clamped(param, value.count()));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return std::min(std::max(value, static_cast<T>(param.low)), static_cast<T>(param.high));
+  } else {
+    return value;
+  }
+}
+
+/// Whether every field of `holder` that the table lists is valid.
+template <class Table, class Holder>
+[[gnu::always_inline]] constexpr bool all_valid(const Table& table, const Holder& holder) noexcept {
+  return std::apply([&](const auto&... rows) { return (valid(rows.field(holder)) && ...); }, table);
+}
+
+template <class Table, class Holder>
+constexpr void clamp_all(const Table& table, Holder& holder) noexcept {
+  for_each_row(table, [&](const auto& each) { each.field(holder) = clamped(each, each.field(holder)); });
+}
+
+/// Gives each empty field of `holder` the value that it has in `other`.
+template <class Table, class Holder, class Other>
+void fill_empty(const Table& table, Holder& holder, const Other& other) {
+  for_each_row(table, [&](const auto& each) {
+    if (!each.field(holder)) each.field(holder) = each.field(other);
+  });
+}
+
+/// Any single value as a number, with NaN for an empty one.
+template <class T>
+constexpr double to_number(const T& value) noexcept {
+  if constexpr (is_optional<T>) {
+    return value ? to_number(*value) : std::numeric_limits<double>::quiet_NaN();
+  } else if constexpr (std::same_as<T, Seconds>) {
+    return value.count();
+  } else {
+    return static_cast<double>(value);
+  }
+}
+
+/// The other way.
+template <class T>
+constexpr void from_number(double number, T& value) noexcept {
+  if constexpr (is_optional<T>) {
+    std::isnan(number) ? value.reset() : from_number(number, value.emplace());
+  } else {
+    value = static_cast<T>(number);
+  }
+}
+
+}  // namespace mixtide::detail

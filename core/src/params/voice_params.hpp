@@ -1,0 +1,86 @@
+// The parameters of a voice.
+#pragma once
+
+#include <mixtide/play_options.hpp>
+#include "core/src/params/param.hpp"
+
+namespace mixtide::detail {
+
+/// A voice's values, at their defaults.
+struct VoiceValues {
+  float volume = 1;
+  float pan = 0;
+  float pitch = 1;
+  float gain_db = 0;
+  int priority = 0;
+  bool loop = false;
+  std::optional<float> lowpass{};
+  std::optional<Position> position{};
+  float min_distance = Falloff{}.min_distance;
+  float max_distance = Falloff{}.max_distance;
+  Attenuation attenuation = Falloff{}.attenuation;
+  float rolloff = Falloff{}.rolloff;
+
+  Falloff falloff() const noexcept { return {min_distance, max_distance, attenuation, rolloff}; }
+};
+
+/// Keeps coordinates where their differences cannot overflow.
+inline constexpr Param coordinate{.key = "position", .low = -1e30, .high = 1e30, .ranks = true};
+
+/// The curve, which Falloff holds as a whole.
+inline constexpr std::tuple falloff_params{
+    row(MIXTIDE_FIELD(min_distance), {.key = "minDistance", .low = 0, .ranks = true}),
+    row(MIXTIDE_FIELD(max_distance), {.key = "maxDistance", .low = 0, .ranks = true}),
+    row(MIXTIDE_FIELD(attenuation), {.key = "attenuation", .ranks = true}),
+    row(MIXTIDE_FIELD(rolloff), {.key = "rolloff", .low = 0, .ranks = true}),
+};
+
+/// What can be set while a voice plays. Each is a field of VoiceValues, PlayOptions and
+/// mixtide_play_options. Changes that are made together are made in this order.
+inline constexpr auto voice_params = std::tuple_cat(
+    std::tuple{
+        row(MIXTIDE_FIELD(volume), {.key = "volume", .unit = Unit::gain, .low = 0, .high = 1, .ranks = true}),
+        row(MIXTIDE_FIELD(pan), {.key = "pan", .low = -1, .high = 1}),
+        row(MIXTIDE_FIELD(pitch), {.key = "pitch", .low = 1.0 / 64, .high = 8}),
+        row(MIXTIDE_FIELD(gain_db),
+            {.key = "gainDb", .unit = Unit::decibels, .low = -60, .high = 24, .ranks = true}),
+        row(MIXTIDE_FIELD(loop), {.key = "loop", .ramps = false, .ranks = true}),
+        row(MIXTIDE_FIELD(lowpass), {.key = "lowpass", .unit = Unit::hertz, .low = 10, .clearable = true}),
+    },
+    falloff_params,
+    std::tuple{
+        row(MIXTIDE_FIELD(position), coordinate),
+        row(MIXTIDE_FIELD(priority), {.key = "priority", .ramps = false, .ranks = true}),
+    });
+
+/// What only a play can give.
+inline constexpr std::tuple start_params{
+    row(MIXTIDE_FIELD(loop_start), {"loopStart", Unit::seconds, 0}),
+    row(MIXTIDE_FIELD(loop_end), {"loopEnd", Unit::seconds, 0}),
+    row(MIXTIDE_FIELD(offset), {"offset", Unit::seconds, 0}),
+    row(MIXTIDE_FIELD(fade_in), {"fadeIn", Unit::seconds, 0}),
+    row(MIXTIDE_FIELD(stream), {"stream"}),
+};
+
+inline constexpr auto play_params = std::tuple_cat(voice_params, start_params);
+
+/// The fade stage, which has a verb of its own and no play option.
+inline constexpr Param fade_param{"to", Unit::gain, 0, 1};
+
+inline constexpr int voice_param_count = std::tuple_size_v<decltype(voice_params)>;
+
+/// The index of a row of `voice_params`; -1 if no row has that key.
+constexpr int find_voice_param(std::string_view key) {
+  int found = -1;
+  for_each_numbered_row(voice_params, [&](const Param& param, int index) {
+    if (param.key == key) found = index;
+  });
+  return found;
+}
+
+/// The same for a key in the code, where a slip fails to compile.
+consteval int voice_param(std::string_view key) {
+  return find_voice_param(key) >= 0 ? find_voice_param(key) : throw "no voice parameter has this key";
+}
+
+}  // namespace mixtide::detail

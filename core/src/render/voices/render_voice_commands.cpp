@@ -1,0 +1,103 @@
+// What each command does to a voice.
+#include <utility>
+
+#include "core/src/render/voices/render_voice.hpp"
+
+namespace mixtide::detail {
+
+/// A row of `voice_params` that has no branch here fails to compile.
+template <int Index>
+void RenderVoice::set(RenderContext& context, const Command& command, int frames) noexcept {
+  constexpr const auto& param = std::get<Index>(voice_params);
+  constexpr std::string_view key = param.key;
+  auto& kept = param.field(spec_.values);
+  const auto value = command.payload<std::remove_reference_t<decltype(kept)>>();
+
+  if constexpr (key == "volume" || key == "pan") {
+    steer_gain(key == "volume" ? Ramps::volume : Ramps::pan, value, frames);
+  } else if constexpr (key == "gainDb") {
+    kept = value;
+    steer_gain(Ramps::boost, static_cast<float>(dsp::db_to_gain(value)), frames);
+  } else if constexpr (key == "position") {
+    follow_listener(context);
+    place_.move_to({value.value_or(Position{})}, kept ? frames : 0, 4 * context.size.glide);
+    kept = value;
+    if (place_.moving()) steady_quanta_ = 0;
+    relocate(context.listener.path.pose(), place_.moving() ? context.size.quantum : frames);
+  } else if constexpr (has_key(falloff_params, key)) {
+    follow_listener(context);
+    kept = value;
+    relocate(context.listener.path.pose(), frames);
+  } else {
+    kept = value;
+    steady_quanta_ = 0;
+    if constexpr (key == "pitch") {
+      ramps_.set(Ramps::pitch, value, frames);
+    } else if constexpr (key == "loop") {
+      spec_.region.loop = order_.looping = value;
+    } else if constexpr (VoiceFilters::has(Index)) {
+      filters_.set(Index, spec_.values, context.size.rate, frames);
+    } else {
+      static_assert(key == "priority");
+    }
+  }
+}
+
+void RenderVoice::apply(RenderContext& context, const Command& command) noexcept {
+  switch (command.op) {
+    case Op::stop: return stop(context, command);
+    case Op::pause: paused_ = command.payload<bool>(); return follow_pauses(context, command.ramp);
+    case Op::seek:
+      steady_quanta_ = 0;
+      if (phase_ == Phase::begun) {
+        next_seek_ = command.payload<SeekTarget>();
+        return;
+      }
+      spec_.region.offset = command.payload<SeekTarget>().seconds;
+      status_->seek_ticket.set(command.payload<SeekTarget>().ticket);
+      return context.record(command);
+    case Op::move:
+      move_to(context, command.payload<BusId>(), command.ramp);
+      if (const BusInput* bus = context.home(spec_.bus)) context.record(command.with(bus->id));
+      return follow_pauses(context, default_ramp);
+    default: context.record(command);
+  }
+  const int frames = ramp_frames(context, command.ramp);
+  if (command.op == Op::fade) return steer_gain(Ramps::fade, command.payload<float>(), frames);
+  with_index<voice_param_count>(param_of(command.op),
+                                [&]<int Index> { set<Index>(context, command, frames); });
+}
+
+void RenderVoice::move_to(RenderContext& context, BusId bus, int ramp) noexcept {
+  spec_.bus = bus;
+  if (phase_ != Phase::begun) return;
+  next_move_ = ramp_frames(context, ramp);
+  ramps_.hasten(Ramps::move, context.size.glide);
+  steady_quanta_ = 0;
+}
+
+void RenderVoice::stop(RenderContext& context, const Command& command) noexcept {
+  const int frames = std::max(command.ramp, context.size.declick);
+  // Control says a dated stop again, in case it found other voices than the renderer did.
+  if (stop_frames_ != 0 && frames >= stop_frames_) return;
+  stop_frames_ = frames;
+  steady_quanta_ = 0;
+  context.record(command);
+  // A voice that has not begun is never heard, unless it is just about to begin and was given a real fade.
+  const bool heard = phase_ == Phase::begun
+                         ? mode_ != VoiceStatus::Mode::held
+                         : phase_ == Phase::waiting && frames > context.size.declick && ready(context);
+  if (phase_ == Phase::ended) return;
+  if (!heard) return end(Reason::requested, context.clock);
+  if (!releasing()) reason_ = Reason::requested;
+  if (!ramps_.moving(Ramps::release)) ramps_.set(Ramps::release, 0, frames);
+  ramps_.hasten(Ramps::release, frames);
+}
+
+bool RenderVoice::put_off(Op op, Frames boundary, bool now) noexcept {
+  if (std::exchange(put_off_to_, boundary) != boundary) put_off_ = 0;
+  if (now) put_off_ |= bit_of(op);
+  return (put_off_ & bit_of(op)) != 0;
+}
+
+}  // namespace mixtide::detail

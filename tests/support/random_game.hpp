@@ -1,0 +1,58 @@
+// A game that makes every kind of call at random, for the stress, allocation, fuzz and replay tests.
+#pragma once
+
+#include <functional>
+
+#include <mixtide/engine.hpp>
+
+namespace mixtide::test {
+
+/// Gives a game's choices.
+using Draw = std::function<std::uint8_t()>;
+Draw seeded(unsigned seed);
+
+struct GameRules {
+  bool wild = false;        ///< Numbers are sometimes huge, negative, infinite or NaN.
+  bool replayable = false;  ///< It plays only files that are there, and has no effect of its own.
+  bool streams = true;
+};
+
+class RandomGame {
+ public:
+  /// Writes the files that the game plays.
+  static void stock(const std::filesystem::path& folder);
+  RandomGame(Engine& engine, Draw draw, GameRules rules = {});
+
+  /// Makes one call, or a few in a scope.
+  void step();
+  /// Every play so far.
+  const std::vector<Voice>& voices() const { return voices_; }
+
+ private:
+  void play();
+  void change_voice();
+  void change_bus();
+  void change_many();
+  void change_time();
+  int below(int count) { return draw_() % count; }
+  float between(float low, float high);
+  template <class T>
+  std::optional<T> maybe(T value, int one_in = 3) {
+    return below(one_in) == 0 ? std::optional(value) : std::nullopt;
+  }
+  Over over();
+  Position place() { return {between(-1200, 1200), between(-100, 100), below(2) == 0 ? 0.0f : 50.0f}; }
+  std::string sound();
+  std::string bus();
+  Effect effect();
+
+  Engine& engine_;
+  Draw draw_;
+  GameRules rules_;
+  int depth_ = 0;
+  std::vector<Voice> voices_;
+  std::vector<Cue> cues_{Cue()};
+  std::shared_ptr<PushSource> ring_;
+};
+
+}  // namespace mixtide::test
