@@ -38,6 +38,7 @@ void count_percentiles(benchmark::State& state, const std::string& prefix, const
 void declare_voices(const Session& session);
 void declare_effects(const Session& session);
 void declare_calls(const Session& session);
+void declare_growth(const Session& session);
 void declare_quality(const Session& session);
 void declare_game(const Session& session);
 void declare_latency(const Session& session);

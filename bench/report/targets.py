@@ -69,6 +69,19 @@ def against_itself(results: Results) -> Iterator[Target]:
         3,
         *(results.share(f"full_pool/{policy}", "many", "base") for policy in ("oldest", "quietest", "none")),
     )
+    def growth(*jobs: str) -> list[float]:
+        return [results.share(f"growth/{job}", "many", "base") for job in jobs]
+
+    yield at_most(
+        "Rendering 16 ms of 500 spatial voices after 1,000 listener moves, over after one",
+        1.5,
+        *growth("listener_moves"),
+    )
+    yield at_most(
+        "Creating, editing, routing and pausing each of 250 buses, over each of 25",
+        25,
+        *growth("create_buses", "edit_buses", "route_buses", "pause_buses"),
+    )
     yield at_most(
         "A virtual voice's cost over a mixed `sinc` one's", 0.1, results.share("virtual", "virtual", "mixed")
     )

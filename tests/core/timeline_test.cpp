@@ -30,6 +30,14 @@ TEST(Timeline, CallsForOneFrameKeepTheirOrder) {
   }
 }
 
+TEST(Timeline, APlayThatIsStoppedOnItsOwnFrameIsNeverHeard) {
+  for (const Over over : {Over(), Over(0s), Over(5ms)}) {
+    Rig rig;
+    rig.at(200, [&] { rig.play(dc_clip()).stop(over); });
+    EXPECT_EQ(peak(rig.run(1024)), 0);
+  }
+}
+
 TEST(Timeline, ADatedPlayHoldsUpNothing) {
   Rig rig;
   const Voice other = rig.play(dc_clip(), {.loop = true});

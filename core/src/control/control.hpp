@@ -60,7 +60,8 @@ struct Control {
     if (!dated || outbox.backlogged()) outbox.post(command);
   }
   Command stop_command(Over over, Reason reason = Reason::requested) const noexcept {
-    return Command{.op = Op::stop, .ramp = ramp(over)}.with(reason);
+    const int frames = ramp(over);
+    return Command{.op = Op::stop, .ramp = frames > link.size.declick ? frames : default_ramp}.with(reason);
   }
   /// What follows from a new value for a row of `voice_params`.
   [[gnu::always_inline]] void note_set(Slot& slot, int index) noexcept {
