@@ -78,10 +78,10 @@ class alignas(64) RenderVoice {
       __builtin_prefetch(reinterpret_cast<const char*>(this) + 64 * line);
     }
   }
-  [[gnu::always_inline]] void precede(const RenderVoice& next) noexcept {
-    if (next.gliding_gains_) next.prefetch_state(3, 3);
-    if (next.kernel_ != nullptr)
-      run_.upcoming = {next.planes_[0] + next.head_.frame, next.planes_[1] + next.head_.frame};
+  [[gnu::always_inline]] void precede(const RenderVoice& later) noexcept {
+    if (later.gliding_gains_) later.prefetch_state(3, 3);
+    if (later.kernel_ != nullptr)
+      run_.upcoming = {later.planes_[0] + later.head_.frame, later.planes_[1] + later.head_.frame};
   }
 
   Phase phase() const noexcept { return phase_; }
