@@ -13,6 +13,7 @@ function(mixtide_example source)
 endfunction()
 
 mixtide_example(hello.cpp mixtide::mixtide)
+mixtide_example(tutorial.cpp mixtide::mixtide)
 mixtide_example(mix_file.c mixtide::mixtide)
 mixtide_example(custom_effect.cpp mixtide::mixtide)
 mixtide_example(core_only.cpp mixtide::core)

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#include <sstream>
 
 #include "tests/support/audio_files.hpp"
 #include "tests/support/sound_servers.hpp"
@@ -22,6 +23,14 @@ Samples floats(const std::string& bytes) {
   Samples samples(bytes.size() / sizeof(float));
   std::ranges::copy_n(bytes.begin(), std::ssize(samples) * 4, reinterpret_cast<char*>(samples.data()));
   return samples;
+}
+
+/// Every line, without its indentation and after a line break.
+std::string unindented(const std::string& text) {
+  std::string lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream >> std::ws, line);) lines += '\n' + line;
+  return lines + '\n';
 }
 
 class Examples : public testing::Test {
@@ -103,6 +112,51 @@ TEST_F(Examples, HelloDucksItsMusicUnderItsLine) {
   const Samples late = slice(left, start + 55200, start + 60000);
   EXPECT_NEAR(fit_tone(late, 2000).amplitude, 0.5 * centre, 0.01);
   EXPECT_NEAR(fit_tone(late, 300).amplitude, 0.5 * centre * 0.8 * 0.3, 0.005);
+}
+
+TEST_F(Examples, TheTutorialDucksItsMusicAndThenFollowsTheMixThatItSaved) {
+  std::filesystem::create_directory(folder / "sounds");
+  write_wav(folder / "sounds/theme.wav", sine(300, 0.25, 48000));
+  write_wav(folder / "sounds/hello.wav", sine(2000, 0.8, 48000));
+  for (const char* step : {"sounds/step1.wav", "sounds/step2.wav", "sounds/step3.wav"})
+    write_wav(folder / step, sine(6000, 0.05, 2400));
+  const auto expect_ducked_to = [&](double amount) {
+    const JackServer server;
+    const auto heard = server.listen();
+    const Finished done =
+        run({example("tutorial")}, {.folder = folder.path(), .environment = server.environment()});
+    ASSERT_EQ(done.status, 0) << done.err;
+    EXPECT_EQ(done.err.find("step"), std::string::npos) << done.err;
+
+    const Samples left = channel(heard(), 0);
+    const std::size_t line =
+        std::ranges::find_if(left, [](float sample) { return std::abs(sample) > 0.4f; }) - left.begin();
+    ASSERT_GE(line, 9600U);
+    ASSERT_GE(left.size(), line + 43200);
+    const double music = 0.25 * centre * 0.8;
+    EXPECT_NEAR(fit_tone(slice(left, line - 9600, line - 4800), 300).amplitude, music, 0.003);
+    EXPECT_NEAR(fit_tone(slice(left, line + 38400, line + 43200), 300).amplitude, music * amount, 0.003);
+  };
+  expect_ducked_to(0.3);
+
+  std::string mix = read_bytes(folder / "mix.json");
+  const std::string amount = R"("amount": 0.3)";
+  ASSERT_NE(mix.find(amount), std::string::npos) << mix;
+  folder.write("mix.json", mix.replace(mix.find(amount), amount.size(), R"("amount": 0.1)"));
+  expect_ducked_to(0.1);
+}
+
+TEST_F(Examples, TheTutorialPageQuotesItsProgram) {
+  const std::string program = unindented(read_bytes(source_dir() / "tools/examples/tutorial.cpp"));
+  const std::string page = read_bytes(source_dir() / "docs/tutorial.md");
+  const std::string fence = "```cpp";
+  int blocks = 0;
+  for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at), ++blocks) {
+    at += fence.size();
+    const std::string block = page.substr(at, page.find("```", at) - at);
+    EXPECT_NE(program.find(unindented(block)), std::string::npos) << block;
+  }
+  EXPECT_GE(blocks, 5);
 }
 
 }  // namespace
