@@ -60,7 +60,7 @@ test("a sitting at the panel", async (sitting) => {
     await reads("music", "rms", toneDb);
     await reads("music", "peak", toneDb + 3);
     await shows("#link", /No sound device/);
-    await shows("#voices", /line\s+voice\s+0.0\s+mixed/);
+    await shows("#voices", /line\s+voice\s+0.0\s+mixed\s+loop/);
   });
 
   await step("a fader is dragged, while the bus is changed from outside", async () => {
@@ -126,6 +126,33 @@ test("a sitting at the panel", async (sitting) => {
     await shows("#notice", /routing cycle/);
     await eventually(async () => assert.equal(await control("Parent").inputValue(), "master"));
   });
+
+  await step(
+    "every kind of effect has a control for each number, and a bus can go while in use",
+    async () => {
+      await post("edit", { buses: [{ name: "cave" }, { name: "nook", parent: "cave" }] });
+      await control("Edit cave").click();
+      const tables = await (await fetch(page.url().replace("/?", "/api/v1/parameters?"))).json();
+      for (const { type, parameters } of tables.effects.slice(1)) {
+        await control(`Add ${type}`).click();
+        for (const { label, slider } of parameters)
+          if (slider) await control(`${type} 1 ${label} value`).waitFor();
+        await control(`Remove ${type} 1`).click();
+      }
+      await control("Add gain").click();
+      await control("gain 1 Gain value").fill("-3");
+      await eventually(async () => {
+        await post("edit", { buses: [{ name: "cave", remove: true }] });
+        await control("cave strip").waitFor({ state: "detached", timeout: 2000 });
+      });
+      await shows("#editor h2", /master/);
+      await control("Edit nook").click();
+      assert.equal(await control("Parent").inputValue(), "master");
+      await post("edit", { buses: [{ name: "nook", remove: true }] });
+      await control("nook strip").waitFor({ state: "detached" });
+      assert.equal(await control("cave strip").count(), 0);
+    },
+  );
 
   await step("sounds play from a waveform, and markup in a name stays text", async () => {
     const wave = control(`Play ${markup} from a point`);

@@ -111,6 +111,7 @@ TEST_F(PanelTest, EveryRouteNeedsTheTokenAndItsOwnHostAndOrigin) {
   const std::pair<std::string, std::string> requests[] = {
       {"/", ""},
       {"/api/v1/state", ""},
+      {"/api/v1/parameters", ""},
       {"/api/v1/sounds", ""},
       {"/api/v1/edit", quieten},
       {"/api/v1/waveform", sound},
@@ -226,6 +227,29 @@ TEST_F(PanelTest, TheStateHasMetersVoicesAndRejections) {
   EXPECT_EQ(state["voices"][0]["virtual"], false);
   EXPECT_EQ(state["incidents"][0]["outcome"], "rejected");
   EXPECT_THAT(state["incidents"][0]["message"].get<std::string>(), HasSubstr("cooldown"));
+}
+
+TEST_F(PanelTest, EveryEffectCanBeMadeFromItsParameters) {
+  Json tables = ok("parameters");
+  ASSERT_EQ(tables["effects"].size(), std::variant_size_v<Effect> - 1);
+  for (const Json& kind : tables["effects"]) {
+    Json effect = {{"type", kind["type"]}};
+    for (const Json& row : kind["parameters"]) {
+      EXPECT_TRUE(row.contains("slider") || row.contains("words") || row["default"].is_boolean()) << row;
+      if (!row["default"].is_null()) effect[row["key"].get<std::string>()] = row["default"];
+    }
+    const Json bus = {{"name", "ui"}, {"effects", Json::array({{{"type", kind["type"]}}})}};
+    ok("edit", Json{{"buses", Json::array({bus})}}.dump());
+    EXPECT_EQ(ok("state")["buses"][3]["effects"][0], effect);
+  }
+  EXPECT_EQ(tables["effects"][0]["parameters"][0]["words"][5], "peaking");
+  EXPECT_EQ(tables["send"][0], Json::parse(R"({"key": "gain", "label": "Level", "unit": "gain", "low": 0,
+      "high": 16, "default": 1, "slider": {"low": 0, "high": 4, "logarithmic": false}})"));
+}
+
+TEST_F(PanelTest, AVoiceListsTheValuesThatAreNotItsDefaults) {
+  engine->play("steps", {.volume = 1.0f, .pan = 0.3f, .loop = true}).set_lowpass(800.0f);
+  EXPECT_EQ(ok("state")["voices"][0]["values"], Json::parse(R"({"pan": 0.3, "loop": true, "lowpass": 800})"));
 }
 
 TEST_F(PanelTest, ALongVoiceListIsCutAndKeepsTheMixedVoices) {

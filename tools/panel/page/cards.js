@@ -1,12 +1,12 @@
 // The editor's cards: one for each effect, duck rule and send.
 import { choice, group, parameter } from "./controls.js";
 import { button, html } from "./dom.js";
-import { duckScales, filterTypes, scalesOf, sendScale } from "./parameters.js";
+import { rowsOf, scaleOf, tables } from "./parameters.js";
 import { curveDb, filterCurve, frequencyAt, placeOf } from "./plot.js";
 import { clamp } from "./units.js";
 
 /** @import { Mix } from "./mix.js" */
-/** @import { FilterEffect, Scale, View } from "./types.js" */
+/** @import { FilterEffect, Parameter, View } from "./types.js" */
 
 /**
  * One entry of one of a bus's lists. The card is rebuilt if another kind of entry takes its place.
@@ -23,16 +23,6 @@ function entryOf(mix, bus, list, index, label) {
     read,
     write,
     remover: () => button("×", () => write(null), `Remove ${label}`),
-    /** @param {Record<string, Scale>} scales */
-    parameters: (scales) =>
-      Object.entries(scales).map(([key, scale]) =>
-        parameter(
-          label,
-          scale,
-          () => read()[key],
-          (value) => write({ [key]: value }),
-        ),
-      ),
     /** @param {string} key @param {string[]} names */
     choice: (key, names) =>
       choice(
@@ -46,11 +36,45 @@ function entryOf(mix, bus, list, index, label) {
 /** @typedef {ReturnType<typeof entryOf>} Entry */
 
 /**
- * @param {string} kind @param {Entry} entry @param {string} title
- * @param {View[]} heading @param {HTMLElement[]} buttons @param {View[]} body
+ * @param {string} label @param {string} text @param {() => boolean} read @param {(on: boolean) => void} write
+ * @returns {View}
  */
-function card(kind, entry, title, heading, buttons, body) {
+function checkbox(label, text, read, write) {
+  const box = html("input", { type: "checkbox", "aria-label": label });
+  box.addEventListener("change", () => write(box.checked));
+  return { node: html("label", { class: "check" }, box, text), refresh: () => void (box.checked = read()) };
+}
+
+/**
+ * A parameter's controls. One that has no default can be left out, for the engine to work out.
+ * @param {Entry} entry @param {Parameter} row
+ */
+function controlsOf(entry, row) {
+  const read = () => entry.read()[row.key];
+  const write = (/** @type {unknown} */ value) => entry.write({ [row.key]: value });
+  if (typeof row.default === "boolean")
+    return [checkbox(`${entry.label} ${row.label}`, row.label, read, write)];
+  const views = read() === undefined ? [] : [parameter(entry.label, scaleOf(row), read, write)];
+  if (row.default !== null) return views;
+  const name = row.label.toLowerCase();
+  const automatic = checkbox(
+    `${entry.label} automatic ${name}`,
+    `Automatic ${name}`,
+    () => read() === undefined,
+    (on) => write(on ? undefined : 0),
+  );
+  return [...views, automatic];
+}
+
+/**
+ * Parameters that are words go in the heading, and the others under what `above` holds.
+ * @param {string} kind @param {Entry} entry @param {string} title @param {Parameter[]} rows
+ * @param {{ choices?: View[], buttons?: HTMLElement[], above?: View[] }} parts
+ */
+function card(kind, entry, title, rows, { choices = [], buttons = [entry.remover()], above = [] }) {
   const nodes = (/** @type {View[]} */ views) => views.map((view) => view.node);
+  const heading = [...choices, ...rows.flatMap(({ key, words }) => (words ? entry.choice(key, words) : []))];
+  const body = [...above, ...rows.flatMap((row) => (row.words ? [] : controlsOf(entry, row)))];
   const header = html("header", {}, html("h3", {}, title), ...nodes(heading), ...buttons);
   const node = html("div", { class: `card ${kind}`, role: "group", "aria-label": entry.label }, header);
   node.append(...nodes(body));
@@ -66,7 +90,7 @@ function draggableCurve(entry, rate) {
   const filter = () => /** @type {FilterEffect} */ (entry.read());
   const { node, show } = filterCurve(`${entry.label} curve`, true, rate);
   const handle = node.appendChild(html("i", { class: "handle" }));
-  const scales = scalesOf(filter());
+  const scales = Object.fromEntries(rowsOf(filter()).map((row) => [row.key, scaleOf(row)]));
   const upright = ["gainDb", "q"].find((key) => scales[key]?.unit === "dB");
 
   /** @param {PointerEvent} event */
@@ -91,17 +115,6 @@ function draggableCurve(entry, rate) {
     handle.style.top = `${50 - (50 * (upright ? entry.read()[upright] : 0)) / curveDb}%`;
   };
   return { node, refresh };
-}
-
-/**
- * @param {Entry} entry
- * @returns {View}
- */
-function automaticMakeup(entry) {
-  const box = html("input", { type: "checkbox", "aria-label": `${entry.label} automatic make-up` });
-  box.addEventListener("change", () => entry.write({ makeupDb: box.checked ? undefined : 0 }));
-  const refresh = () => void (box.checked = entry.read().makeupDb === undefined);
-  return { node: html("label", { class: "check" }, box, "Automatic make-up"), refresh };
 }
 
 /** @param {Mix} mix @param {string} bus @param {number} index */
@@ -129,25 +142,20 @@ export function effectCard(mix, bus, index) {
   const buttons = [mover(-1, "‹", "earlier"), mover(1, "›", "later")];
   if (effect.type !== "custom") buttons.push(entry.remover());
 
-  const body = entry.parameters(scalesOf(effect));
-  if (effect.type === "filter") body.unshift(draggableCurve(entry, mix.rate));
-  if (effect.type === "compressor") body.push(automaticMakeup(entry));
+  const above = effect.type === "filter" ? [draggableCurve(entry, mix.rate)] : [];
   if (effect.type === "custom")
-    body.push(group(html("p", {}, "The game's own code. It can only be moved here."), []));
-  const heading = effect.type === "filter" ? [entry.choice("filter", filterTypes)] : [];
-  return card("effect", entry, effect.type, heading, buttons, body);
+    above.push(group(html("p", {}, "The game's own code. It can only be moved here."), []));
+  return card("effect", entry, effect.type, rowsOf(effect), { buttons, above });
 }
 
 /** @param {Mix} mix @param {string} bus @param {number} index @param {string[]} others */
 export function duckCard(mix, bus, index, others) {
   const entry = entryOf(mix, bus, "duck", index, `duck rule ${index + 1}`);
-  const trigger = entry.choice("trigger", others);
-  return card("duck", entry, "Duck under", [trigger], [entry.remover()], entry.parameters(duckScales));
+  return card("duck", entry, "Duck under", tables.duck, { choices: [entry.choice("trigger", others)] });
 }
 
 /** @param {Mix} mix @param {string} bus @param {number} index @param {string[]} others */
 export function sendCard(mix, bus, index, others) {
   const entry = entryOf(mix, bus, "sends", index, `send ${index + 1}`);
-  const target = entry.choice("to", others);
-  return card("send", entry, "Send to", [target], [entry.remover()], entry.parameters({ gain: sendScale }));
+  return card("send", entry, "Send to", tables.send, { choices: [entry.choice("to", others)] });
 }

@@ -2,7 +2,7 @@
 import { duckCard, effectCard, sendCard } from "./cards.js";
 import { choice, group } from "./controls.js";
 import { button, byId, changeDetector, html, keepingFocus } from "./dom.js";
-import { newDuckRule, newEffects, scalesOf } from "./parameters.js";
+import { rowsOf, startingValues, tables } from "./parameters.js";
 
 /** @import { Mix } from "./mix.js" */
 
@@ -42,9 +42,10 @@ function build(mix, name) {
     [...document.querySelectorAll(`.card.${kind}`)].at(-1)?.scrollIntoView({ block: "nearest" });
   };
   const add = header.appendChild(html("span", { class: "adders" }));
-  for (const effect of newEffects) {
-    const text = `+ ${effect.type[0].toUpperCase()}${effect.type.slice(1)}`;
-    add.append(button(text, () => append("effects", "effect", effect), `Add ${effect.type}`));
+  for (const { type, parameters } of tables.effects) {
+    const text = `+ ${type[0].toUpperCase()}${type.slice(1)}`;
+    const effect = { type, ...startingValues(type, parameters) };
+    add.append(button(text, () => append("effects", "effect", effect), `Add ${type}`));
   }
   // Every bus feeds the master, which therefore can neither duck, trigger a duck nor send. The likeliest
   // choice comes first: the voice as a trigger, and the newest bus as a target.
@@ -53,10 +54,10 @@ function build(mix, name) {
   if (name !== "master") {
     add.append(
       adder("Duck rule", "Trigger of the new duck rule", triggers, (trigger) =>
-        append("duck", "duck", { trigger, ...newDuckRule }),
+        append("duck", "duck", { trigger, ...startingValues("duck", tables.duck) }),
       ),
       adder("Send", "Target of the new send", [...targets, "master"], (to) =>
-        append("sends", "send", { to, gain: 0.25 }),
+        append("sends", "send", { to, ...startingValues("send", tables.send) }),
       ),
     );
   }
@@ -74,8 +75,11 @@ export function editor(mix) {
   let view = group(html("div"), []);
   return () => {
     const { name, effects, duck, sends } = mix.bus(mix.selected);
-    const chain = effects.map((effect) => [effect.type, scalesOf(effect)]);
-    if (shapeDiffers([name, mix.buses.size, chain, duck.length, sends.length])) {
+    const chain = effects.map((effect) => [
+      effect.type,
+      rowsOf(effect).map((row) => [row.label, Reflect.get(effect, row.key) === undefined]),
+    ]);
+    if (shapeDiffers([name, [...mix.buses.keys()], chain, duck.length, sends.length])) {
       const scrolled = view.node.scrollLeft;
       keepingFocus(byId("editor"), () => {
         view = build(mix, name);

@@ -5,6 +5,7 @@ import { stripRow } from "./strips.js";
 import { byId, setText } from "./dom.js";
 import { editor } from "./editor.js";
 import { Mix } from "./mix.js";
+import { loadTables } from "./parameters.js";
 import { spectrum } from "./plot.js";
 import { soundList } from "./sounds.js";
 import { showLink, toolbar } from "./toolbar.js";
@@ -32,7 +33,9 @@ mix.changed = () => {
 async function poll(route, periodMs, show, fail) {
   for (;;) {
     const asked = performance.now();
-    const answer = await call(route).catch(fail);
+    const answer = await loadTables()
+      .then(() => call(route))
+      .catch(fail);
     if (answer) show(answer, asked);
     await new Promise((resume) => setTimeout(resume, answer ? asked + periodMs - performance.now() : 1000));
     await new Promise(requestAnimationFrame);

@@ -36,10 +36,17 @@ export class Mix {
    * @param {Bus[]} buses @param {number} asked When they were asked for, by performance.now().
    */
   receive(buses, asked) {
+    const before = this.buses;
+    this.buses = new Map();
     for (const bus of buses) {
-      const own = this.buses.get(bus.name);
+      const own = before.get(bus.name);
       const outdated = (this.#answered.get(bus.name) ?? -1) >= asked;
       this.buses.set(bus.name, own && outdated ? { ...own, meter: bus.meter } : bus);
+    }
+    if (!this.buses.has(this.selected)) this.selected = "master";
+    // The engine gives the children of a removed bus to its parent, whatever the page has asked for.
+    for (const { name, parent } of buses) {
+      if (!this.buses.has(this.bus(name).parent ?? name)) this.bus(name).parent = parent;
     }
   }
 
@@ -48,6 +55,8 @@ export class Mix {
    * @param {string} name @param {Partial<BusSettings>} change
    */
   edit(name, change) {
+    // A box that is being typed in commits as it goes, which it does with its bus.
+    if (!this.buses.has(name)) return;
     Object.assign(this.bus(name), change);
     if (!this.#queued.has(name)) this.#sending = this.#sending.then(() => this.#send(name));
     this.#queued.set(name, { ...this.#queued.get(name), ...change });
@@ -61,6 +70,7 @@ export class Mix {
    * @param {object | null} change Null removes the entry.
    */
   editEntry(name, list, index, change) {
+    if (!this.buses.has(name)) return;
     const entries = this.bus(name)[list].map((entry, i) => (i === index ? { ...entry, ...change } : entry));
     this.edit(name, { [list]: entries.filter((_, i) => change !== null || i !== index) });
   }
@@ -74,7 +84,8 @@ export class Mix {
   async #send(name) {
     const change = this.#queued.get(name);
     this.#queued.delete(name);
-    await command("edit", { buses: [{ name, ...change }] });
+    // An edit would make a removed bus anew.
+    if (this.buses.has(name)) await command("edit", { buses: [{ name, ...change }] });
     if (!this.#queued.has(name)) this.#answered.set(name, performance.now());
   }
 }

@@ -1,86 +1,59 @@
-// What can be set on each kind of effect, duck rule and send, and what a new one starts as.
+// Turns the engine's tables of parameters into scales for controls, and into new entries.
+import { call } from "./api.js";
 import { asDb } from "./controls.js";
-import { floorDb } from "./units.js";
+import { floorDb, toDb } from "./units.js";
 
-/** @import { DuckRule, Effect, Scale } from "./types.js" */
-/** @typedef {Record<string, Scale>} Scales */
+/** @import { Effect, Parameter, Scale, Tables } from "./types.js" */
+
+/** @type {Tables} Empty until loadTables() has ended. */
+export const tables = { effects: [], duck: [], send: [], voice: [] };
+
+export async function loadTables() {
+  if (tables.effects.length === 0) Object.assign(tables, await call("parameters"));
+}
+
+export const unitSigns = { none: "", gain: "", decibels: "dB", hertz: "Hz", seconds: "s" };
 
 /** @type {Pick<Scale, "unit" | "show" | "store">} */
 const asMs = { unit: "ms", show: (seconds) => seconds * 1000, store: (ms) => ms / 1000 };
 
-/** @type {BiquadFilterType[]} */
-export const filterTypes = [
-  "lowpass",
-  "highpass",
-  "bandpass",
-  "notch",
-  "allpass",
-  "peaking",
-  "lowshelf",
-  "highshelf",
-];
+/**
+ * @param {Parameter} row
+ * @returns {Scale}
+ */
+export function scaleOf({ label, unit, slider, ...range }) {
+  const { low, high, logarithmic: log } = slider ?? { low: range.low ?? 0, high: range.high ?? 1 };
+  if (unit === "gain") return { label, min: floorDb, max: Math.round(toDb(high)), ...asDb };
+  if (unit === "seconds" && high <= 10) return { label, min: low * 1000, max: high * 1000, log, ...asMs };
+  return { label, min: low, max: high, log, unit: unitSigns[unit] };
+}
 
-/** @type {Effect[]} */
-export const newEffects = [
-  { type: "filter", filter: "lowpass", frequency: 2000, q: 1, gainDb: 0 },
-  { type: "reverb", seconds: 1.5, wet: 0.35, damping: 0.3, preDelay: 0, decay: 3 },
+/** @type {Record<string, object>} Where a new entry starts elsewhere than at its defaults. */
+const starts = {
+  filter: { frequency: 2000 },
   // Automatic make-up would make the bus louder the moment it is added.
-  { type: "compressor", thresholdDb: -24, ratio: 4, kneeDb: 12, attack: 0.003, release: 0.25, makeupDb: 0 },
-  { type: "gain", gainDb: 0 },
-];
-
-/** @type {Omit<DuckRule, "trigger">} */
-export const newDuckRule = { amount: 0.3, attack: 0.05, release: 0.4, threshold: 0.003, hold: 0 };
-
-/** @type {Scales} */
-export const duckScales = {
-  amount: { label: "Duck to", min: floorDb, max: 0, ...asDb },
-  threshold: { label: "Threshold", min: floorDb, max: 0, ...asDb },
-  attack: { label: "Attack", min: 2, max: 2000, log: true, ...asMs },
-  hold: { label: "Hold", min: 0, max: 2000, ...asMs },
-  release: { label: "Release", min: 10, max: 10000, log: true, ...asMs },
+  compressor: { ratio: 4, kneeDb: 12, makeupDb: 0 },
+  send: { gain: 0.25 },
 };
 
-/** @type {Scale} */
-export const sendScale = { label: "Level", min: floorDb, max: 12, ...asDb };
+/** @param {string} kind An effect's type, "duck" or "send". @param {Parameter[]} rows */
+export function startingValues(kind, rows) {
+  return { ...Object.fromEntries(rows.map((row) => [row.key, row.default ?? undefined])), ...starts[kind] };
+}
 
 /**
- * The parameters that have a bearing on this effect, by their keys.
+ * The parameters that have a bearing on this effect.
  * @param {Effect} effect
- * @returns {Scales}
+ * @returns {Parameter[]}
  */
-export function scalesOf(effect) {
-  const gainDb = { label: "Gain", unit: "dB", min: -24, max: 24 };
-  switch (effect.type) {
-    case "filter": {
-      const frequency = { label: "Frequency", unit: "Hz", min: 20, max: 20000, log: true };
-      if (effect.filter.endsWith("shelf")) return { frequency, gainDb };
-      if (effect.filter === "lowpass" || effect.filter === "highpass") {
-        return { frequency, q: { label: "Resonance", unit: "dB", min: -12, max: 24 } };
-      }
-      const q = { label: "Q", unit: "", min: 0.1, max: 31.7, log: true };
-      return effect.filter === "peaking" ? { frequency, q, gainDb } : { frequency, q };
-    }
-    case "reverb":
-      return {
-        seconds: { label: "Length", unit: "s", min: 0.1, max: 20, log: true },
-        wet: { label: "Wet", unit: "", min: 0, max: 1 },
-        damping: { label: "Damping", unit: "", min: 0, max: 1 },
-        preDelay: { label: "Pre-delay", min: 0, max: 250, ...asMs },
-        decay: { label: "Decay", unit: "", min: 0.1, max: 20, log: true },
-      };
-    case "compressor":
-      return {
-        thresholdDb: { label: "Threshold", unit: "dB", min: -80, max: 0 },
-        ratio: { label: "Ratio", unit: ":1", min: 1, max: 31.7, log: true },
-        kneeDb: { label: "Knee", unit: "dB", min: 0, max: 40 },
-        attack: { label: "Attack", min: 0.1, max: 1000, log: true, ...asMs },
-        release: { label: "Release", min: 10, max: 3170, log: true, ...asMs },
-        ...(effect.makeupDb !== undefined && { makeupDb: { ...gainDb, label: "Make-up" } }),
-      };
-    case "gain":
-      return { gainDb: { ...gainDb, min: -48 } };
-    case "custom":
-      return {};
-  }
+export function rowsOf(effect) {
+  const rows = tables.effects.find(({ type }) => type === effect.type)?.parameters ?? [];
+  if (effect.type !== "filter") return rows;
+  const shelf = effect.filter.endsWith("shelf");
+  const resonant = effect.filter === "lowpass" || effect.filter === "highpass";
+  /** @type {Partial<Parameter>} */
+  const resonance = { label: "Resonance", unit: "decibels", slider: { low: -12, high: 24 } };
+  return rows
+    .filter(({ key }) => (key === "q" ? !shelf : key !== "gainDb" || shelf || effect.filter === "peaking"))
+    .map((row) => (row.key === "q" && resonant ? { ...row, ...resonance } : row));
 }

@@ -54,6 +54,7 @@ export function stripRow(mix) {
   const treeDiffers = changeDetector();
 
   const arrange = () => {
+    for (const name of strips.keys()) if (!mix.buses.has(name)) strips.delete(name);
     const places = layOut(mix);
     // A bus that has been moved under its own child is out of the tree, until the engine has refused that.
     if (places.length < mix.buses.size) return;

@@ -8,33 +8,37 @@ export interface FilterEffect {
   gainDb: number;
 }
 
+/** Only what the page reads by name. The other kinds and keys are those of `Tables`. */
 export type Effect =
   | FilterEffect
-  | { type: "reverb"; seconds: number; wet: number; damping: number; preDelay: number; decay: number }
-  | {
-      type: "compressor";
-      thresholdDb: number;
-      ratio: number;
-      kneeDb: number;
-      attack: number;
-      release: number;
-      makeupDb?: number;
-    }
+  | { type: "reverb"; seconds: number }
   | { type: "gain"; gainDb: number }
   | { type: "custom"; id: number };
 
 export interface DuckRule {
   trigger: string;
-  amount: number;
-  attack: number;
-  release: number;
-  threshold: number;
-  hold: number;
 }
 
 export interface Send {
   to: string;
-  gain: number;
+}
+
+export interface Parameter {
+  key: string;
+  label: string;
+  unit: "none" | "gain" | "decibels" | "hertz" | "seconds";
+  low: number | null;
+  high: number | null;
+  default: number | boolean | string | null;
+  slider?: { low: number; high: number; logarithmic?: boolean };
+  words?: string[];
+}
+
+export interface Tables {
+  effects: { type: string; parameters: Parameter[] }[];
+  duck: Parameter[];
+  send: Parameter[];
+  voice: Parameter[];
 }
 
 export interface BusSettings {
@@ -57,6 +61,7 @@ export interface Voice {
   state: string;
   virtual: boolean;
   gain: number;
+  values: Record<string, unknown>;
 }
 
 export interface Incident {

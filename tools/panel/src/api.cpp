@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <mixtide/scene_json.hpp>
+#include "tools/panel/src/parameters.hpp"
 #include "tools/panel/src/refusal.hpp"
 #include "tools/panel/src/waveform.hpp"
 
@@ -80,7 +81,8 @@ Json describe_buses(const Snapshot& now) {
   return buses;
 }
 
-Json describe(const VoiceInfo& voice) {
+Json describe(const ListedVoice& listed) {
+  const VoiceInfo& voice = listed.info;
   return {{"id", voice.voice.id()},
           {"sound", voice.sound},
           {"bus", voice.bus},
@@ -89,7 +91,8 @@ Json describe(const VoiceInfo& voice) {
           {"gain", level(voice.volume * voice.fade * voice.distance_gain)},
           {"priority", voice.priority},
           {"position", voice.position.count()},
-          {"duration", voice.duration.count()}};
+          {"duration", voice.duration.count()},
+          {"values", changed_values(listed.values)}};
 }
 
 Json describe(const Event& event) {
@@ -149,6 +152,10 @@ std::string state(Link& link, const std::string& /*body*/) {
                  {"virtual", now.stats.virtual_voices},
                  {"stolen", now.stats.stolen},
                  {"rejected", now.stats.rejected}}}});
+}
+
+std::string parameters(Link& /*link*/, const std::string& /*body*/) {
+  return text(describe_parameters());
 }
 
 std::string sounds(Link& link, const std::string& /*body*/) {
@@ -229,9 +236,11 @@ std::string save(Link& link, const std::string& body) {
 
 std::span<const Route> routes() {
   static constexpr Route all[] = {
-      {false, "state", state},        {false, "sounds", sounds}, {true, "waveform", waveform},
-      {true, "edit", edit},           {true, "play", play},      {true, "stop", stop},
-      {true, "transport", transport}, {true, "save", save},
+      {false, "state", state},   {false, "parameters", parameters},
+      {false, "sounds", sounds}, {true, "waveform", waveform},
+      {true, "edit", edit},      {true, "play", play},
+      {true, "stop", stop},      {true, "transport", transport},
+      {true, "save", save},
   };
   return all;
 }

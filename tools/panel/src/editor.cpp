@@ -7,6 +7,7 @@
 
 #include <mixtide/scene.hpp>
 #include "core/src/internal/bus_model.hpp"
+#include "core/src/internal/mixer_hooks.hpp"
 #include "core/src/params/bus_params.hpp"
 #include "tools/panel/src/refusal.hpp"
 
@@ -31,8 +32,7 @@ void Editor::note(const Event& event) {
 
 Snapshot Editor::snapshot() {
   forget_ended_auditions();
-  Snapshot now{.voices = engine_->voices(),
-               .incidents = {incidents_.begin(), incidents_.end()},
+  Snapshot now{.incidents = {incidents_.begin(), incidents_.end()},
                .auditions = auditions_,
                .stats = engine_->stats(),
                .device = engine_->device_status(),
@@ -53,11 +53,15 @@ Snapshot Editor::snapshot() {
     now.mix.buses.push_back(std::move(settings));
     now.meters.push_back(bus.meter());
   }
-  if (now.voices.size() > most_voices) {
-    std::ranges::partial_sort(now.voices, now.voices.begin() + most_voices, {}, [](const VoiceInfo& info) {
+  std::vector<VoiceInfo> voices = engine_->voices();
+  if (voices.size() > most_voices) {
+    std::ranges::partial_sort(voices, voices.begin() + most_voices, {}, [](const VoiceInfo& info) {
       return std::pair(info.is_virtual, info.voice.id());
     });
-    now.voices.resize(most_voices);
+    voices.resize(most_voices);
+  }
+  for (const VoiceInfo& info : voices) {
+    now.voices.push_back({info, voice_values(info.voice).value_or(VoiceValues{})});
   }
   for (Audition& audition : now.auditions) audition.position = audition.voice.position();
   or_refuse(engine_->spectrum(now.spectrum));
@@ -86,9 +90,10 @@ void Editor::restore_customs(PlainBuses& edits) {
   // The page could never put one back.
   for (const BusSettings& edit : edits.buses) {
     const auto present = engine_->bus(edit.name).settings().effects;
-    if (!edit.effects || !present) continue;
+    if (!present || !(edit.effects || edit.remove)) continue;
     for (const Effect& effect : *present) {
-      if (!std::holds_alternative<Custom>(effect) || std::ranges::count(*edit.effects, effect) > 0) continue;
+      const bool kept = edit.effects && std::ranges::count(*edit.effects, effect) > 0;
+      if (kept || !std::holds_alternative<Custom>(effect)) continue;
       throw Refusal(Status::refused,
                     fmt::format("bus '{}': only the game can remove a custom effect", edit.name));
     }
@@ -105,6 +110,7 @@ void Editor::remember(const BusSettings& edit) {
   auto kept = std::ranges::find(unsaved_, edit.name, &BusSettings::name);
   if (kept == unsaved_.end()) kept = unsaved_.insert(kept, {edit.name});
   if (!options_.save_only_edits) return;
+  kept->remove = edit.remove;
   const BusSettings clamped = engine_->bus(edit.name).settings();
   for_each_row(bus_keys, [&](const auto& key) {
     if (key.field(edit)) key.field(*kept) = key.field(clamped);

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include <mixtide/panel.hpp>
+#include "core/src/params/voice_params.hpp"
 #include "io/src/internal/engine_ref.hpp"
 
 namespace mixtide::detail::panel {
@@ -35,11 +36,16 @@ struct PlainBuses {
   std::vector<CustomPlace> customs{};
 };
 
+struct ListedVoice {
+  VoiceInfo info{};
+  VoiceValues values{};
+};
+
 /// The engine at one moment.
 struct Snapshot {
   PlainBuses mix{};
   std::vector<BusMeter> meters{};  ///< In the order of the buses.
-  std::vector<VoiceInfo> voices{};
+  std::vector<ListedVoice> voices{};
   std::vector<Event> incidents{};  ///< Newest first.
   std::vector<Audition> auditions{};
   std::array<std::uint8_t, 1024> spectrum{};
