@@ -154,7 +154,9 @@ void Editor::save_edits() const {
   for (const Bus& bus : engine_->buses()) {
     if (buses.find(bus.name()) == nullptr) edits.push_back({bus.name(), bus.settings().parent});
   }
-  edits.insert(edits.end(), unsaved_.begin(), unsaved_.end());
+  for (const BusSettings& edit : unsaved_) {
+    if (!edit.remove || buses.find(edit.name) != nullptr) edits.push_back(edit);
+  }
   if (const auto problems = buses.check(edits); !problems.empty()) {
     throw Refusal(Status::refused,
                   fmt::format("{}: not saved: {}", file().string(), problems[0].error.message()));
