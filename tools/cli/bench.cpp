@@ -5,7 +5,7 @@
 #include "tools/cli/bench_callbacks.hpp"
 #include "tools/cli/bench_workload.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/cli/json_line.hpp"
+#include "tools/cli/json_output.hpp"
 
 namespace mixtide::cli {
 namespace {
@@ -43,43 +43,37 @@ class Report {
     const double fit = std::min<double>(std::floor(1e9 / output_rate / ns), limits::voices);
     line(fmt::format("  {:<9} {:>16.2f} {:>20.0f}{}", name, ns, fit,
                      fit == limits::voices ? " (the limit)" : ""));
-    resamplers_.emplace_back()
-        .text("name", name)
-        .number("nsPerVoiceFrame", ns)
-        .number("voicesInRealTime", fit);
+    resamplers_.push_back({{"name", name}, {"nsPerVoiceFrame", ns}, {"voicesInRealTime", std::lround(fit)}});
   }
 
   void callback(int frames, const CallbackTimes& times) {
     const Percentiles& us = times.us;
     line(fmt::format("  {:>6} {:>9.0f} {:>7.0f} {:>7.0f} {:>7.0f} {:>7.0f}   {} of {}", frames,
                      times.deadline_us, us.p50, us.p99, us.p999, us.worst, times.late, times.callbacks));
-    callbacks_.emplace_back()
-        .number("frames", frames)
-        .number("deadlineUs", rounded(times.deadline_us))
-        .number("p50Us", rounded(us.p50))
-        .number("p99Us", rounded(us.p99))
-        .number("p999Us", rounded(us.p999))
-        .number("worstUs", rounded(us.worst))
-        .number("count", times.callbacks)
-        .number("late", times.late);
+    callbacks_.push_back({{"frames", frames},
+                          {"deadlineUs", rounded(times.deadline_us)},
+                          {"p50Us", rounded(us.p50)},
+                          {"p99Us", rounded(us.p99)},
+                          {"p999Us", rounded(us.p999)},
+                          {"worstUs", rounded(us.worst)},
+                          {"count", times.callbacks},
+                          {"late", times.late}});
   }
 
   void finish(int voices) const {
     if (!json_) return;
-    print(JsonLine()
-              .text("version", version())
-              .text("simd", simd_target())
-              .number("rate", output_rate)
-              .number("voices", voices)
-              .objects("resamplers", resamplers_)
-              .objects("callbacks", callbacks_)
-              .str());
+    print_json({{"version", version()},
+                {"simd", simd_target()},
+                {"rate", output_rate},
+                {"voices", voices},
+                {"resamplers", resamplers_},
+                {"callbacks", callbacks_}});
   }
 
  private:
   bool json_;
-  std::vector<JsonLine> resamplers_;
-  std::vector<JsonLine> callbacks_;
+  Json resamplers_ = Json::array();
+  Json callbacks_ = Json::array();
 };
 
 }  // namespace

@@ -2,24 +2,23 @@
 
 #include <mixtide/device.hpp>
 #include "tools/cli/console.hpp"
-#include "tools/cli/json_line.hpp"
+#include "tools/cli/json_output.hpp"
 
 namespace mixtide::cli {
 
 Status run(const Devices& devices) {
   auto found = list_devices();
   if (!found) return fail(found.error());
-  std::vector<JsonLine> list;
+  Json list = Json::array();
   for (const DeviceInfo& device : *found) {
     if (devices.json) {
-      list.emplace_back()
-          .number("index", device.index)
-          .text("name", device.name)
-          .text("api", device.api)
-          .number("channels", device.channels)
-          .number("rate", device.rate)
-          .number("latency", device.latency.count())
-          .flag("default", device.is_default);
+      list.push_back({{"index", device.index},
+                      {"name", device.name},
+                      {"api", device.api},
+                      {"channels", device.channels},
+                      {"rate", device.rate},
+                      {"latency", device.latency.count()},
+                      {"default", device.is_default}});
     } else {
       print(fmt::format("{:>3}  {}{}: {}, {}, {} Hz, {:.1f} ms", device.index, device.name,
                         device.is_default ? " (default)" : "", device.api,
@@ -28,7 +27,7 @@ Status run(const Devices& devices) {
     }
   }
   if (devices.json) {
-    print_list(list);
+    print_json(list, 2);
   } else if (found->empty()) {
     print("no sound devices");
   }

@@ -4,7 +4,7 @@
 
 #include <mixtide/inspect.hpp>
 #include "tools/cli/console.hpp"
-#include "tools/cli/json_line.hpp"
+#include "tools/cli/json_output.hpp"
 
 namespace mixtide::cli {
 namespace {
@@ -13,25 +13,22 @@ Seconds time_of(Frames frames, const AudioInfo& info) {
   return Seconds(static_cast<double>(frames) / info.format.rate);
 }
 
-JsonLine as_json(const std::string& file, const AudioInfo& info) {
+Json as_json(const std::string& file, const AudioInfo& info) {
   auto rounded = [](double db) { return std::round(db * 1000) / 1000; };
-  JsonLine json;
-  json.text("file", file)
-      .text("format", info.encoding.container)
-      .text("codec", info.encoding.codec)
-      .number("rate", info.format.rate)
-      .number("channels", info.format.channels)
-      .number("frames", info.frames)
-      .number("duration", time_of(info.frames, info).count());
-  if (const auto& loop = info.format.loop) {
-    json.number("loopStartFrame", loop->start).number("loopEndFrame", loop->end);
-  } else {
-    json.null("loopStartFrame").null("loopEndFrame");
-  }
-  return json.number("peakDb", rounded(info.loudness.peak_db))
-      .number("truePeakDb", rounded(info.loudness.true_peak_db.value_or(NAN)))
-      .number("lufs", rounded(info.loudness.lufs))
-      .texts("warnings", info.warnings);
+  const auto& loop = info.format.loop;
+  return {{"file", file},
+          {"format", info.encoding.container},
+          {"codec", info.encoding.codec},
+          {"rate", info.format.rate},
+          {"channels", info.format.channels},
+          {"frames", info.frames},
+          {"duration", time_of(info.frames, info).count()},
+          {"loopStartFrame", loop ? Json(loop->start) : Json()},
+          {"loopEndFrame", loop ? Json(loop->end) : Json()},
+          {"peakDb", rounded(info.loudness.peak_db)},
+          {"truePeakDb", rounded(info.loudness.true_peak_db.value_or(NAN))},
+          {"lufs", rounded(info.loudness.lufs)},
+          {"warnings", info.warnings}};
 }
 
 void describe(const std::string& file, const AudioInfo& info) {
@@ -55,7 +52,7 @@ void describe(const std::string& file, const AudioInfo& info) {
 
 Status run(const Info& info) {
   Status status = Status::done;
-  std::vector<JsonLine> list;
+  Json list = Json::array();
   for (const std::string& file : info.files) {
     Progress progress;
     auto found = inspect_audio(file, {.progress = [&](double done) { return progress.show(file, done); }});
@@ -66,7 +63,7 @@ Status run(const Info& info) {
     for (const std::string& warning : found->warnings) warn(warning);
     info.json ? list.push_back(as_json(file, *found)) : describe(file, *found);
   }
-  if (info.json) print_list(list);
+  if (info.json) print_json(list, 2);
   return status;
 }
 

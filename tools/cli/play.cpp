@@ -8,7 +8,7 @@
 #include <mixtide/scene_player.hpp>
 #include "tools/cli/console.hpp"
 #include "tools/cli/interrupt.hpp"
-#include "tools/cli/json_line.hpp"
+#include "tools/cli/json_output.hpp"
 #include "tools/cli/line_input.hpp"
 #include "tools/cli/play_extras.hpp"
 #include "tools/cli/sources.hpp"
@@ -21,19 +21,15 @@ using namespace std::chrono_literals;
 constexpr auto tick = 4ms;
 
 void print_end(const SceneVoice& voice) {
-  auto seconds = [](std::optional<Seconds> time) {
-    return time ? std::optional(time->count()) : std::nullopt;
-  };
-  JsonLine json;
-  json.text("event", to_string(EventKind::voice_ended));
-  voice.id.empty() ? json.null("id") : json.text("id", voice.id);
-  print(json.text("sound", voice.sound)
-            .text("bus", voice.bus)
-            .number("start", seconds(voice.start))
-            .number("end", seconds(voice.end))
-            .text("outcome", to_string(*voice.outcome))
-            .text("reason", voice.message)
-            .str());
+  const auto seconds = [](std::optional<Seconds> time) { return time ? Json(time->count()) : Json(); };
+  print_json({{"event", to_string(EventKind::voice_ended)},
+              {"id", voice.id.empty() ? Json() : Json(voice.id)},
+              {"sound", voice.sound},
+              {"bus", voice.bus},
+              {"start", seconds(voice.start)},
+              {"end", seconds(voice.end)},
+              {"outcome", to_string(*voice.outcome)},
+              {"reason", voice.message}});
 }
 
 class Playback {

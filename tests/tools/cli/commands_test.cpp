@@ -102,8 +102,8 @@ TEST(Command, InfoDescribesEachFileThatItCanRead) {
   write_wav(folder / "loop.wav", Samples(100), 48000, 1, LoopPoints{10, 90});
   Finished run = folder.mixtide({"info", "--json", "none.wav", "loop.wav"});
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("frames": 100,)"),
-                             HasSubstr(R"("loopStartFrame": 10, "loopEndFrame": 90, "peakDb": null)")));
+  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("frames": 100,)"), HasSubstr(R"("loopStartFrame": 10,)"),
+                             HasSubstr(R"("loopEndFrame": 90,)"), HasSubstr(R"("peakDb": null)")));
 }
 
 TEST(Command, ConvertGoesOnPastABadFile) {

@@ -89,14 +89,14 @@ TEST_F(Play, TakesEventsFromStandardInput) {
   play.send("{\"do\": \"stpo\"}\n{\"do\": \"stop\", \"id\": \"x\"}\n{\"do\": \"stop\", ");
   play.send("\"id\": \"h\"}\n");
   ASSERT_TRUE(eventually([&] { return play.out().ends_with('\n'); }));
-  EXPECT_THAT(play.out(), AllOf(HasSubstr(R"("id": "h", "sound": "hum", "bus": "sfx")"),
-                                HasSubstr(R"("outcome": "stopped")")));
+  EXPECT_THAT(play.out(),
+              AllOf(HasSubstr(R"("id":"h","sound":"hum","bus":"sfx")"), HasSubstr(R"("outcome":"stopped")")));
 
   // Once the input has closed, a loop plays to its end.
   play.send("{\"do\": \"play\", \"sound\": \"none.wav\"}\n{\"do\": \"music\", \"sound\": \"tone.wav\"}");
   Finished run = play.wait();
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("outcome": "failed")"), HasSubstr(R"("outcome": "finished")")));
+  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("outcome":"failed")"), HasSubstr(R"("outcome":"finished")")));
   EXPECT_THAT(run.err, AllOf(HasSubstr("line 4: do: unknown verb"), HasSubstr("line 5: unknown id"),
                              HasSubstr("none.wav")));
   EXPECT_NEAR(peak(heard()), 0.4, 1e-3);
@@ -112,7 +112,7 @@ TEST(Devices, TheDriversPrintNothing) {
 
 TEST_F(Play, ListsTheServerAsADevice) {
   EXPECT_THAT(start({"devices"}).wait().out, HasSubstr("system (default)"));
-  EXPECT_THAT(start({"devices", "--json"}).wait().out, HasSubstr(R"("channels": 2, "rate": 48000)"));
+  EXPECT_THAT(start({"devices", "--json"}).wait().out, HasSubstr("\"channels\": 2,\n    \"rate\": 48000"));
 }
 
 }  // namespace

@@ -86,6 +86,28 @@ TEST_F(Debugging, ExplainsTotalIsTheGainThatIsHeard) {
   EXPECT_NEAR(quietest, heard.back() / 0.5, 0.002);
 }
 
+TEST_F(Debugging, ExplainNamesWhatTheTablesHold) {
+  folder.write("scene.json", R"({"duration": 0.5,
+    "buses": [{"name": "sfx", "effects": [{"type": "filter"}, {"type": "reverb"}]}],
+    "events": [{"do": "play", "sound": "dc.wav", "id": "a", "gainDb": 6, "lowpass": 900},
+               {"do": "play", "sound": "dc.wav", "id": "b", "gainDb": -60, "volume": 0.01}]})");
+  EXPECT_THAT(explain("--id", "a").out, AllOf(ContainsRegex("gainDb +1.995 +6.0 dB"), HasSubstr("lowpass"),
+                                              HasSubstr("filter"), HasSubstr("reverb")));
+  EXPECT_THAT(explain("--id", "b").out, HasSubstr("below -80 dB, most of all by its gainDb"));
+}
+
+TEST_F(Debugging, ARemovedBusIsExplainedAndPlotted) {
+  folder.write("scene.json", R"({"duration": 1,
+    "buses": [{"name": "cave", "volume": 0.25}, {"name": "pool", "parent": "cave"}],
+    "events": [{"do": "play", "sound": "dc.wav", "id": "a", "bus": "cave", "loop": true},
+               {"at": 0.3, "do": "bus", "name": "cave", "remove": true},
+               {"at": 0.6, "do": "bus", "name": "later"},
+               {"at": 0.6, "do": "play", "sound": "dc.wav", "bus": "later"}]})");
+  EXPECT_THAT(explain("--id", "a").out,
+              AllOf(ContainsRegex("cave: volume +0.250"), ContainsRegex("total +1.000")));
+  EXPECT_THAT(plot(), AllOf(HasSubstr("cave, 0:00"), HasSubstr("later, 0:00")));
+}
+
 TEST_F(Debugging, ExplainSuggestsTheNearestName) {
   const Finished wrong = explain("--id", "thme");
   EXPECT_EQ(wrong.status, 2);

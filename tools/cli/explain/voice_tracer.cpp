@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/src/internal/mixer_hooks.hpp"
+#include "core/src/params/effect_params.hpp"
+
 namespace mixtide::cli {
 namespace {
 
@@ -17,12 +20,48 @@ double from_db(double db) {
   return std::pow(10, db / 20);
 }
 
+/// Calls `act(param, value)` for each parameter in one of these units that the voice has a value for.
+template <detail::Unit... Units, class Act>
+void for_each_value(const VoiceInfo& info, Act act) {
+  const auto values = detail::voice_values(info.voice).value_or(detail::VoiceValues{});
+  detail::for_each_row(detail::voice_params, [&](const auto& row) {
+    if constexpr (detail::OneOf<std::remove_cvref_t<decltype(row.field(values))>, float,
+                                std::optional<float>>) {
+      const double value = detail::to_number(row.field(values));
+      if (((row.unit == Units) || ...) && !std::isnan(value)) act(row, value);
+    }
+  });
+}
+
+/// The voice's parameters that are gains.
+std::vector<Stage> own_gains(const VoiceInfo& info) {
+  std::vector<Stage> stages;
+  for_each_value<detail::Unit::gain, detail::Unit::decibels>(
+      info, [&](const detail::Param& param, double value) {
+        stages.push_back({std::string(param.key), param.unit == detail::Unit::gain ? value : from_db(value)});
+      });
+  return stages;
+}
+
+double product(std::span<const Stage> stages) {
+  double gain = 1;
+  for (const Stage& stage : stages) gain *= stage.gain;
+  return gain;
+}
+
 std::string why_virtual(const VoiceInfo& info, const MixerOptions& options) {
   if (info.distance_gain == 0) return "virtual: too far from the listener to be heard";
-  if (info.volume == 0) return "virtual: its volume is 0";
-  if (info.fade == 0 && info.volume * info.distance_gain >= audible_again) return "virtual: faded out";
-  if (info.volume * info.fade * info.distance_gain < audible_again)
-    return "virtual: its own gain is below -80 dB";
+  std::vector<Stage> stages = own_gains(info);
+  for (const Stage& stage : stages) {
+    if (stage.gain == 0) return fmt::format("virtual: its {} is 0", stage.name);
+  }
+  stages.push_back({"distance", info.distance_gain});
+  if (info.fade == 0 && product(stages) >= audible_again) return "virtual: faded out";
+  stages.push_back({"fade", info.fade});
+  if (product(stages) < audible_again) {
+    return fmt::format("virtual: its own gain is below -80 dB, most of all by its {}",
+                       std::ranges::min(stages, {}, &Stage::gain).name);
+  }
   return fmt::format("virtual: audibleVoices is {}, and others rank above it by priority ({}), then loudness",
                      options.audible_voices, info.priority);
 }
@@ -77,13 +116,14 @@ VoiceTracer::Route VoiceTracer::route_from(const Engine& engine, std::string nam
     for (const Effect& effect : *settings.effects) {
       const auto* gain = std::get_if<Gain>(&effect);
       const auto* compressor = std::get_if<Compressor>(&effect);
-      plain_db += gain != nullptr         ? std::min(gain->gain_db, 24.0f)
+      plain_db += gain != nullptr         ? gain->gain_db
                   : compressor != nullptr ? compressor->makeup_db.value_or(0)
                                           : 0;
       if (gain != nullptr || (compressor != nullptr && compressor->makeup_db)) continue;
-      const char* kind = compressor != nullptr                    ? "automatic make-up gain"
-                         : std::holds_alternative<Filter>(effect) ? "filter"
-                                                                  : "reverb";
+      const std::string_view kind =
+          compressor != nullptr
+              ? "automatic make-up gain"
+              : detail::describe(effect, [](const auto& each, const auto&) { return each.name; });
       route.notes.insert(fmt::format("the {} on \"{}\"", kind, name));
     }
     for (const Send& send : *settings.sends)
@@ -125,22 +165,23 @@ void VoiceTracer::follow(const Engine& engine, const VoiceInfo& info, const Rout
   for (const Stage& hindrance : route.hindrances) note(story, {hindrance.name, first, next, hindrance.gain});
   story.notes.insert(route.notes.begin(), route.notes.end());
 
-  double total = info.is_virtual ? 0.0 : double{info.volume} * info.fade * info.distance_gain;
-  for (const Stage& stage : route.stages) total *= stage.gain;
+  for_each_value<detail::Unit::hertz>(info, [&](const detail::Param& param, double) {
+    story.notes.insert(fmt::format("its {}", param.key));
+  });
+
+  std::vector<Stage> stages = own_gains(info);
+  stages.insert(
+      stages.end(),
+      {{"fade", info.fade}, {"distance", info.distance_gain}, {"being mixed", info.is_virtual ? 0.0 : 1.0}});
+  stages.insert(stages.end(), route.stages.begin(), route.stages.end());
+  const double total = product(stages);
   const bool passing = info.state == VoiceState::stopping || (info.fade > story.last_fade && info.fade < 1);
   story.last_fade = info.fade;
   const bool loudest = !story.loudest || total > story.loudest->total;
   const bool quietest = !passing && (!story.quietest || total < story.quietest->total);
   if (!loudest && !quietest) return;
 
-  Moment moment{next,
-                total,
-                {{"volume", info.volume},
-                 {"fade", info.fade},
-                 {"distance", info.distance_gain},
-                 {"being mixed", info.is_virtual ? 0.0 : 1.0}}};
-  moment.distance = info.distance;
-  moment.stages.insert(moment.stages.end(), route.stages.begin(), route.stages.end());
+  Moment moment{next, total, std::move(stages), info.distance};
   if (loudest) story.loudest = moment;
   if (quietest) story.quietest = std::move(moment);
 }

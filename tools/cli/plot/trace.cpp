@@ -22,9 +22,9 @@ void Trace::add_quantum(Engine& engine, Frames first) {
   const int quantum = engine.options().quantum;
   if (column_frames_ == 0) column_frames_ = quantum;
   if (first >= most_columns * column_frames_) widen_columns();
-  const std::vector<Bus> all = engine.buses();
-  for (const Bus& bus : std::span(all).subspan(buses_.size())) {
-    buses_.push_back({bus, bus.name(), bus.settings().parent.value_or("")});
+  if (auto now = engine.buses(); now != present_) {
+    present_ = std::move(now);
+    for (const Bus& bus : present_) follow(bus);
   }
 
   samples_.resize(2 * quantum);
@@ -41,6 +41,13 @@ void Trace::add_quantum(Engine& engine, Frames first) {
     trace.columns.back().add(column);
   }
   if (first % column_frames_ == 0) look_at_voices(engine, first);
+}
+
+/// A bus that is made again under a removed one's name carries on in its panel.
+void Trace::follow(const Bus& bus) {
+  const auto known = std::ranges::find(buses_, bus.name(), &BusTrace::name);
+  if (known == buses_.end()) return buses_.push_back({bus, bus.name(), bus.settings().parent.value_or("")});
+  known->bus = bus;
 }
 
 void Trace::widen_columns() {

@@ -41,11 +41,13 @@ class Trace {
   std::span<const Stretch> stretches(VoiceId voice) const;
 
  private:
+  void follow(const Bus& bus);
   void widen_columns();
   void look_at_voices(const Engine& engine, Frames first);
 
   Frames column_frames_ = 0;
-  std::vector<BusTrace> buses_;
+  std::vector<Bus> present_;
+  std::vector<BusTrace> buses_;  // Removed ones too.
   std::unordered_map<VoiceId, std::vector<Stretch>> stretches_;
   std::vector<float> samples_;
 };
