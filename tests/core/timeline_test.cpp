@@ -241,6 +241,57 @@ TEST(Timeline, AScopeThatThrowsIsNotHeard) {
   EXPECT_EQ(rig.end_of(voice).outcome, Outcome::stopped);
 }
 
+TEST(Timeline, ANestedTogetherIsPartOfTheOuterOneUnlessItThrows) {
+  Rig rig;
+  rig.together([&] {
+    rig.together([&] { rig.play(dc_clip(0.5f)); });
+    const auto gives_up = [&] {
+      rig.play(dc_clip(1));
+      throw std::runtime_error("the game gave up");
+    };
+    EXPECT_THROW(rig.together(gives_up), std::runtime_error);
+    rig.together([&] { rig.play(dc_clip(0.25f)); });
+    rig.play(dc_clip(0.125f));
+  });
+  EXPECT_EQ(rig.run(128), Samples(128, 0.875f));
+}
+
+TEST(Timeline, ADatedEditToOneEffectLeavesTheOthersAsTheyAreByThen) {
+  const std::vector<std::function<void(Rig&, Bus)>> ways{
+      [](Rig& rig, Bus bus) {
+        rig.together([&] { bus.set_effect(0, Gain{-20}), bus.set_effect(1, Gain{0}); });
+      },
+      [](Rig& rig, Bus bus) {
+        rig.at(1000, [&] { bus.set_effect(1, Gain{0}); });
+        bus.set_effect(0, Gain{-20});
+      },
+      [](Rig& rig, Bus bus) {
+        rig.at(1000, [&] { bus.set_effect(0, Gain{-20}); });
+        rig.at(2000, [&] { bus.clear(); });
+      },
+      [](Rig& rig, Bus bus) {
+        rig.at(1000, [&] { bus.clear(); });
+        bus.set_effects({Gain{-20}});
+      },
+  };
+  for (const auto& way : ways) {
+    Rig rig;
+    must(rig.bus("sfx").set_effects({Gain{0}, Filter{.frequency = 10000}}));
+    way(rig, rig.bus("sfx"));
+    rig.run(4800);
+    rig.play(dc_clip());
+    EXPECT_NEAR(rig.run(1000).back(), 0.05, 1e-5) << &way - ways.data();
+    EXPECT_EQ(rig.bus("sfx").settings().effects->front(), Effect(Gain{-20})) << &way - ways.data();
+  }
+}
+
+TEST(Timeline, ADefinitionFollowsABusWhoseMakingIsCancelled) {
+  Rig rig;
+  const Mix mix{{{"cave", "ui"}}, {{"drip", {.files = {"drip.wav"}, .defaults = {.bus = "cave"}}}}};
+  EXPECT_TRUE(rig.at(1000, [&] { must(rig.apply(mix)); }).cancel());
+  EXPECT_EQ(rig.sound_definition("drip")->defaults.bus, "ui");
+}
+
 TEST(Timeline, TakesFarMoreCallsThanItHasRoomFor) {
   Rig rig({.voices = 4});
   const Clip tick = dc_clip(0.5f, 1);

@@ -36,7 +36,7 @@ class MIXTIDE_API Bus {
   bool muted() const;
   /// Whether pause() holds this bus itself.
   bool paused() const;
-  /// The present levels.
+  /// The present levels. Any thread may read them.
   BusMeter meter() const;
 
   /// 0..1. Allocates nothing.

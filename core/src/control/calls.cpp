@@ -80,9 +80,9 @@ void Control::rehome(BusId bus, BusId heir) {
   }
 }
 
-Result<> Control::edit_buses(std::span<const BusSettings> edits, Over over) {
+Result<> Control::edit_buses(std::span<const BusSettings> edits, Over over, std::uint32_t inherited) {
   if (!valid(over)) return Error(ErrorCode::invalid_argument, "the time for a bus edit is NaN or infinite");
-  return buses.edit(edits, ramp(over));
+  return buses.edit(edits, ramp(over), inherited);
 }
 
 }  // namespace mixtide::detail

@@ -74,7 +74,7 @@ struct Control {
   }
   /// The voices of a bus that has gone are now on `heir`.
   void rehome(BusId bus, BusId heir);
-  Result<> edit_buses(std::span<const BusSettings> edits, Over over);
+  Result<> edit_buses(std::span<const BusSettings> edits, Over over, std::uint32_t inherited = 0);
 
   // play.cpp
   VoiceId play(const PlayRequest& request, const PlayOptions& given);

@@ -33,10 +33,7 @@ std::uint64_t Timeline::at(Frames frame, Calls calls) {
 }
 
 void Timeline::together(Calls calls) {
-  if (scope_ == nullptr || !scope_->waits) return static_cast<void>(run({.waits = true}, date_, calls));
-  const Frames date = date_;
-  calls.run();
-  date_ = date;
+  run({.waits = true}, date_, calls);
 }
 
 std::uint64_t Timeline::run(Scope scope, Frames date, Calls calls) {
@@ -64,13 +61,24 @@ void Timeline::close(const Scope& scope, Frames outer_date) {
   date_ = outer_date;
   refresh();
   if (scope_ == nullptr) return seal();
-  if (scope.first == nullptr || scope_->waits) return;
+  if (scope.first == nullptr || (scope_->waits && !scope.waits)) return;
+  Scope& outer = *scope_;
+  Batch& first = *scope.first;
+  if (outer.waits && outer.current != nullptr && outer.current->key.frame == first.key.frame) {
+    // One `together` inside another is part of it, unless it threw.
+    if (!first.is(Batch::State::waiting)) return;
+    while (Call* call = first.calls.pop()) outer.current->calls.push(*call);
+    outer.current->needs_sounds |= first.needs_sounds;
+    open_.sift([&](const Batch& batch) { return &batch == &first; });
+    first.claim(Batch::State::cancelled);
+    return batches_.give(first);
+  }
   // Calls for one frame keep their order, so what follows must not join an earlier batch.
-  scope_->current = nullptr;
+  outer.current = outer.waits ? scope.current : nullptr;
   if (!scope.waits) return;
-  if (scope_->last != nullptr) scope_->last->sibling = cue_of(*scope.first);
-  if (scope_->first == nullptr) scope_->first = scope.first;
-  scope_->last = scope.last;
+  if (outer.last != nullptr) outer.last->sibling = cue_of(first);
+  if (outer.first == nullptr) outer.first = &first;
+  outer.last = scope.last;
 }
 
 Batch& Timeline::open_batch(Scope& scope) {
@@ -79,7 +87,7 @@ Batch& Timeline::open_batch(Scope& scope) {
   std::construct_at(&batch);
   batch.index = index;
   batch.key = {frame(), ++serial_};
-  must_book_ |= date_ >= present_ || open_.front() != nullptr;
+  must_book_ |= date_ >= present_;
   open_.push(batch);
   if (scope.last != nullptr) scope.last->sibling = cue_of(batch);
   if (scope.first == nullptr) scope.first = &batch;
@@ -113,7 +121,7 @@ bool Timeline::can_be_queued(const Batch& batch) const noexcept {
 
 void Timeline::seal() {
   if (open_.front() == nullptr) return;
-  if (!std::exchange(must_book_, false) && can_be_queued(*open_.front())) {
+  if (!std::exchange(must_book_, false) && open_.front()->next == nullptr && can_be_queued(*open_.front())) {
     Batch& batch = *open_.pop();
     batch.claim(Batch::State::run);
     batch.holders = 1;

@@ -7,6 +7,7 @@
 
 #include <mixtide/mix.hpp>
 #include "core/src/link/link.hpp"
+#include "core/src/params/effect_params.hpp"
 #include "dsp/dynamics/ducker.hpp"
 #include "dsp/effects/effect.hpp"
 
@@ -52,12 +53,32 @@ struct BusChange {
   std::shared_ptr<const Chain> chain{};  ///< Handed back by itself, as are the rules.
   std::shared_ptr<const DuckRules> ducks{};
   std::optional<std::vector<SendGain>> sends{};
+  /// A bit for each effect of the chain that the game did not give. It keeps the values that it has by then.
+  std::uint32_t inherited = 0;
 
   // Control's own.
   BusSettings said{};     ///< The same in the game's words.
   bool cleared = false;   ///< The chain's built-in effects start afresh.
   std::size_t bytes = 0;  ///< About how much memory its new effects took.
 };
+
+/// Whether a chain can inherit from the `present` one, which may have changed since it was dated.
+inline bool can_inherit(std::span<const Effect> chain, std::uint32_t inherited,
+                        std::span<const Effect> present) noexcept {
+  for (std::size_t i = 0; i < chain.size() && chain.size() == present.size(); ++i) {
+    if ((inherited >> i & 1U) != 0 && chain[i].index() != present[i].index()) return false;
+  }
+  return inherited == 0 || chain.size() == present.size();
+}
+
+/// Gives the effects that a change says their inherited values, or drops them if they have none to take.
+inline void inherit(BusChange& change, std::span<const Effect> present) {
+  std::optional<std::vector<Effect>>& effects = change.said.effects;
+  if (effects && !can_inherit(*effects, change.inherited, present)) effects.reset();
+  for (std::size_t i = 0; effects && i < effects->size(); ++i) {
+    if ((change.inherited >> i & 1U) != 0 && !is_custom(present[i])) (*effects)[i] = present[i];
+  }
+}
 
 /// New buses are made first, and removals last.
 struct BusEdit : Parcel {

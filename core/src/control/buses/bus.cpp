@@ -86,12 +86,13 @@ bool Bus::paused() const {
   return with_bus(*this, [](Control&, const BusRecord& bus) { return bus.paused; });
 }
 
+// Any thread may call this, so it reads nothing but atomics.
 BusMeter Bus::meter() const {
-  return with_bus(*this, [](Control& control, const BusRecord& bus) {
-    const detail::BusStatus& status = control.link.buses[detail::index_of(bus.id)];
-    if (status.id.get() != bus.id) return BusMeter{};
-    return BusMeter{status.peak.get(), status.rms.get(), status.duck_gain.get(), status.reduction_db.get()};
-  });
+  const Control* control = detail::registry::find(mixer_);
+  if (control == nullptr) return {};
+  const detail::BusStatus& status = control->link.buses[detail::index_of(id_)];
+  if (status.id.get() != id_ || status.gone == id_) return {};
+  return {status.peak.get(), status.rms.get(), status.duck_gain.get(), status.reduction_db.get()};
 }
 
 Result<> Bus::set_volume(float volume, Over over) const {
@@ -118,7 +119,7 @@ Result<> Bus::set_effect(std::size_t index, const Effect& effect, Over over) con
         !detail::valid_effect(effect) || !detail::valid(over)) {
       BusSettings edit{.name = bus.settings.name, .effects = effects};
       (*edit.effects)[index] = effect;
-      return control.edit_buses({&edit, 1}, over);
+      return control.edit_buses({&edit, 1}, over, ~(1U << index));
     }
     const std::uint64_t insert = bus.inserts[index]->id;
     const Command tune =
@@ -181,7 +182,7 @@ void Bus::clear() const {
         if (model.under(bus->id, id_) && !bus->inserts.empty())
           edits.push_back({.name = bus->settings.name, .effects = bus->settings.effects});
       }
-      if (!edits.empty()) static_cast<void>(control.buses.edit(edits, detail::default_ramp, true));
+      if (!edits.empty()) static_cast<void>(control.buses.edit(edits, detail::default_ramp, ~0U, true));
     });
   });
 }

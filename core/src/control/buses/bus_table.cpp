@@ -84,7 +84,7 @@ void BusTable::resolve(BusChange& change, IdOf id_of) const {
   }
 }
 
-Result<> BusTable::edit(std::span<const BusSettings> edits, int ramp, bool afresh) {
+Result<> BusTable::edit(std::span<const BusSettings> edits, int ramp, std::uint32_t inherited, bool afresh) {
   control_.loans.free_returned();
   const bool dated = control_.timeline.books();
   BusModel& model = dated ? plan(control_.timeline.frame()) : now_;
@@ -93,7 +93,10 @@ Result<> BusTable::edit(std::span<const BusSettings> edits, int ramp, bool afres
   auto edit = std::make_shared<BusEdit>();
   edit->ramp = ramp;
   for (const BusSettings& each : edits)
-    add_change(*edit, {.removes = each.remove, .said = clamped_edit(each), .cleared = afresh});
+    add_change(*edit, {.removes = each.remove,
+                       .inherited = dated ? inherited : 0,
+                       .said = clamped_edit(each),
+                       .cleared = afresh});
   for (BusChange& change : edit->changes) {
     if (change.said.effects) factory_.make_chain(change, afresh ? nullptr : model.find(change.said.name));
   }
@@ -123,17 +126,18 @@ Result<> BusTable::edit(std::span<const BusSettings> edits, int ramp, bool afres
 /// Makes an edit now.
 void BusTable::post(std::shared_ptr<BusEdit> edit) {
   const Outbox::Hold hold(control_.outbox);
-  const std::vector<BusChange> changes = edit->changes;
+  std::vector<BusChange> changes = edit->changes;
   release(*edit);
   control_.outbox.post(std::move(edit));
-  lay(now_, changes);
+  lay(now_, std::move(changes));
 }
 
 /// The changes must fit the model.
-void BusTable::lay(BusModel& model, std::span<const BusChange> changes) {
+void BusTable::lay(BusModel& model, std::vector<BusChange> changes) {
   std::vector<BusSettings> said;
-  for (const BusChange& change : changes) {
+  for (BusChange& change : changes) {
     if (change.creates && model.find(change.bus) == nullptr) model.add(change.said.name, change.bus);
+    if (change.inherited != 0) inherit(change, *model.find(change.bus)->settings.effects);
     if (change.said.effects) model.find(change.bus)->inserts = change.chain->inserts;
     said.push_back(change.said);
   }
@@ -184,7 +188,6 @@ void BusTable::make(const Command& command, bool dated) {
     const auto place = std::ranges::find(bus->inserts, insert, &Insert::id) - bus->inserts.begin();
     if (place < std::ssize(bus->inserts))
       set_number((*bus->settings.effects)[place], static_cast<int>(command.generation), number);
-    planned_.reset();
   }
   control_.send(command, dated);
 }

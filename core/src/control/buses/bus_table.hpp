@@ -26,8 +26,9 @@ class BusTable {
   /// Of a removed bus too, for a while.
   std::string name_of(BusId id) const;
 
-  /// All or nothing. With `afresh`, the built-in effects that are given lose their state.
-  Result<> edit(std::span<const BusSettings> edits, int ramp, bool afresh = false);
+  /// All or nothing. `inherited` is as in BusChange. With `afresh`, the built-in effects lose their state.
+  Result<> edit(std::span<const BusSettings> edits, int ramp, std::uint32_t inherited = 0,
+                bool afresh = false);
   /// Counts a bus's command as made. Unless the renderer has had it `dated`, it is sent.
   void make(const Command& command, bool dated);
   /// Forgets a dated edit that was cancelled.
@@ -52,7 +53,7 @@ class BusTable {
   void release(const BusEdit& edit);
   template <class IdOf>
   void resolve(BusChange& change, IdOf id_of) const;
-  void lay(BusModel& model, std::span<const BusChange> changes);
+  void lay(BusModel& model, std::vector<BusChange> changes);
   void post(std::shared_ptr<BusEdit> edit);
   BusChange restate(const BusRecord& bus, const BusSettings& keys);
 

@@ -50,7 +50,7 @@ BusModel& BusTable::plan(Frames frame) {
        ++next) {
     std::vector<BusChange> changes = next->second.edit->changes;
     if (next->second.epoch != epoch_) fit(changes, *planned_);
-    lay(*planned_, changes);
+    lay(*planned_, std::move(changes));
     planned_to_ = next->first;
   }
   return *planned_;
@@ -80,13 +80,27 @@ void BusTable::unmake(const Command& command) {
   for (const BusChange& change : edit->changes) {
     if (!change.creates || tenants_[index_of(change.bus)].plans > 0 || now_.has_had(change.bus)) continue;
     const BusId parent = change.parent.value_or(master_bus);
-    control_.rehome(change.bus, now_.has_had(parent) ? now_.home(parent) : master_bus);
+    const BusId heir = now_.has_had(parent) ? now_.home(parent) : master_bus;
+    control_.rehome(change.bus, heir);
+    if (now_.find(change.said.name) == nullptr) control_.sounds.rehome(change.said.name, name_of(heir));
   }
 }
 
 void BusTable::make_edit(const Command& command, bool dated) {
   const auto [edit, epoch] = take_pending(command);
-  if (!dated) control_.loans.recall(*edit);
+  if (!dated) {
+    control_.loans.recall(*edit);
+    // In the queue it may be merged with others, so it cannot leave its values to the renderer.
+    for (BusChange& change : edit->changes) {
+      const BusRecord* bus = now_.find(change.bus);
+      if (change.inherited == 0 || bus == nullptr) continue;
+      inherit(change, *bus->settings.effects);
+      change.inherited = 0;
+      change.chain = change.said.effects
+                         ? std::make_shared<Chain>(Chain{{}, change.chain->inserts, *change.said.effects})
+                         : nullptr;
+    }
+  }
   // Behind a backlog, the renderer has made this edit ahead of others that the game made first.
   const bool disturbed = epoch != epoch_ || (dated && control_.outbox.backlogged());
   if (!disturbed && !dated) return post(edit);
@@ -111,7 +125,7 @@ void BusTable::make_edit(const Command& command, bool dated) {
       // Only the renderer has made this one. It takes a name that no bus can have on its way out.
       now_.add("", change.bus);
       outcome->changes.push_back({.bus = change.bus, .removes = true, .said = {.remove = true}});
-      lay(now_, std::span(outcome->changes).last(1));
+      lay(now_, {outcome->changes.back()});
     }
   }
   control_.outbox.post(outcome);

@@ -35,6 +35,7 @@ void Journal::note_edit(const BusEdit& edit) {
   for (const BusChange& change : edit.changes)
     noted.push_back({.bus = change.bus,
                      .creates = change.creates,
+                     .inherited = change.inherited,
                      .said = without_objects(change.said),
                      .cleared = change.cleared});
 }
@@ -67,7 +68,7 @@ std::vector<Change> Journal::read(const BusModel& buses) {
     std::vector<BusChange> all;
     for (const BusRecord* bus : buses.buses())
       all.push_back({.bus = bus->id, .said = without_objects(bus->settings)});
-    read_edit(link_.clock, {}, all, EditPart::whole);
+    read_edit(link_.clock, {}, std::move(all), EditPart::whole);
     note_gap(link_.clock, "update() was called too seldom, and commands went unrecorded");
   }
   std::ranges::move(std::exchange(gaps_, {}), std::back_inserter(out_));
@@ -125,21 +126,23 @@ void Journal::read_bus(const JournalEntry& entry) {
   tell(entry.frame, {std::move(edit)}, over(command.ramp));
 }
 
-void Journal::read_edit(Frames frame, Over ramp, const std::vector<BusChange>& changes, EditPart part) {
+void Journal::read_edit(Frames frame, Over ramp, std::vector<BusChange> changes, EditPart part) {
   // The first edit makes the default buses, which every scene has.
   const bool first = buses_.front().id == no_bus;
   std::vector<BusSettings> emptied;
   std::vector<BusSettings> edits;
-  for (const BusChange& change : changes) {
+  for (BusChange& change : changes) {
     const BusSettings& said = change.said;
     if (!includes(part, change) || said.name.empty()) continue;
     KnownBus& bus = buses_[index_of(change.bus)];
     const bool is_new = bus.id != change.bus;
     if (is_new) bus = {change.bus, said.name};
+    inherit(change, bus.effects);
     if (said.effects) bus.effects = *said.effects;
     if (said.effects && std::ranges::any_of(*said.effects, is_custom))
       out_.push_back({.frame = frame, .gap = "a custom effect was put on the bus '" + said.name + "'"});
-    if (change.cleared) emptied.push_back({.name = said.name, .effects = std::vector<Effect>{}});
+    if (change.cleared && said.effects)
+      emptied.push_back({.name = said.name, .effects = std::vector<Effect>{}});
     if (first) continue;
     edits.push_back(said);
     // Without a parent, a scene's reader would suspect a slip in the name of another bus.

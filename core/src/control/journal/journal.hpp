@@ -47,7 +47,7 @@ class Journal {
 
   void read_voice(const JournalEntry& entry);
   void read_bus(const JournalEntry& entry);
-  void read_edit(Frames frame, Over ramp, const std::vector<BusChange>& changes, EditPart part);
+  void read_edit(Frames frame, Over ramp, std::vector<BusChange> changes, EditPart part);
   void tell(Frames frame, std::vector<BusSettings> edits, Over ramp);
   Action describe(const Play& play, const JournalEntry& entry) const;
   Action describe(const Command& command, std::string id) const;

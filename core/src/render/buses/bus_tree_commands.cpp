@@ -128,7 +128,7 @@ void BusTree::change(RenderBus& bus, const BusChange& change, int ramp) noexcept
   bus.awake = true;
   if (change.volume) bus.volume.move_to(*change.volume, frames);
   if (change.muted) bus.mute.move_to(*change.muted ? 0.0f : 1.0f, frames);
-  if (change.chain) bus.chain.adopt(change.chain.get(), frames, context_.link);
+  if (change.chain) bus.chain.adopt(change.chain.get(), frames, context_.link, change.inherited);
   if (change.ducks) bus.duck.adopt(change.ducks.get(), context_.link);
   if (change.sends) {
     for (const RenderBus* to : bus.targets) bus.route_to(*to).sends = 0;

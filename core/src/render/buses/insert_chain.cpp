@@ -18,7 +18,10 @@ bool InsertChain::List::same_effects(const List& other) const noexcept {
   return true;
 }
 
-void InsertChain::adopt(const Chain* chain, int frames, Link& link) noexcept {
+void InsertChain::adopt(const Chain* chain, int frames, Link& link, std::uint32_t inherited) noexcept {
+  if (inherited != 0 &&
+      (wanted_.chain == nullptr || !can_inherit(chain->values, inherited, wanted_.chain->values)))
+    return link.returned.give(*chain);
   List list{.chain = chain};
   for (; chain != nullptr && list.size < chain->inserts.size(); ++list.size) {
     Insert& insert = *chain->inserts[list.size];
@@ -26,7 +29,8 @@ void InsertChain::adopt(const Chain* chain, int frames, Link& link) noexcept {
     if (insert.tune == nullptr) continue;
     const auto has_it = [&](const List& each) { return each.find(*insert.processor) < each.size; };
     const bool stays = has_it(wanted_) || has_it(current_) || (crossfading() && has_it(previous_));
-    insert.values = chain->values[list.size];
+    insert.values =
+        (inherited >> list.size & 1U) != 0 ? wanted_.inserts[list.size]->values : chain->values[list.size];
     insert.tune(insert, stays ? frames : 0);
     // A dated edit can bring back an effect that another took out, with its old sound still in it.
     if (std::exchange(insert.used, true) && !stays) insert.processor->reset();

@@ -17,7 +17,8 @@ namespace mixtide::detail {
 class InsertChain {
  public:
   /// Effects that stay ramp to their values over `frames`; the rest crossfade. `chain` may be null.
-  void adopt(const Chain* chain, int frames, Link& link) noexcept;
+  /// `inherited` is as in BusChange.
+  void adopt(const Chain* chain, int frames, Link& link, std::uint32_t inherited = 0) noexcept;
   /// The built-in effect with this id in the latest chain, and its place there; null if there is none.
   std::pair<Insert*, std::size_t> find(std::uint64_t id) const noexcept;
   void process(dsp::Block block, StereoBuffer<>& scratch) noexcept;
