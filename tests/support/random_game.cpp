@@ -100,6 +100,7 @@ void RandomGame::play() {
                       .fade_in = over(),
                       .stream = rules_.streams && below(kind < 2 ? 2 : 8) == 0,
                       .lowpass = maybe(between(50, 20000), 5),
+                      .highpass = maybe(between(20, 2000), 8),
                       .gain_db = maybe(between(-20, 10), 5),
                       .position = maybe(place()),
                       .max_distance = maybe(between(50, 2000)),
@@ -128,7 +129,10 @@ void RandomGame::change_voice() {
     case 7: voice.set_pitch(between(0, 8), time); break;
     case 8: voice.fade_to(between(-0.3f, 1), time); break;
     case 9: voice.set_loop(below(2) == 0); break;
-    case 10: voice.set_lowpass(maybe(between(10, 30000), 2), time); break;
+    case 10:
+      (voice.*(below(2) == 0 ? &Voice::set_lowpass : &Voice::set_highpass))(maybe(between(10, 30000), 2),
+                                                                            time);
+      break;
     case 11: voice.set_position(place(), time); break;
     case 12:
       voice.set_falloff({between(0, 200), between(0, 2000), Attenuation(below(3)), between(0, 3)}, time);

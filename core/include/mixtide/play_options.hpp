@@ -24,6 +24,7 @@ struct PlayOptions {
   std::optional<Seconds> fade_in{};          ///< None, or 5 ms from an offset.
   std::optional<bool> stream{};              ///< Decode while playing instead of loading; false.
   std::optional<float> lowpass{};            ///< Hz, 12 dB/octave; none.
+  std::optional<float> highpass{};           ///< Likewise.
   std::optional<float> gain_db{};            ///< -60..24; 0. A stage of its own, beside the volume.
   std::optional<Position> position{};        ///< Makes the voice spatial.
   std::optional<float> min_distance{};       ///< 100.

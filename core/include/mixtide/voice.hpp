@@ -57,8 +57,9 @@ class MIXTIDE_API Voice {
   bool fade_to(float gain, Over over = {}) const;
   /// Switching looping off plays on to the end.
   bool set_loop(bool loop) const;
-  /// Sets the cutoff in Hz, or with std::nullopt takes the filter out.
+  /// Set a cutoff in Hz, or with std::nullopt take the filter out.
   bool set_lowpass(std::optional<float> frequency, Over over = {}) const;
+  bool set_highpass(std::optional<float> frequency, Over over = {}) const;
   /// -60..24 dB. A stage of its own, for levels that the volume cannot reach.
   bool set_gain_db(float gain_db, Over over = {}) const;
   /// Moves the voice, and makes it spatial if it was not.

@@ -15,6 +15,7 @@ struct VoiceValues {
   int priority = 0;
   bool loop = false;
   std::optional<float> lowpass{};
+  std::optional<float> highpass{};
   std::optional<Position> position{};
   float min_distance = Falloff{}.min_distance;
   float max_distance = Falloff{}.max_distance;
@@ -46,6 +47,7 @@ inline constexpr auto voice_params = std::tuple_cat(
             {.key = "gainDb", .unit = Unit::decibels, .low = -60, .high = 24, .ranks = true}),
         row(MIXTIDE_FIELD(loop), {.key = "loop", .ramps = false, .ranks = true}),
         row(MIXTIDE_FIELD(lowpass), {.key = "lowpass", .unit = Unit::hertz, .low = 10, .clearable = true}),
+        row(MIXTIDE_FIELD(highpass), {.key = "highpass", .unit = Unit::hertz, .low = 10, .clearable = true}),
     },
     falloff_params,
     std::tuple{

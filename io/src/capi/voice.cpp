@@ -109,6 +109,11 @@ mixtide_result mixtide_voice_set_lowpass(mixtide_engine* engine, mixtide_voice v
   return set(engine, voice, [&](Voice v) { return v.set_lowpass(cutoff(frequency), to_over(over)); });
 }
 
+mixtide_result mixtide_voice_set_highpass(mixtide_engine* engine, mixtide_voice voice, float frequency,
+                                          double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_highpass(cutoff(frequency), to_over(over)); });
+}
+
 mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice voice,
                                           mixtide_position position, double over) {
   return set(engine, voice, [&](Voice v) { return v.set_position(to_position(position), to_over(over)); });

@@ -114,18 +114,22 @@ TEST_F(Parity, MusicWithPlayOptionsOnABusThatIsTunedAndRemoved) {
   auto play = looping;
   play.bus = "cave";
   play.pitch = 1.5f;
+  play.highpass = 300;
   mixtide_music_options music;
   mixtide_music_options_init(&music, sizeof music);
   music.volume = 0.5f;
   music.play = &play;
   const mixtide_voice id = mixtide_play_music(engine, "b.wav", &music);
-  const Voice track = cpp.play_music("b.wav", {.bus = "cave", .volume = 0.5f, .pitch = 1.5f});
+  const Voice track =
+      cpp.play_music("b.wav", {.bus = "cave", .volume = 0.5f, .pitch = 1.5f, .highpass = 300});
   compare("music");
   gain.gain_db = -9;
   EXPECT_EQ(mixtide_bus_set_effect(engine, "cave", 0, &gain, 0.01), MIXTIDE_OK);
   EXPECT_EQ(mixtide_voice_set_gain_db(engine, id, 4, 0.02), MIXTIDE_OK);
   must(cave.set_effect(0, Gain{-9}, 10ms));
   track.set_gain_db(4, 20ms);
+  EXPECT_EQ(mixtide_voice_set_highpass(engine, id, 900, 0.01), MIXTIDE_OK);
+  track.set_highpass(900, 10ms);
   compare("tuned");
   EXPECT_EQ(mixtide_bus_remove(engine, "cave", 0.02), MIXTIDE_OK);
   must(cave.remove(20ms));

@@ -152,4 +152,8 @@ bool Voice::set_lowpass(std::optional<float> frequency, Over over) const {
   return set<voice_param("lowpass")>(*this, frequency, over);
 }
 
+bool Voice::set_highpass(std::optional<float> frequency, Over over) const {
+  return set<voice_param("highpass")>(*this, frequency, over);
+}
+
 }  // namespace mixtide

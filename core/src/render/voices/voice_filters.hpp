@@ -17,6 +17,7 @@ class VoiceFilters {
   };
   static constexpr std::array kinds{
       Kind{voice_param("lowpass"), &VoiceValues::lowpass, dsp::VoiceFilter::lowpass},
+      Kind{voice_param("highpass"), &VoiceValues::highpass, {1, -dsp::VoiceFilter::damping, -1}},
   };
 
  public:

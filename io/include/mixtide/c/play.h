@@ -33,6 +33,7 @@ typedef struct mixtide_play_options {
   void (*on_end)(void* user);  ///< Called by mixtide_update() if the voice ends as finished.
   void* user;                  ///< Passed to `on_end`.
   float gain_db;               ///< -60..24; 0. A stage of its own, beside the volume.
+  float highpass;              ///< Hz, 12 dB/octave; none.
 } mixtide_play_options;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_play_options_init(mixtide_play_options* options, size_t size);

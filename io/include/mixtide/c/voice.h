@@ -34,9 +34,11 @@ MIXTIDE_API mixtide_result mixtide_voice_fade_to(mixtide_engine* engine, mixtide
                                                  double over);
 /// Switching looping off plays on to the end.
 MIXTIDE_API mixtide_result mixtide_voice_set_loop(mixtide_engine* engine, mixtide_voice voice, int32_t loop);
-/// Sets the cutoff in Hz, or with MIXTIDE_UNSET takes the filter out.
+/// Set a cutoff in Hz, or with MIXTIDE_UNSET take the filter out.
 MIXTIDE_API mixtide_result mixtide_voice_set_lowpass(mixtide_engine* engine, mixtide_voice voice,
                                                      float frequency, double over);
+MIXTIDE_API mixtide_result mixtide_voice_set_highpass(mixtide_engine* engine, mixtide_voice voice,
+                                                      float frequency, double over);
 /// Moves the voice, and makes it spatial if it was not.
 MIXTIDE_API mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice voice,
                                                       mixtide_position position, double over);
