@@ -3,6 +3,7 @@
 
 #include "core/src/params/effect_params.hpp"
 #include "dsp/dynamics/compressor.hpp"
+#include "dsp/effects/delay.hpp"
 #include "dsp/effects/filter.hpp"
 #include "dsp/effects/gain.hpp"
 #include "dsp/effects/reverb.hpp"
@@ -29,6 +30,11 @@ struct CompressorCase {
   using Effect = dsp::Compressor;
   static constexpr Compressor first{};
   static constexpr Compressor second{-40, 3, 0, 0s, 1ms, 2};
+};
+struct DelayCase {
+  using Effect = dsp::Delay;
+  static constexpr Delay first{0.0125s, 0.3f, 0.35f};
+  static constexpr Delay second{0.002s, 0.1f, 0.6f};
 };
 struct GainCase {
   using Effect = dsp::Gain;
@@ -58,7 +64,7 @@ class EveryEffect : public testing::Test {
     return run(fresh, input);
   }
 };
-using Cases = testing::Types<FilterCase, ReverbCase, CompressorCase, GainCase>;
+using Cases = testing::Types<FilterCase, ReverbCase, CompressorCase, GainCase, DelayCase>;
 TYPED_TEST_SUITE(EveryEffect, Cases);
 
 TYPED_TEST(EveryEffect, ChangesWithoutAClickEvenMidRamp) {
@@ -150,6 +156,31 @@ TYPED_TEST(EveryEffect, RampsAlikeOnEveryTargetAndQuantum) {
     for (const int quantum : {32, 1024})
       EXPECT_LT(max_difference(render(quantum), expected), 2e-5) << quantum;
   });
+}
+
+TEST(Delay, EchoesFallByTheFeedback) {
+  for (const int frames : {48, 100, 12000, 480000}) {
+    dsp::Delay delay(test_rate, {Seconds(1.0 * frames / test_rate), 0.5f, 0.25f});
+    const Stereo output = run(delay, Stereo(impulse((frames * 5 / 2 / test_quantum + 1) * test_quantum)));
+    Samples expected(output.left.size());
+    expected[0] = 0.75f;
+    for (std::size_t echo = 1; echo * frames < expected.size(); ++echo)
+      expected[echo * frames] = std::ldexp(0.5f, -static_cast<int>(echo));
+    EXPECT_EQ(max_difference(output.left, expected), 0) << frames;
+  }
+}
+
+TEST(Delay, ANewTimeIsACrossfadeBetweenTwoTaps) {
+  dsp::Delay delay(test_rate, {10ms, 0, 1});
+  const Samples input = noise(4096, 1);
+  const auto change = [&](int frame) {
+    if (frame == 2048) delay.set({20ms, 0, 1}, 1000);
+  };
+  const Samples output = run(delay, Stereo(input), change).left;
+  for (int i = 1024; i < 4096; ++i) {
+    const double share = std::clamp((i - 2048) / 1000.0, 0.0, 1.0);
+    ASSERT_NEAR(output[i], (1 - share) * input[i - 480] + share * input[i - 960], 1e-6) << i;
+  }
 }
 
 TEST(Gain, RampsLinearlyUpToItsLimit) {

@@ -50,6 +50,14 @@ struct Gain {
   bool operator==(const Gain&) const = default;
 };
 
+/// Echoes at 1, `feedback`, `feedback` squared and so on.
+struct Delay {
+  Seconds time{0.25};     ///< Between echoes, from 1 ms to 10 s. A change crossfades.
+  float feedback = 0.3f;  ///< 0..0.99.
+  float wet = 0.35f;      ///< The output is (1 - wet) dry + wet echoes.
+  bool operator==(const Delay&) const = default;
+};
+
 /// One quantum of planar audio.
 struct AudioBlock {
   std::span<float* const> channels;  ///< Left, then right.
@@ -71,7 +79,7 @@ class MIXTIDE_API CustomEffect {
 };
 
 /// One entry of a bus's insert chain.
-using Effect = std::variant<Filter, Reverb, Compressor, Gain, std::shared_ptr<CustomEffect>>;
+using Effect = std::variant<Filter, Reverb, Compressor, Gain, std::shared_ptr<CustomEffect>, Delay>;
 
 /// Turns a bus down while another one sounds.
 struct DuckRule {

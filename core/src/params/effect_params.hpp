@@ -64,6 +64,13 @@ template <>
 inline constexpr auto descriptor<Gain> = effect(
     "gain", 3, 1, 0, row(MIXTIDE_FIELD(gain_db), {"gainDb", Unit::decibels, -144, 24, "Gain", {-48, 24}}));
 
+template <>
+inline constexpr auto descriptor<Delay> =
+    effect("delay", 5, 100, 20,
+           row(MIXTIDE_FIELD(time), {"time", Unit::seconds, 0.001, 10, "Time", {0.01, 10, true}}),
+           row(MIXTIDE_FIELD(feedback), {"feedback", Unit::none, 0, 0.99, "Feedback", {0, 0.99}}),
+           row(MIXTIDE_FIELD(wet), {"wet", Unit::none, 0, 1, "Wet", {0, 1}}));
+
 using CustomInsert = std::shared_ptr<CustomEffect>;
 
 /// A game's own effect has no parameters of ours, and cannot be made again, so it outweighs all.

@@ -38,7 +38,7 @@ class Tables : public testing::Test {
 
   /// Renders a scene, and requires its capture to sound the same.
   Samples hear(const std::string& members) const {
-    const std::string scene = R"({"duration": 0.3, "limiter": false, "audibleVoices": 2, )" + members + "}";
+    const std::string scene = R"({"duration": 0.56, "limiter": false, "audibleVoices": 2, )" + members + "}";
     Samples heard = folder.hear(scene, {.engine = {.capture = folder / "run.json"}});
     const Samples again = folder.hear(read_bytes(folder / "run.json"));
     EXPECT_EQ(max_difference(heard, slice(again, 0, heard.size())), 0) << members;

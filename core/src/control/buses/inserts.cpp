@@ -5,6 +5,7 @@
 #include "core/src/params/effect_params.hpp"
 #include "dsp/base/bus_kernels.hpp"
 #include "dsp/dynamics/compressor.hpp"
+#include "dsp/effects/delay.hpp"
 #include "dsp/effects/filter.hpp"
 #include "dsp/effects/gain.hpp"
 #include "dsp/effects/reverb.hpp"
@@ -13,7 +14,7 @@ namespace mixtide::detail {
 namespace {
 
 /// What processes the built-in alternatives of Effect. One that has none here fails to compile.
-using Processors = std::tuple<dsp::Filter, dsp::Reverb, dsp::Compressor, dsp::Gain>;
+using Processors = std::tuple<dsp::Filter, dsp::Reverb, dsp::Compressor, dsp::Gain, dsp::Delay>;
 
 template <class Values, std::size_t Index = 0>
 auto processor_for() {

@@ -14,7 +14,8 @@ enum {
   MIXTIDE_EFFECT_REVERB = 1,
   MIXTIDE_EFFECT_COMPRESSOR = 2,
   MIXTIDE_EFFECT_GAIN = 3,
-  MIXTIDE_EFFECT_CUSTOM = 4
+  MIXTIDE_EFFECT_CUSTOM = 4,
+  MIXTIDE_EFFECT_DELAY = 5
 };
 /// The responses of Web Audio's BiquadFilterNode.
 enum {
@@ -38,7 +39,7 @@ typedef struct mixtide_effect {
   float gain_db;                 ///< Gain, and peaking and shelf filters: 0.
   double seconds;                ///< Reverb: the length of the tail; 1.5.
   double pre_delay;              ///< Reverb: silence before the tail; 0.
-  float wet;                     ///< Reverb: the output is (1 - wet) dry + wet tail; 0.35.
+  float wet;                     ///< Reverb and delay: the output is (1 - wet) dry + wet tail; 0.35.
   float damping;                 ///< Reverb: 0..1, how much sooner high frequencies die; 0.3.
   float decay;                   ///< Reverb: the steepness of the tail; 3.
   float threshold_db;            ///< Compressor: -24.
@@ -48,6 +49,8 @@ typedef struct mixtide_effect {
   double attack;                 ///< Compressor: 0.003.
   double release;                ///< Compressor: 0.25.
   mixtide_custom_effect custom;  ///< Custom: which. It reads as 0 for an effect written in C++.
+  double time;                   ///< Delay: between echoes, from 1 ms to 10 s; 0.25.
+  float feedback;                ///< Delay: 0..0.99, each echo over the last; 0.3.
 } mixtide_effect;
 /// Sets the defaults of every type.
 MIXTIDE_API void mixtide_effect_init(mixtide_effect* effect, size_t size);
