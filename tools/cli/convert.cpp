@@ -19,6 +19,7 @@ Status run(const Convert& convert) {
   auto plan = plan_conversion({convert.inputs.begin(), convert.inputs.end()}, convert.output, options);
   if (!plan) return fail(plan.error());
   options.format = plan->format;
+  options.reencode = plan->reencode;
   if (!plan->skipped.empty()) {
     say("skipping " + counted(plan->skipped.size(), "file that is not audio", "files that are not audio"));
   }

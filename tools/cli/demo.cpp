@@ -3,6 +3,8 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
+#include <sstream>
 
 #include <mixtide/atomic_file.hpp>
 #include <mixtide/audio_writer.hpp>
@@ -42,8 +44,40 @@ Result<> write_demo(const fs::path& folder) {
   return write_file_atomically(folder / "demo.json", demo::scene);
 }
 
-Status play_or_render(const Demo& demo, const fs::path& folder) {
+std::string bytes_of(const fs::path& file) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(file, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+// Adds the files that are missing. One that is there is either the same already, or somebody's work.
+Status export_demo(const Demo& demo, const fs::path& folder) {
+  const fs::path target = demo.export_to;
+  std::error_code error;
+  fs::create_directories(target / "sounds", error);
+  if (error) return fail(Error(ErrorCode::output, fmt::format("{}: {}", demo.export_to, error.message())));
+  std::size_t kept = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_directory()) continue;
+    const fs::path file = target / entry.path().lexically_relative(folder);
+    const std::string bytes = bytes_of(entry.path());
+    if (!fs::is_regular_file(file, error)) {
+      if (auto written = write_file_atomically(file, bytes); !written) return fail(written.error());
+    } else if (bytes_of(file) != bytes) {
+      warn(file.string() + ": it differs from the demo's, so it is kept; delete it to get the demo's");
+      ++kept;
+    }
+  }
+  const std::string scene = (target / "demo.json").string();
+  print(kept == 0 ? fmt::format("wrote {} and its sounds", scene)
+                  : fmt::format("wrote what {} lacked, and kept {}", demo.export_to,
+                                counted(kept, "edited file", "edited files")));
+  return demo.output.empty() ? Status::done : run(Render{.scene = scene, .output = demo.output});
+}
+
+Status use_demo(const Demo& demo, const fs::path& folder) {
   if (auto written = write_demo(folder); !written) return fail(written.error());
+  if (!demo.export_to.empty()) return export_demo(demo, folder);
   const std::string scene = folder / "demo.json";
   if (!demo.output.empty()) return run(Render{.scene = scene, .output = demo.output});
   print(
@@ -59,19 +93,13 @@ Status play_or_render(const Demo& demo, const fs::path& folder) {
 
 Status run(const Demo& demo) {
   catch_interrupts();
-  if (!demo.export_to.empty()) {
-    if (auto written = write_demo(demo.export_to); !written) return fail(written.error());
-    const std::string scene = fs::path(demo.export_to) / "demo.json";
-    print(fmt::format("wrote {} and its sounds", scene));
-    return demo.output.empty() ? Status::done : run(Render{.scene = scene, .output = demo.output});
-  }
   // The demo is an ordinary scene with ordinary files, which live only as long as it runs.
   std::string folder = fs::temp_directory_path() / "mixtide-demo-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) {
     return fail(
         Error(ErrorCode::output, fmt::format("{}: {}", folder, std::generic_category().message(errno))));
   }
-  const Status status = play_or_render(demo, folder);
+  const Status status = use_demo(demo, folder);
   std::error_code ignored;
   fs::remove_all(folder, ignored);
   return status;

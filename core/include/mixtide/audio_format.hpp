@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 
 #include <mixtide/export.h>
+#include <mixtide/limits.hpp>
 #include <mixtide/result.hpp>
 #include <mixtide/units.hpp>
 
@@ -22,15 +24,23 @@ struct AudioFormat {
   int rate = 48000;
   int channels = 1;
   std::optional<LoopPoints> loop{};  ///< The sound's own loop points, if it has any.
+  /// For a file, clip or stream with another layout of 3 or more channels, its WAV channel mask: one bit for
+  /// each channel, rising. Otherwise 0.
+  std::uint32_t speakers = 0;
   bool operator==(const AudioFormat&) const = default;
 };
 
 /// Fails, naming the limit, on a rate or channel count that Mixtide does not take.
-MIXTIDE_API Result<> check_format(const AudioFormat& format);
+MIXTIDE_API Result<> check_format(const AudioFormat& format, int min_rate = limits::min_rate);
+
+/// The WAV channel mask of a format within the limits: its own `speakers`, or the usual ones for its
+/// channels.
+MIXTIDE_API std::uint32_t speakers_of(const AudioFormat& format) noexcept;
 
 /// Folds interleaved frames of 2..8 channels into interleaved stereo, which may start at the same address.
 /// Quad gives (L + SL) / 2; other layouts L + sqrt(1/2) (C + left surrounds), with LFE dropped.
-MIXTIDE_API void fold_to_stereo(std::span<const float> samples, int channels,
-                                std::span<float> stereo) noexcept;
+/// `speakers` is as in AudioFormat.
+MIXTIDE_API void fold_to_stereo(std::span<const float> samples, int channels, std::span<float> stereo,
+                                std::uint32_t speakers = 0) noexcept;
 
 }  // namespace mixtide

@@ -98,7 +98,7 @@ ClipBuilder::~ClipBuilder() {
 
 Result<> ClipBuilder::begin(const AudioFormat& format, Frames expected_frames) {
   if (!clip_ || source_channels_ != 0) return out_of_order();
-  if (auto checked = check_format(format); !checked) return checked;
+  if (auto checked = check_format(format, limits::min_sound_rate); !checked) return checked;
   ClipData& data = *Access::data(clip_);
   data.format = format;
   data.format.channels = std::min(format.channels, 2);
@@ -120,8 +120,10 @@ Result<> ClipBuilder::append(std::span<const float> samples) {
   const std::size_t added = samples.size() / source_channels_;
   if (auto room = reserve(data, filled - padding + added); !room) return room;
   for (int c = 0; c < data.format.channels; ++c) data.storage[c].resize(filled + added);
+  std::vector<float> folded(data.format.speakers != 0 ? 2 * added : 0);
+  if (!folded.empty()) fold_to_stereo(samples, source_channels_, folded, data.format.speakers);
   detail::to_planes(
-      samples, source_channels_,
+      folded.empty() ? samples : folded, folded.empty() ? source_channels_ : 2,
       {data.storage[0].data() + filled, data.storage[data.format.channels - 1].data() + filled});
   return {};
 }
@@ -136,6 +138,7 @@ Result<> ClipBuilder::finish() {
     data.storage[c].shrink_to_fit();
   }
   data.planes = {data.storage[0].data() + padding, data.storage[data.format.channels - 1].data() + padding};
+  data.format.speakers = 0;
   data.length = static_cast<Frames>(frames);
   data.state.store(LoadState::ready, std::memory_order_release);
   clip_ = {};

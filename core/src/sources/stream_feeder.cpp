@@ -30,7 +30,7 @@ Result<> StreamFeeder::open() {
   if (!decoder_) return Error(ErrorCode::invalid_argument, "the stream has no decoder");
   const Result<StreamInfo> info = decoder_->open();
   if (!info) return info.error();
-  if (auto checked = check_format(info->format); !checked) return checked;
+  if (auto checked = check_format(info->format, limits::min_sound_rate); !checked) return checked;
   channels_ = info->format.channels;
   decoded_.resize(page_frames * channels_);
   wanted_.reserve(StreamPages::page_count);
@@ -55,7 +55,9 @@ Result<Refill> StreamFeeder::decode_next() {
   const Frames frames = std::clamp<Frames>(*read, 0, page_frames);
   if (first + frames == 0) return Error(ErrorCode::bad_file, "the sound has no frames");
   if (frames < page_frames && first + frames < demand->order.length) pages_->length = first + frames;
-  if (frames > 0) pages_->store(*missing, std::span(decoded_).first(frames * channels_), channels_, wanted_);
+  if (channels_ > 2) fold_to_stereo(decoded_, channels_, decoded_, pages_->format.speakers);
+  const int kept = pages_->format.channels;
+  if (frames > 0) pages_->store(*missing, std::span(decoded_).first(frames * kept), kept, wanted_);
   return Refill::worked;
 }
 

@@ -31,6 +31,8 @@ class MIXTIDE_API AtomicFile {
   Result<> write(std::string_view bytes);
   /// Writes at a place of the caller's choice, to fill in a header for instance.
   Result<> write_at(std::uint64_t offset, std::span<const std::byte> bytes);
+  /// Reads back what was written, which a device such as /dev/null cannot.
+  Result<> read_at(std::uint64_t offset, std::span<std::byte> bytes);
   /// The length so far, in bytes.
   std::uint64_t size() const;
   /// Flushes the file to disk and gives it its name. Fails if any write did.

@@ -21,11 +21,11 @@ struct Encoding {
   bool compressed = false;  ///< FLAC, Vorbis, Opus or MP3.
 };
 
-/// Decodes WAV, AIFF, FLAC, Ogg Vorbis, Opus and MP3, told apart by content, in constant memory. One thread
+/// Decodes WAV, AIFF, FLAC, Ogg Vorbis, Opus and MP3, told apart by content, piece by piece. One thread
 /// at a time; never the audio thread. Every error and warning starts with the file's name.
 class MIXTIDE_API AudioReader {
  public:
-  /// Reads the headers of `file`. `name` is only for messages.
+  /// Reads the headers of `file`, and finds its length. `name` is only for messages.
   [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file, std::string name);
   /// The same for a file on disk.
   [[nodiscard]] static Result<AudioReader> open(const std::filesystem::path& path);
@@ -40,12 +40,11 @@ class MIXTIDE_API AudioReader {
   const AudioFormat& format() const;
   /// Its container and codec.
   const Encoding& encoding() const;
-  /// The length that the file declares, if any, and the true one once a read has reached the end. A damaged
-  /// file holds less than it declares, so read until the end.
+  /// The true length, whatever the file declares. It is never empty.
   std::optional<Frames> frames() const;
 
-  /// Fills `samples` with whole interleaved frames, in WAV channel order, and gives their number: fewer only
-  /// at the end. NaN and infinity become 0; nothing is clipped.
+  /// Fills `samples` with whole interleaved frames, in the order of format(), and gives their number: fewer
+  /// only at the end. What damage has taken is silence, NaN and infinity become 0, and nothing is clipped.
   Result<Frames> read(std::span<float> samples);
   /// Makes `frame` the next to be read, exactly. Past the end, reads give 0 frames.
   Result<> seek(Frames frame);

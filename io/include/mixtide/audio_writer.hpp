@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <mixtide/audio_format.hpp>
+#include <mixtide/progress.hpp>
 
 namespace mixtide {
 
@@ -26,7 +27,8 @@ struct WriteOptions {
   /// Kbit/s for all channels together, for Ogg, Opus and MP3. By default 128 for stereo, where the rate
   /// allows.
   std::optional<int> bitrate{};
-  std::optional<LoopPoints> loop{};  ///< Kept by WAV and Ogg Vorbis, and left out of the others.
+  std::optional<LoopPoints> loop{};  ///< Kept by every format but MP3.
+  std::uint32_t speakers = 0;        ///< As in AudioFormat. Only WAV and FLAC take an unusual layout.
 };
 
 /// Writes a sound file that appears under its name only when complete, as AtomicFile does. One thread at a
@@ -43,9 +45,15 @@ class MIXTIDE_API AudioWriter {
   /// Without commit(), discards what was written.
   ~AudioWriter();
 
-  /// Appends whole interleaved frames. Integer formats round and clip. NaN and infinity become 0.
+  /// Appends whole interleaved frames. NaN and infinity become 0.
   Result<> write(std::span<const float> samples);
-  /// Finishes the file and gives it its name. Fails if any write did.
+  /// How far the sound so far must be turned down to fit a format of integers, in dB; otherwise 0. Nothing is
+  /// clipped: the whole file is turned down by this much.
+  double excess_db() const;
+  /// Does all of commit() but give the file its name, so that several can be completed first. Integers are
+  /// encoded only now, and are turned down by at least `turn_down_db`, to keep such files in balance.
+  [[nodiscard]] Result<> finish(double turn_down_db = 0, const ProgressCallback& progress = {});
+  /// Finishes the file, if need be, and gives it its name. Fails if any write did.
   [[nodiscard]] Result<> commit();
 
  private:

@@ -22,14 +22,14 @@ struct ConvertOptions {
 
 /// What convert_audio() did.
 struct Converted {
-  std::filesystem::path output{};       ///< Where the file is: one passed through has its own extension.
+  std::filesystem::path output{};       ///< Where the file is.
   bool passed_through = false;          ///< It is a copy of the input, byte for byte.
   std::vector<std::string> warnings{};  ///< Each names the file.
 };
 
-/// Converts one file, making the output's folders. Input that is already compressed is copied unchanged,
-/// unless the target is WAV or AIFF. The input is never replaced, and a failure leaves an earlier output as
-/// it was.
+/// Converts one file to `output`, making its folders. Input that is already compressed is copied unchanged
+/// only if it keeps its name and its rate, and `format` names a compressed one, as in the jobs of a plan for
+/// a folder. The input is never replaced, and a failure leaves an earlier output as it was.
 MIXTIDE_API Result<Converted> convert_audio(const std::filesystem::path& input,
                                             const std::filesystem::path& output,
                                             const ConvertOptions& options = {});
@@ -45,6 +45,7 @@ struct ConvertPlan {
   FileFormat format = FileFormat::ogg;           ///< Give this as ConvertOptions::format to every job.
   std::vector<ConvertJob> jobs{};                ///< In the inputs' order, and by name within a folder.
   std::vector<std::filesystem::path> skipped{};  ///< Files inside folders that are not audio.
+  bool reencode = false;  ///< Give this as ConvertOptions::reencode. It is set if the output is one file.
 };
 
 /// Plans `mixtide convert INPUTS -o OUTPUT`, and writes nothing. `output` is a folder if it is one already,

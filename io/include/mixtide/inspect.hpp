@@ -14,7 +14,7 @@ namespace mixtide {
 struct AudioInfo {
   Encoding encoding{};
   AudioFormat format{};
-  Frames frames = 0;  ///< Counted, whatever the file declares.
+  Frames frames = 0;  ///< The true length, whatever the file declares.
   Loudness loudness{};
   std::vector<std::string> warnings{};  ///< Each names the file.
 };

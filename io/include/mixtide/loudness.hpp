@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -19,8 +20,9 @@ struct Loudness {
 /// What a LoudnessMeter is fed, and what it measures.
 struct LoudnessOptions {
   int rate = 48000;
-  int channels = 2;        ///< In WAV order.
-  bool true_peak = false;  ///< Takes several times as long as the rest.
+  int channels = 2;            ///< In WAV order.
+  bool true_peak = false;      ///< Takes several times as long as the rest.
+  std::uint32_t speakers = 0;  ///< As in AudioFormat.
 };
 
 /// Measures a sound piece by piece, in memory that does not grow with its length. One thread at a time; never

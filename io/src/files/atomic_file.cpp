@@ -70,6 +70,17 @@ class AtomicFile::State {
     return {};
   }
 
+  Result<> read_at(std::uint64_t offset, std::span<std::byte> bytes) {
+    if (failure_) return *failure_;
+    while (!bytes.empty()) {
+      const ssize_t count = read_some(offset, bytes);
+      if (count <= 0) return fail(count < 0 ? errno : EIO);
+      bytes = bytes.subspan(count);
+      offset += count;
+    }
+    return {};
+  }
+
   std::uint64_t size() const { return size_; }
 
   Result<> commit() {
@@ -87,13 +98,17 @@ class AtomicFile::State {
   }
 
  private:
+  ssize_t read_some(std::uint64_t offset, std::span<std::byte> bytes) {
+    return uninterrupted([&] { return ::pread(*file_, bytes.data(), bytes.size(), offset); });
+  }
+
   Result<> open_temporary(const struct stat* old) {
     static std::atomic<unsigned> counter;
     fs::path name;
     do {
       // Not made from the target's name, which may already be as long as a name can be.
       name = target_.parent_path() / fmt::format(".mixtide-{}-{}.tmp", ::getpid(), counter++);
-      file_ = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666));
+      file_ = Descriptor(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666));
     } while (!file_ && errno == EEXIST);
     if (!file_) return errno == ENOENT ? fail("its folder does not exist") : fail(errno);
     temporary_ = name;
@@ -125,9 +140,9 @@ class AtomicFile::State {
     const Descriptor device(::open(target_.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     if (!device) return errno == ENXIO ? fail("nothing is reading from it") : fail(errno);
     if (::fcntl(*device, F_SETFL, O_APPEND) != 0) return fail(errno);
-    std::array<char, 16384> bytes{};
+    std::array<std::byte, 16384> bytes{};
     for (std::uint64_t sent = 0; sent < size_;) {
-      ssize_t count = uninterrupted([&] { return ::pread(*file_, bytes.data(), bytes.size(), sent); });
+      ssize_t count = read_some(sent, bytes);
       if (count > 0) count = uninterrupted([&] { return ::write(*device, bytes.data(), count); });
       if (count <= 0) return fail(count < 0 ? errno : EIO);
       sent += count;
@@ -175,6 +190,10 @@ Result<> AtomicFile::write(std::string_view bytes) {
 
 Result<> AtomicFile::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
   return state_->write_at(offset, bytes);
+}
+
+Result<> AtomicFile::read_at(std::uint64_t offset, std::span<std::byte> bytes) {
+  return state_->read_at(offset, bytes);
 }
 
 std::uint64_t AtomicFile::size() const {

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <mixtide/audio_writer.hpp>
 
 #include "io/src/files/encode/encoder.hpp"
 #include "io/src/files/encode/formats.hpp"
+#include "io/src/files/encode/integer_stage.hpp"
 #include "io/src/files/errors.hpp"
 
 namespace mixtide {
@@ -18,15 +20,36 @@ class AudioWriter::State {
       : file_(std::move(file)), name_(path.string()), channels_(options.channels) {
     // From the name, so that a file comes out the same each time, and different files can be chained.
     const auto serial = static_cast<int>(std::hash<std::string>()(path.filename().string()) & INT32_MAX);
-    encoder_ = options.format == FileFormat::ogg ? detail::make_vorbis_encoder(file_, options, serial)
-                                                 : detail::make_sndfile_encoder(file_, options);
+    switch (*options.format) {
+      case FileFormat::wav:
+      case FileFormat::aiff: encoder_ = detail::make_pcm_encoder(file_, options); break;
+      case FileFormat::flac: encoder_ = detail::make_flac_encoder(file_, options); break;
+      case FileFormat::ogg: encoder_ = detail::make_vorbis_encoder(file_, options, serial); break;
+      case FileFormat::opus: encoder_ = detail::make_opus_encoder(file_, options, serial); break;
+      case FileFormat::mp3: encoder_ = detail::make_mp3_encoder(file_, options); break;
+    }
     block_.reserve(block_frames * channels_);
   }
 
-  Result<> open() { return check(encoder_->open()); }
+  Result<> open(const std::filesystem::path& path, int bits) {
+    if (bits < 32) {
+      // Beside the output, where there is room for sound, unless that is a device.
+      std::error_code error;
+      Result<AtomicFile> spool =
+          AtomicFile::create(std::filesystem::is_character_file(path, error)
+                                 ? std::filesystem::temp_directory_path(error) / "mixtide-samples"
+                                 : path);
+      if (!spool) return spool.error();
+      integers_.emplace(*std::move(spool), bits);
+    }
+    return check(encoder_->open());
+  }
 
   Result<> write(std::span<const float> samples) {
     if (failure_) return *failure_;
+    if (finished_)
+      return failure_.emplace(ErrorCode::output,
+                              about(name_, "cannot be written: it has already been finished"));
     if (samples.size() % channels_ != 0) {
       return failure_.emplace(ErrorCode::invalid_argument,
                               about(name_, "the samples are not a whole number of frames"));
@@ -38,8 +61,25 @@ class AudioWriter::State {
     return {};
   }
 
+  double excess_db() const { return integers_ ? integers_->excess_db(block_) : excess_db_; }
+
+  Result<> finish(double turn_down_db, const ProgressCallback& progress) {
+    if (failure_ || !flush()) return *failure_;
+    if (std::exchange(finished_, true)) return {};
+    if (integers_) {
+      const auto encode = [&](std::span<float> samples) { return check(encoder_->write(samples)); };
+      const Result<> drained = integers_->drain(turn_down_db, block_frames * channels_, encode, progress);
+      excess_db_ = integers_->excess_db();
+      integers_.reset();
+      if (!drained)
+        return failure_.emplace(drained.error().code() == ErrorCode::cancelled ? about(name_, drained.error())
+                                                                               : drained.error());
+    }
+    return check(encoder_->finish());
+  }
+
   Result<> commit() {
-    if (failure_ || !flush() || !check(encoder_->finish())) return *failure_;
+    if (!finish(0, {})) return *failure_;
     Result<> committed = file_.commit();
     check({});  // The file now refuses every write, with the reason.
     return committed;
@@ -50,9 +90,10 @@ class AudioWriter::State {
 
   Result<> flush() {
     if (block_.empty()) return {};
-    const Result<> written = encoder_->write(block_);
+    const Result<> written = integers_ ? integers_->add(block_) : check(encoder_->write(block_));
     block_.clear();
-    return check(written);
+    if (!written) failure_ = written.error();
+    return written;
   }
 
   // The file's own failure comes first, being the cause of any that the encoder reports.
@@ -67,6 +108,9 @@ class AudioWriter::State {
   std::string name_;
   std::size_t channels_;
   std::unique_ptr<detail::Encoder> encoder_;
+  std::optional<detail::IntegerStage> integers_;
+  double excess_db_ = 0;
+  bool finished_ = false;
   std::vector<float> block_;
   std::optional<Error> failure_;
 };
@@ -82,7 +126,7 @@ Result<AudioWriter> AudioWriter::create(const std::filesystem::path& path, const
   Result<AtomicFile> file = AtomicFile::create(path);
   if (!file) return file.error();
   auto state = std::make_unique<State>(*std::move(file), path, *resolved);
-  if (const Result<> opened = state->open(); !opened) return opened.error();
+  if (const Result<> opened = state->open(path, resolved->bits.value_or(32)); !opened) return opened.error();
   return AudioWriter(std::move(state));
 }
 
@@ -93,6 +137,14 @@ AudioWriter::~AudioWriter() = default;
 
 Result<> AudioWriter::write(std::span<const float> samples) {
   return state_->write(samples);
+}
+
+double AudioWriter::excess_db() const {
+  return state_->excess_db();
+}
+
+Result<> AudioWriter::finish(double turn_down_db, const ProgressCallback& progress) {
+  return state_->finish(turn_down_db, progress);
 }
 
 Result<> AudioWriter::commit() {

@@ -21,6 +21,10 @@ inline std::uint64_t get_number(std::string_view bytes, std::size_t at, std::siz
   return value;
 }
 
+inline std::uint64_t get_big(std::string_view bytes, std::size_t at, std::size_t size) {
+  return get_number(bytes, at, size, std::endian::big);
+}
+
 inline std::string number_bytes(std::uint64_t value, std::size_t size,
                                 std::endian order = std::endian::little) {
   std::string bytes(size, '\0');
@@ -28,6 +32,16 @@ inline std::string number_bytes(std::uint64_t value, std::size_t size,
     bytes[order == std::endian::big ? size - 1 - i : i] = static_cast<char>(value >> (8 * i));
   }
   return bytes;
+}
+
+inline std::string big_bytes(std::uint64_t value, std::size_t size) {
+  return number_bytes(value, size, std::endian::big);
+}
+
+/// A chunk of WAV or AIFF, padded to an even size.
+inline std::string chunk_bytes(std::string_view id, const std::string& body,
+                               std::endian order = std::endian::little) {
+  return std::string(id) + number_bytes(body.size(), 4, order) + body + std::string(body.size() % 2, '\0');
 }
 
 inline bool has_at(std::string_view bytes, std::size_t at, std::string_view mark) {

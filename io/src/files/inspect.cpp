@@ -11,7 +11,8 @@ Result<AudioInfo> inspect_audio(const std::filesystem::path& path, const Inspect
     Result<AudioReader> reader = AudioReader::open(path);
     if (!reader) return reader.error();
     const AudioFormat& format = reader->format();
-    Result<LoudnessMeter> meter = LoudnessMeter::create({format.rate, format.channels, options.true_peak});
+    Result<LoudnessMeter> meter =
+        LoudnessMeter::create({format.rate, format.channels, options.true_peak, format.speakers});
     if (!meter) return detail::about(name, meter.error());
 
     const Result<Frames> frames =

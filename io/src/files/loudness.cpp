@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include <mixtide/audio_format.hpp>
 #include <mixtide/loudness.hpp>
@@ -14,22 +15,33 @@ struct LoudnessMeter::State {
   };
   std::unique_ptr<ebur128_state, Destroy> meter;
   bool true_peak;
+  std::size_t repeats;  // Of each frame.
+  std::vector<float> repeated;
 };
 
 Result<LoudnessMeter> LoudnessMeter::create(const LoudnessOptions& options) {
-  if (const Result<> usable = check_format({options.rate, options.channels}); !usable) return usable.error();
+  const AudioFormat format{.rate = options.rate, .channels = options.channels, .speakers = options.speakers};
+  if (const Result<> usable = check_format(format, limits::min_sound_rate); !usable) return usable.error();
   // The histogram has bins of 0.1 LU. Without it the library keeps a list of every block.
   const int mode = EBUR128_MODE_I | EBUR128_MODE_HISTOGRAM |
                    (options.true_peak ? EBUR128_MODE_TRUE_PEAK : EBUR128_MODE_SAMPLE_PEAK);
   auto state = std::make_unique<State>();
-  state->meter.reset(ebur128_init(options.channels, options.rate, mode));
+  // The standard's filter has a shelf at 1.7 kHz, which a lower rate than twice that cannot hold.
+  constexpr int least_rate = 4000;
+  state->repeats = (least_rate - 1) / options.rate + 1;
+  state->meter.reset(ebur128_init(options.channels, options.rate * state->repeats, mode));
   state->true_peak = options.true_peak;
   if (!state->meter) return Error(ErrorCode::limit, "out of memory for a loudness meter");
-  // The library knows WAV's layouts up to 5.1. Past that, the last two are the sides, and the others are
-  // behind.
-  for (int channel = 4; options.channels > 6 && channel < options.channels; ++channel) {
+  // The LFE does not count, and the sides count more. A lone pair of surrounds is at the sides.
+  constexpr std::uint32_t lfe = 0x8;
+  std::uint32_t speakers = speakers_of(format);
+  const std::uint32_t sides = (speakers & 0x600U) != 0 ? 0x600 : 0x30;
+  for (int channel = 0; channel < options.channels; ++channel, speakers &= speakers - 1) {
+    const std::uint32_t speaker = speakers & ~(speakers - 1);
     ebur128_set_channel(state->meter.get(), channel,
-                        channel < options.channels - 2 ? EBUR128_Mp180 : EBUR128_Mp090);
+                        speaker == lfe           ? EBUR128_UNUSED
+                        : (speaker & sides) != 0 ? EBUR128_Mp090
+                                                 : EBUR128_CENTER);
   }
   return LoudnessMeter(std::move(state));
 }
@@ -40,7 +52,15 @@ LoudnessMeter& LoudnessMeter::operator=(LoudnessMeter&&) noexcept = default;
 LoudnessMeter::~LoudnessMeter() = default;
 
 void LoudnessMeter::add(std::span<const float> samples) {
-  ebur128_add_frames_float(state_->meter.get(), samples.data(), samples.size() / state_->meter->channels);
+  const std::size_t channels = state_->meter->channels;
+  if (state_->repeats > 1) {
+    state_->repeated.resize(samples.size() * state_->repeats);
+    for (std::size_t i = 0; i < state_->repeated.size(); ++i) {
+      state_->repeated[i] = samples[i / channels / state_->repeats * channels + i % channels];
+    }
+    samples = state_->repeated;
+  }
+  ebur128_add_frames_float(state_->meter.get(), samples.data(), samples.size() / channels);
 }
 
 Loudness LoudnessMeter::loudness() const {

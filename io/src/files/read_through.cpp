@@ -19,8 +19,7 @@ Result<Frames> read_through(AudioReader& reader, const std::string& name, const 
     if (const Result<> taken = take(std::span(block).first(*count * channels)); !taken) return taken.error();
     done += *count;
     const bool ended = *count < block_frames;
-    const double fraction =
-        reader.frames() ? static_cast<double>(done) / std::max({done, *reader.frames(), Frames{1}}) : 0;
+    const double fraction = static_cast<double>(done) / std::max<Frames>(*reader.frames(), 1);
     if (progress && !progress(ended ? 1 : fraction))
       return Error(ErrorCode::cancelled, about(name, "cancelled"));
     if (ended) return done;

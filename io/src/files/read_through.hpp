@@ -9,8 +9,7 @@
 
 namespace mixtide::detail {
 
-/// Decodes a whole file, gives each block to `take`, which may overwrite it, and counts the frames. A file of
-/// unknown length shows no progress until its end, but can be cancelled all the same.
+/// Decodes a whole file, gives each block to `take`, which may overwrite it, and counts the frames.
 Result<Frames> read_through(AudioReader& reader, const std::string& name, const ProgressCallback& progress,
                             const std::function<Result<>(std::span<float>)>& take);
 

@@ -63,6 +63,11 @@ class Builder {
     const char* end = text_.data() + text_.size();
     nlohmann::json::sax_parse(Cursor{&place_}, Cursor{&end}, this, nlohmann::json::input_format_t::json, true,
                               true);
+    // The parser takes a NUL for the end of the text.
+    if (!error_ &&
+        text_.find_first_not_of(std::string_view("\0 \t\r\n", 5), offset()) != std::string_view::npos) {
+      fail(ErrorCode::bad_file, offset(), "a NUL byte and more text follow the JSON value");
+    }
     if (error_) return *error_;
     return std::move(root_);
   }

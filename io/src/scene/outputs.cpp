@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "io/src/files/encode/formats.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/timeline.hpp"
 
@@ -119,11 +122,12 @@ Result<> Outputs::claim(const fs::path& file) {
                            input ? "a file that the scene reads" : "another of the outputs"));
 }
 
-Result<> Outputs::add(const std::string& bus, const fs::path& file, const WriteOptions& format) {
+Result<> Outputs::add(const std::string& bus, const fs::path& file, const WriteOptions& format,
+                      bool is_stem) {
   if (auto claimed = claim(file); !claimed) return claimed;
   auto writer = AudioWriter::create(file, format);
   if (!writer) return writer.error();
-  writers_.emplace(bus, *std::move(writer));
+  writers_.emplace(bus, Sound{file, *std::move(writer), is_stem});
   return {};
 }
 
@@ -148,11 +152,11 @@ Result<> Outputs::open(const Scene& scene, const RenderOptions& options,
     for (const auto& [bus, name] : stem_names(buses)) {
       // Asking for the master where its stem goes is asking for the same file twice.
       if (bus == "master" && real_path(options.stems / name) == real_path(options.output)) continue;
-      if (auto added = add(bus, options.stems / name, format); !added) return added;
+      if (auto added = add(bus, options.stems / name, format, true); !added) return added;
     }
   }
   if (!options.output.empty()) {
-    if (auto added = add("master", options.output, format); !added) return added;
+    if (auto added = add("master", options.output, format, false); !added) return added;
   }
   if (options.report.empty()) return {};
   if (auto claimed = claim(options.report); !claimed) return claimed;
@@ -164,17 +168,30 @@ Result<> Outputs::open(const Scene& scene, const RenderOptions& options,
 
 Result<> Outputs::write(const std::string& bus, std::span<const float> samples) {
   for (auto [writer, end] = writers_.equal_range(bus); writer != end; ++writer) {
-    if (auto written = writer->second.write(samples); !written) return written;
+    if (auto written = writer->second.writer.write(samples); !written) return written;
   }
   return {};
 }
 
-Result<> Outputs::commit(const RenderReport& report) {
+Result<> Outputs::commit(RenderReport& report, const ProgressCallback& progress) {
+  // Stems are turned down alike, so that they still add up to the mix.
+  double stems_db = 0;
+  for (const auto& [bus, sound] : writers_)
+    stems_db = std::max(stems_db, sound.is_stem ? sound.writer.excess_db() : 0);
+  bool stems_told = false;
+  for (auto& [bus, sound] : writers_) {
+    const double db = sound.is_stem ? stems_db : sound.writer.excess_db();
+    if (auto finished = sound.writer.finish(db, progress); !finished) return finished;
+    if (db == 0 || (sound.is_stem && std::exchange(stems_told, true))) continue;
+    report.warnings.push_back(sound.is_stem ? fmt::format("{}: every stem is {}",
+                                                          sound.file.parent_path().string(), turned_down(db))
+                                            : fmt::format("{}: {}", sound.file.string(), turned_down(db)));
+  }
   if (report_) {
     if (auto written = report_->write(report_json(report)); !written) return written;
   }
-  for (auto& [bus, writer] : writers_) {
-    if (auto committed = writer.commit(); !committed) return committed;
+  for (auto& [bus, sound] : writers_) {
+    if (auto committed = sound.writer.commit(); !committed) return committed;
   }
   made_folders_.clear();
   return report_ ? report_->commit() : Result<>();

@@ -26,17 +26,25 @@ class Outputs {
                 int rate);
   /// Appends a bus's stereo frames to the files that take them.
   Result<> write(const std::string& bus, std::span<const float> samples);
-  Result<> commit(const RenderReport& report);
+  /// Completes every file before it names any. Warns in `report` of those that had to be turned down.
+  Result<> commit(RenderReport& report, const ProgressCallback& progress);
 
  private:
+  struct Sound {
+    std::filesystem::path file;
+    AudioWriter writer;
+    bool is_stem;
+  };
+
   Result<> claim(const std::filesystem::path& file);
-  Result<> add(const std::string& bus, const std::filesystem::path& file, const WriteOptions& format);
+  Result<> add(const std::string& bus, const std::filesystem::path& file, const WriteOptions& format,
+               bool is_stem);
   Result<> make_folder(const std::filesystem::path& folder);
 
   std::set<std::filesystem::path> inputs_;
   std::set<std::filesystem::path> claimed_;
   std::vector<std::filesystem::path> made_folders_;  // Innermost first.
-  std::multimap<std::string, AudioWriter> writers_;
+  std::multimap<std::string, Sound> writers_;
   std::optional<AtomicFile> report_;
 };
 

@@ -65,7 +65,9 @@ class Render {
     }
     if (auto flushed = flush(*length_ - flushed_); !flushed) return flushed;
     complete_report(*player);
-    return outputs_.commit(report_);
+    return outputs_.commit(report_, [&](double) {
+      return !options_.on_progress || options_.on_progress(time_at(flushed_, rate_));
+    });
   }
 
  private:

@@ -11,7 +11,7 @@
 #include <mixtide/audio_writer.hpp>
 
 #include "io/src/files/descriptor.hpp"
-#include "io/src/files/encode/rf64.hpp"
+#include "io/src/files/encode/pcm_headers.hpp"
 #include "tests/io/files/made_files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/results.hpp"
@@ -87,27 +87,14 @@ TEST(Writer, WavIsFloatByDefaultAndKeepsItsLoop) {
   EXPECT_EQ(audio.loop, (LoopPoints{1, 3}));
 }
 
-TEST(Writer, IntegersRoundAndClip) {
-  const TempDir folder;
-  for (const char* name : {"a.wav", "a.aiff", "a.flac"}) {
-    for (const int bits : {8, 16, 24}) {
-      const float step = std::ldexp(1.0f, 1 - bits);
-      must(write(folder / name, {1.001f, -1.001f, 1e30f, 0.6f * step, 0.4f * step, -0.4f * step},
-                 {.bits = bits}));
-      EXPECT_EQ(decode(folder / name).samples, (Samples{1 - step, -1, 1 - step, step, 0, 0})) << name << bits;
-    }
-  }
-}
-
 TEST(Writer, GivesTheSameBytesHoweverTheWritesAreSplit) {
   const TempDir folder;
   const Samples source = programme(2, 10000);
-  for (const char* name : {"a.wav", "a.aiff", "a.flac", "a.ogg", "a.mp3"}) {
+  for (const std::string& name : every_format) {
     must(write(folder / name, source));
     const std::string first = read_bytes(folder / name);
     must(write(folder / name, source, {}, 14));
     EXPECT_TRUE(read_bytes(folder / name) == first) << name;
-    EXPECT_EQ(first.substr(0, 200).find("PEAK"), std::string::npos) << "that chunk holds the time of day";
   }
 }
 
@@ -139,6 +126,8 @@ TEST(Writer, RefusesWhatAFormatCannotHold) {
       {"a.mp3", {.bitrate = 100}, "96, 112"},
       {"a.mp3", {.channels = 6}, "at most 2 channels"},
       {"a.opus", {.rate = 44100}, "24000, 48000 Hz"},
+      {"a.ogg", {.channels = 4, .speakers = 0x107}, "only the usual layout"},
+      {"a.wav", {.channels = 4, .speakers = 0x7}, "no surround layout"},
       {"a.wav", {.rate = 0}, "limit"},
       {"a.wav", {.channels = 9}, "limit"},
       {"a.wav", {.loop = LoopPoints{5, 5}}, "loop"},
@@ -180,14 +169,16 @@ TEST(Writer, AFullDiskOrNoCommitLeavesOnlyTheEarlierFile) {
 // The audio is a hole in a sparse file, which takes no time or room.
 TEST(Writer, TheHeaderForWavPast4GiBReadsBack) {
   const TempDir folder;
-  must(write(folder / "a.wav", {}));
+  const LoopPoints loop{5, 600'000'000};
+  must(write(folder / "a.wav", {}, {.loop = loop}));
   constexpr Frames frames = 700'000'000;
   const std::string plain = read_bytes(folder / "a.wav");
-  const std::string header = detail::to_rf64_header(plain, plain.size() + frames * 8, frames);
+  const std::string header = detail::wav_header({.bits = 32, .loop = loop}, frames);
   ASSERT_EQ(header.size(), plain.size());
   fs::resize_file(folder.write("a.wav", header), header.size() + frames * 8);
   AudioReader reader = must(AudioReader::open(folder / "a.wav"));
   EXPECT_EQ(reader.frames(), frames);
+  EXPECT_EQ(reader.format().loop, loop);
   must(reader.seek(frames - 3));
   const Decoded end = decode(reader);
   EXPECT_EQ(end.frames(), 3);

@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include <mixtide/atomic_file.hpp>
 #include <mixtide/convert.hpp>
 
+#include "io/src/files/convert/looped_rate.hpp"
 #include "io/src/files/convert/policy.hpp"
-#include "io/src/files/convert/rate_converter.hpp"
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/files/errors.hpp"
 #include "io/src/files/read_through.hpp"
+#include "io/src/files/speakers.hpp"
 
 namespace mixtide {
 namespace {
@@ -44,18 +44,11 @@ Result<> make_folders(const fs::path& output) {
   return {};
 }
 
-Result<> copy(const fs::path& input, const fs::path& output, bool may_replace) {
+Result<> copy_unchanged(const fs::path& input, const fs::path& output) {
   const Result<std::unique_ptr<File>> from = open_file(input);
   if (!from) return from.error();
   if (Result<> made = make_folders(output); !made) return made;
   if (same_bytes(**from, output)) return {};
-  if (std::error_code unknown; !may_replace && fs::exists(output, unknown)) {
-    return Error(
-        ErrorCode::invalid_argument,
-        about(input.string(), fmt::format("it is already compressed and would be copied to {}, which exists; "
-                                          "give that name as the output to replace it",
-                                          output.string())));
-  }
   Result<AtomicFile> to = AtomicFile::create(output);
   if (!to) return to.error();
   std::vector<std::byte> bytes(copy_bytes);
@@ -76,23 +69,63 @@ Result<Converted> pass_through(AudioReader& reader, const ConvertJob& job, const
   const Result<Frames> frames =
       detail::read_through(reader, name, options.progress, [](auto) { return Result<>(); });
   if (!frames) return frames.error();
-  Converted result{detail::copy_name(job.output, job.input, reader.encoding()), true, reader.take_warnings()};
-  if (options.rate && *options.rate != reader.format().rate) {
-    result.warnings.push_back(
-        about(name, fmt::format("it is already compressed, so it stays at {} Hz", reader.format().rate)));
+  if (const Result<> copied = copy_unchanged(job.input, job.output); !copied) return copied.error();
+  return Converted{job.output, true, reader.take_warnings()};
+}
+
+// The sound with silence on both sides.
+detail::FrameSource padded(AudioReader& reader) {
+  return [&reader](Frames first, std::span<float> samples) -> Result<> {
+    std::ranges::fill(samples, 0);
+    if (Result<> sought = reader.seek(std::max<Frames>(first, 0)); !sought) return sought;
+    const Result<Frames> read = reader.read(
+        samples.subspan(std::clamp<Frames>(-first * reader.format().channels, 0, std::ssize(samples))));
+    return read ? Result<>() : read.error();
+  };
+}
+
+// The sound in the target's layout and at its rate.
+detail::FrameSource converted(AudioReader& reader, const detail::Target& target) {
+  const AudioFormat& from = reader.format();
+  const AudioFormat to = detail::format_of(target.options);
+  const detail::FrameSource source = detail::remixed(padded(reader), from, to);
+  if (target.source_loop && from.rate != to.rate) {
+    return detail::looped_at_rate(source, to.channels, from.rate, to.rate, *target.source_loop, *to.loop);
   }
-  // A name that the caller did not give is not ours to overwrite.
-  if (const Result<> copied = copy(job.input, result.output, result.output == job.output); !copied)
-    return copied.error();
-  return result;
+  return [converter = std::make_shared<detail::RateConverter>(source, to.channels, from.rate, to.rate)](
+             Frames first, std::span<float> samples) { return converter->read(first, samples); };
+}
+
+Result<> write_all(AudioReader& reader, const detail::Target& target, AudioWriter& writer,
+                   const std::string& name, const ProgressCallback& progress) {
+  constexpr Frames block_frames = 16384;
+  const Error cancelled(ErrorCode::cancelled, about(name, "cancelled"));
+  const Frames frames =
+      std::max({detail::at_rate(*reader.frames(), reader.format().rate, target.options.rate),
+                target.options.loop.value_or(LoopPoints{}).end, Frames{1}});
+  // Integers are encoded in a second pass.
+  const double share = target.options.bits.value_or(32) < 32 ? 0.5 : 1;
+  const auto go_on = [&](double fraction) { return !progress || progress(fraction); };
+  const detail::FrameSource source = converted(reader, target);
+  std::vector<float> block;
+  for (Frames done = 0; done < frames; done += block_frames) {
+    if (!go_on(share * done / frames)) return cancelled;
+    block.resize(std::min(block_frames, frames - done) * target.options.channels);
+    if (Result<> read = source(done, block); !read) return read;
+    if (Result<> written = writer.write(block); !written) return written;
+  }
+  const Result<> finished =
+      writer.finish(0, [&](double fraction) { return go_on(share + (1 - share) * fraction); });
+  if (!finished) return finished.error().code() == ErrorCode::cancelled ? cancelled : finished.error();
+  return go_on(1) ? writer.commit() : cancelled;
 }
 
 Result<Converted> encode(AudioReader& reader, const ConvertJob& job, FileFormat format,
                          const ConvertOptions& options) {
   const std::string name = job.input.string();
-
-  const AudioFormat& source = reader.format();
-  detail::Target target = detail::choose_target(source, reader.encoding(), reader.frames(), format, options);
+  if (reader.frames() == 0) return Error(ErrorCode::bad_file, about(name, "it holds no audio"));
+  detail::Target target =
+      detail::choose_target(reader.format(), reader.encoding(), *reader.frames(), format, options);
   if (const auto possible = detail::resolve(target.options); !possible)
     return about(job.output.string(), possible.error());
   if (const Result<> made = make_folders(job.output); !made) return made.error();
@@ -102,31 +135,10 @@ Result<Converted> encode(AudioReader& reader, const ConvertJob& job, FileFormat 
   }
   Result<AudioWriter> writer = AudioWriter::create(job.output, target.options);
   if (!writer) return writer.error();
+  if (const Result<> written = write_all(reader, target, *writer, name, options.progress); !written)
+    return written.error();
 
-  detail::RateConverter converter(source.rate, target.options.rate, target.options.channels);
-  float peak = 0;
-  const auto write = [&](const Result<std::span<const float>>& samples) -> Result<> {
-    if (!samples) return about(name, samples.error());
-    for (const float sample : *samples) peak = std::max(peak, std::abs(sample));
-    return writer->write(*samples);
-  };
-  const Result<Frames> frames =
-      detail::read_through(reader, name, options.progress, [&](std::span<float> samples) {
-        if (target.options.channels < source.channels) {
-          fold_to_stereo(samples, source.channels, samples);
-          samples = samples.first(samples.size() / source.channels * 2);
-        }
-        return write(converter.process(samples));
-      });
-  if (!frames) return frames.error();
-  if (*frames == 0) return Error(ErrorCode::bad_file, about(name, "it holds no audio"));
-  if (const Result<> written = write(converter.finish()); !written) return written.error();
-  if (const Result<> committed = writer->commit(); !committed) return committed.error();
-
-  if (peak > 1 && target.options.bits.value_or(32) < 32) {
-    target.warnings.push_back(fmt::format("it peaks at +{:.2f} dBFS, which {}-bit samples clip",
-                                          20 * std::log10(peak), *target.options.bits));
-  }
+  if (writer->excess_db() > 0) target.warnings.push_back(detail::turned_down(writer->excess_db()));
   Converted result{job.output, false, reader.take_warnings()};
   for (const std::string& warning : target.warnings) result.warnings.push_back(about(name, warning));
   return result;
@@ -141,7 +153,8 @@ Result<Converted> convert_audio(const fs::path& input, const fs::path& output,
     if (!format) return format.error();
     Result<AudioReader> reader = AudioReader::open(input);
     if (!reader) return reader.error();
-    if (detail::passes_through(reader->encoding(), *format, options))
+    if (options.format && output.filename() == input.filename() &&
+        detail::passes_through(*reader, *format, options))
       return pass_through(*reader, {input, output}, options);
     return encode(*reader, {input, output}, *format, options);
   });

@@ -58,7 +58,8 @@ Result<std::vector<fs::path>> list_files(const fs::path& folder, const fs::path&
 
 class Planner {
  public:
-  Planner(FileFormat format, const ConvertOptions& options) : options_(options), plan_{.format = format} {}
+  Planner(FileFormat format, const ConvertOptions& options)
+      : options_(options), plan_{.format = format, .reencode = options.reencode} {}
 
   /// `place` is where the file would go if it kept its name.
   void add(const fs::path& file, fs::path place, bool was_named) {
@@ -67,7 +68,7 @@ class Planner {
       plan_.skipped.push_back(file);
       return;
     }
-    if (!reader || !detail::passes_through(reader->encoding(), plan_.format, options_)) {
+    if (!reader || !detail::passes_through(*reader, plan_.format, options_)) {
       place.replace_extension(detail::traits(plan_.format).extension);
     } else if (identity(file) == identity(place)) {
       stays_.insert(identity(file));
@@ -120,7 +121,7 @@ Result<ConvertPlan> plan_conversion(const std::vector<fs::path>& inputs, const f
     if (inputs.size() == 1 && !is_folder(inputs[0])) {
       const Result<FileFormat> format = detail::format_for(output, options.format);
       if (!format) return format.error();
-      return ConvertPlan{.format = *format, .jobs = {{inputs[0], output}}};
+      return ConvertPlan{.format = *format, .jobs = {{inputs[0], output}}, .reencode = true};
     }
     if (std::error_code missing;
         fs::exists(output, missing) || parse_file_format(output.extension().string())) {

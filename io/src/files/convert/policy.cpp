@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/files/read_through.hpp"
+#include "io/src/files/speakers.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -25,7 +25,7 @@ int choose_rate(int source_rate, FileFormat format, bool has_bitrate) {
 void choose_bitrate(Target& target, int wanted) {
   WriteOptions& options = target.options;
   options.bitrate = wanted;
-  if (!check_format({options.rate, options.channels})) return;
+  if (!check_format(format_of(options), limits::min_sound_rate)) return;
   const std::vector<int> allowed = bitrates(*options.format, options.rate, options.channels);
   const int most = bitrates(*options.format, 48000, std::max(options.channels, 2)).back();
   if (allowed.empty() || wanted < 6 || wanted > most) return;
@@ -36,9 +36,8 @@ void choose_bitrate(Target& target, int wanted) {
                   *options.bitrate, wanted, traits(*options.format).name));
 }
 
-void choose_loop(Target& target, const AudioFormat& source, std::optional<Frames> frames) {
+void choose_loop(Target& target, const AudioFormat& source, Frames length) {
   LoopPoints loop = *source.loop;
-  const Frames length = frames.value_or(UINT32_MAX);
   if (const auto fault = loop_fault(loop, length)) {
     loop.end = std::min(loop.end, length);
     target.warnings.push_back(
@@ -46,49 +45,35 @@ void choose_loop(Target& target, const AudioFormat& source, std::optional<Frames
     if (loop.start >= loop.end) return;
   }
   const FormatTraits& format = traits(*target.options.format);
-  if (!format.holds_loop) {
-    target.warnings.push_back(
-        fmt::format("its loop from frame {} to {} will lose its seam: {} keeps no loop points{}; Ogg Vorbis "
-                    "and WAV keep them",
-                    loop.start, loop.end, format.name,
-                    target.options.format == FileFormat::mp3 ? " and pads the sound's ends" : ""));
-    return;
+  if (!format.holds_loop && loop != LoopPoints{0, length}) {
+    target.warnings.push_back(fmt::format(
+        "its loop from frame {} to {} will lose its seam: {} keeps no loop points; every other format does",
+        loop.start, loop.end, format.name));
   }
 
   // The length is scaled by itself, since it is the length that has to fit the waveform.
-  const double ratio = static_cast<double>(target.options.rate) / source.rate;
-  const double period = static_cast<double>(loop.end - loop.start) * ratio;
-  const Frames whole_period = std::max<Frames>(1, std::llround(period));
-  const Frames end = std::max<Frames>(whole_period, std::llround(static_cast<double>(loop.end) * ratio));
-  target.options.loop = {end - whole_period, end};
-  if (std::abs(period - whole_period) > 1e-6) {
-    target.warnings.push_back(
-        fmt::format("its loop may lose its seam: at {} Hz it is {:.2f} frames long, which is rounded",
-                    target.options.rate, period));
-  }
+  const Frames period = std::max<Frames>(1, at_rate(loop.end - loop.start, source.rate, target.options.rate));
+  const Frames end = std::max(period, at_rate(loop.end, source.rate, target.options.rate));
+  target.source_loop = loop;
+  target.options.loop = {end - period, end};
 }
 
 }  // namespace
 
-bool passes_through(const Encoding& source, FileFormat target, const ConvertOptions& options) {
-  return source.compressed && traits(target).compressed && !options.reencode;
+bool passes_through(const AudioReader& source, FileFormat target, const ConvertOptions& options) {
+  return source.encoding().compressed && traits(target).compressed && !options.reencode &&
+         options.rate.value_or(source.format().rate) == source.format().rate;
 }
 
-std::filesystem::path copy_name(std::filesystem::path output, const std::filesystem::path& input,
-                                const Encoding& source) {
-  const Result<FileFormat> named = parse_file_format(output.extension().string());
-  if (!named || output.extension() == input.extension() || traits(*named).extension == source.extension)
-    return output;
-  return output.replace_extension(source.extension);
-}
-
-Target choose_target(const AudioFormat& source, const Encoding& encoding, std::optional<Frames> frames,
-                     FileFormat format, const ConvertOptions& options) {
+Target choose_target(const AudioFormat& source, const Encoding& encoding, Frames frames, FileFormat format,
+                     const ConvertOptions& options) {
   const FormatTraits& holds = traits(format);
   Target target{{.rate = options.rate.value_or(choose_rate(source.rate, format, options.bitrate.has_value())),
-                 .channels = std::min(source.channels, holds.channels),
+                 .channels = std::min(holds.holds_speakers ? source.channels : usual_channels_for(source),
+                                      holds.channels),
                  .format = format,
-                 .bits = options.bits}};
+                 .bits = options.bits,
+                 .speakers = holds.holds_speakers ? source.speakers : 0}};
   if (!options.rate && target.options.rate < source.rate) {
     target.warnings.push_back(
         fmt::format("resampled from {} to {} Hz for {}", source.rate, target.options.rate, holds.name));

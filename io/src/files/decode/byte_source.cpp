@@ -4,7 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include "io/src/files/bytes.hpp"
 #include "io/src/files/errors.hpp"
 
 namespace mixtide::detail {
@@ -15,51 +14,29 @@ ByteSource::ByteSource(std::unique_ptr<File> file, std::string name)
       file_size_(std::min<std::uint64_t>(file_->size(), INT64_MAX / 2)),
       size_(file_size_) {}
 
-void ByteSource::reset() {
-  start_ = 0;
-  size_ = file_size_;
-  position_ = 0;
-  patch_.clear();
-  buffer_.clear();
-}
-
 void ByteSource::narrow(std::int64_t offset, std::int64_t size) {
   offset = std::min(offset, size_);
   start_ += offset;
   size_ = std::min(size, size_ - offset);
-  position_ = 0;
 }
 
-void ByteSource::patch(std::int64_t offset, std::string bytes) {
-  patch_at_ = start_ + offset;
-  patch_ = std::move(bytes);
-  buffer_.clear();
-}
-
-std::int64_t ByteSource::seek(std::int64_t offset, int whence) noexcept {
-  const std::int64_t target = seek_target(offset, whence, position_, size_);
-  return target < 0 || failure_ ? -1 : position_ = target;
-}
-
-std::size_t ByteSource::read(void* bytes, std::size_t count) noexcept {
+std::size_t ByteSource::read(std::int64_t offset, void* bytes, std::size_t count) noexcept {
+  if (offset < 0 || offset >= size_) return 0;
+  count = std::min<std::uint64_t>(count, size_ - offset);
   std::size_t done = 0;
-  while (done < count && position_ < size_ && !failure_) {
-    const std::int64_t at = start_ + position_;
+  while (done < count && !failure_) {
+    const std::int64_t at = start_ + offset + done;
     if ((at < buffer_at_ || at >= buffer_at_ + std::ssize(buffer_)) && !fill(at)) break;
-    const auto part = std::min<std::size_t>({count - done, static_cast<std::size_t>(size_ - position_),
-                                             buffer_.size() - static_cast<std::size_t>(at - buffer_at_)});
+    const auto part = std::min<std::size_t>(count - done, buffer_at_ + std::ssize(buffer_) - at);
     std::memcpy(static_cast<std::byte*>(bytes) + done, &buffer_[at - buffer_at_], part);
     done += part;
-    position_ += part;
   }
   return done;
 }
 
 std::string ByteSource::peek(std::int64_t offset, std::size_t count) {
   std::string bytes(count, '\0');
-  const std::int64_t position = std::exchange(position_, offset);
-  bytes.resize(read(bytes.data(), count));
-  position_ = position;
+  bytes.resize(read(offset, bytes.data(), count));
   return bytes;
 }
 
@@ -79,10 +56,6 @@ bool ByteSource::fill(std::int64_t offset) {
 
   buffer_.resize(std::min(*count, buffer_.size()));
   buffer_at_ = offset;
-  for (std::int64_t i = 0; i < std::ssize(patch_); ++i) {
-    const std::int64_t at = patch_at_ + i - offset;
-    if (at >= 0 && at < std::ssize(buffer_)) buffer_[at] = static_cast<std::byte>(patch_[i]);
-  }
   return true;
 }
 

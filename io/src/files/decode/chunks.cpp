@@ -10,62 +10,66 @@ namespace mixtide::detail {
 namespace {
 
 // What programs state when they cannot know the length: 0, or about the most that 31 or 32 bits hold.
-bool is_placeholder(std::uint64_t size) {
+bool is_placeholder(std::int64_t size) {
   return size == 0 || (size >= 0x7eff0000 && size <= 0x80000000) ||
          (size >= 0xffff0000 && size <= UINT32_MAX);
 }
 
+bool starts_chunk(ByteSource& source, std::int64_t at, std::endian order) {
+  const std::string head = source.peek(at, 8);
+  const auto in_name = [](char c) { return c >= ' ' && c <= '~'; };
+  if (head.size() < 8 || head[0] == ' ' || !std::all_of(head.begin(), head.begin() + 4, in_name))
+    return false;
+  return head.starts_with("data") || head.starts_with("SSND") ||
+         static_cast<std::int64_t>(get_number(head, 4, 4, order)) <= source.size() - at - 8;
+}
+
+// The true size of the audio that starts at `at`.
+std::int64_t audio_size(ByteSource& source, Warnings& warnings, const Chunks& chunks, std::int64_t at,
+                        std::int64_t size) {
+  const std::int64_t present = source.size() - at;
+  const bool is_long = !chunks.body("ds64").empty() && (size == UINT32_MAX || size == 0);
+  if (is_long) size = std::min<std::uint64_t>(get_number(chunks.body("ds64"), 8, 8), INT64_MAX / 2);
+  const bool unstated = is_long ? size == 0 || size == INT64_MAX / 2 : is_placeholder(size);
+  if (unstated && !starts_chunk(source, at + size + size % 2, chunks.order)) return present;
+  // A program that knows nothing of RF64 lets the size wrap round at 4 GiB.
+  if (size <= present) return present - (present - size) % (std::int64_t{1} << 32);
+  warnings.add_damage(
+      fmt::format("the file is cut short: it holds {} of its {} bytes of audio", present, size));
+  return present;
+}
+
 }  // namespace
 
-bool is_wav(std::string_view head) {
-  return (head.starts_with("RIFF") || head.starts_with("RIFX") || head.starts_with("RF64")) &&
-         has_at(head, 8, "WAVE");
-}
-
-bool is_aiff(std::string_view head) {
-  return head.starts_with("FORM") && (has_at(head, 8, "AIFF") || has_at(head, 8, "AIFC"));
-}
-
-Result<Payload> prepare_chunks(ByteSource& source, Warnings& warnings) {
+Chunks read_chunks(ByteSource& source, Warnings& warnings) {
   constexpr int most_chunks = 4096;
-  constexpr std::uint64_t mpeg_tag = 0x55;
+  constexpr std::int64_t largest_body = 1 << 16;
+  constexpr std::string_view wanted[] = {"ds64", "fmt ", "fact", "smpl", "COMM", "MARK", "INST"};
   const std::string head = source.peek(0, 12);
-  const std::endian order =
-      head.starts_with("RIFX") || is_aiff(head) ? std::endian::big : std::endian::little;
-  const bool finished = get_number(head, 4, 4, order) + 8 == static_cast<std::uint64_t>(source.size());
+  Chunks chunks{head.substr(8), head.starts_with("RIFX") || head.starts_with("FORM") ? std::endian::big
+                                                                                     : std::endian::little};
 
-  std::optional<std::uint64_t> long_size;
-  bool mpeg = false;
   std::int64_t at = 12;
   for (int count = 0; count < most_chunks; ++count) {
-    const std::string chunk = source.peek(at, 24);
-    if (chunk.size() < 8) break;
-    std::uint64_t size = get_number(chunk, 4, 4, order);
-    if (chunk.starts_with("ds64")) long_size = get_number(chunk, 16, 8);
-    if (chunk.starts_with("fmt ")) mpeg = get_number(chunk, 8, 2, order) == mpeg_tag;
-    if (!chunk.starts_with(is_aiff(head) ? "SSND" : "data")) {
-      at += 8 + size + size % 2;
-      continue;
+    const std::string start = source.peek(at, 8);
+    if (start.size() < 8) break;
+    const std::string id = start.substr(0, 4);
+    auto size = static_cast<std::int64_t>(get_number(start, 4, 4, chunks.order));
+    at += 8;
+    if (id == (chunks.form == "WAVE" ? "data" : "SSND") && chunks.audio_at == 0) {
+      size = audio_size(source, warnings, chunks, at, size);
+      chunks.audio_at = at;
+      chunks.audio_bytes = size;
+    } else if (size <= source.size() - at && std::ranges::count(wanted, id) > 0 &&
+               !chunks.bodies.contains(id)) {
+      chunks.bodies[id] = source.peek(at, std::min(size, largest_body));
     }
-
-    const std::uint64_t present = source.size() - at - 8;
-    if (long_size) size = *long_size;
-    if (!long_size && is_placeholder(size) && (!finished || size > present)) {
-      size = present;
-      source.patch(at + 4, number_bytes(std::min<std::uint64_t>(size, UINT32_MAX), 4, order));
-      if (size > UINT32_MAX) warnings.add("the header states no length, so only the first 4 GiB are read");
-    } else if (size > present) {
-      warnings.add_damage(
-          fmt::format("the file is cut short: it holds {} of its {} bytes of audio", present, size));
-    }
-    if (!mpeg) return Payload::samples;
-    source.narrow(at + 8, std::min(size, present));
-    return Payload::mpeg;
+    at += size;
+    if (size % 2 == 1 && !starts_chunk(source, at, chunks.order)) ++at;
   }
-  if (!finished && source.size() < 8 + static_cast<std::int64_t>(get_number(head, 4, 4, order))) {
-    return bad_file("the file is cut short inside its header, before any audio");
-  }
-  return Payload::samples;  // libsndfile copes with some misaligned chunks, and names what it cannot.
+  chunks.cut_short = at > source.size() ||
+                     static_cast<std::int64_t>(get_number(head, 4, 4, chunks.order)) + 8 > source.size();
+  return chunks;
 }
 
 }  // namespace mixtide::detail

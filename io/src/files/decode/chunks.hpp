@@ -1,19 +1,30 @@
-// The part of WAV and AIFF that libsndfile passes over in silence: whether the stated length is true.
+// The chunks of WAV and AIFF, as programs really write them: in any order, with or without their padding, and
+// with sizes that were never filled in.
 #pragma once
 
-#include <string_view>
+#include <bit>
+#include <map>
 
 #include "io/src/files/decode/decoder.hpp"
 
 namespace mixtide::detail {
 
-bool is_wav(std::string_view head);
-bool is_aiff(std::string_view head);
+struct Chunks {
+  std::string form;  ///< WAVE, AIFF or AIFC.
+  std::endian order;
+  std::map<std::string, std::string> bodies{};  ///< By id, the first of each that Mixtide reads.
+  std::int64_t audio_at = 0;                    ///< 0 if there is no chunk of audio.
+  std::int64_t audio_bytes = 0;
+  bool cut_short = false;
 
-enum class Payload { samples, mpeg };
+  /// Empty if there is no such chunk.
+  std::string_view body(const std::string& id) const {
+    const auto found = bodies.find(id);
+    return found == bodies.end() ? std::string_view() : found->second;
+  }
+};
 
-/// Finds the audio of a WAV or AIFF. Warns if it is cut short, and mends a length that was never filled in,
-/// as when the file was written to a pipe. For MP3 in a WAV, narrows `source` to the MP3.
-Result<Payload> prepare_chunks(ByteSource& source, Warnings& warnings);
+/// Warns if the audio is cut short.
+Chunks read_chunks(ByteSource& source, Warnings& warnings);
 
 }  // namespace mixtide::detail

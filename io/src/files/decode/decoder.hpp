@@ -1,6 +1,7 @@
 // One codec behind AudioReader. Messages here leave out the file's name, which AudioReader adds.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,12 +14,19 @@
 
 namespace mixtide::detail {
 
-/// What a decoder learns from the headers.
+/// What a decoder learns on opening.
 struct Description {
   AudioFormat format{};
   Encoding encoding{};
-  std::optional<Frames> frames{};  ///< As declared.
-  Frames pre_roll = 0;             ///< What must be decoded after a jump before the samples are right.
+  Frames frames = 0;                ///< As found, which may not be as declared.
+  std::vector<std::string> tags{};  ///< Vorbis comments.
+  int tag_rate = 0;                 ///< The rate of the sound that the encoder was given, if it was another.
+};
+
+/// Interleaved frames and the number of the first, which may lie before the sound's start or past its end.
+struct DecodedBlock {
+  Frames at = 0;
+  std::span<const float> samples{};
 };
 
 /// The warnings of one file, each given once.
@@ -27,6 +35,8 @@ class Warnings {
   void add(const std::string& text);
   /// A file that is cut short or damaged shows it in several ways; only the first is told.
   void add_damage(const std::string& text);
+  /// The same for audio that is lost between parts that can be decoded.
+  void add_gap() { add_damage("the file is damaged: what cannot be decoded is read as silence"); }
   std::vector<std::string> take();
 
  private:
@@ -35,6 +45,7 @@ class Warnings {
   bool damaged_ = false;
 };
 
+/// Decodes one part of a file: a stretch with one format and one run of the encoder.
 class Decoder {
  public:
   Decoder(ByteSource& source, Warnings& warnings) : source_(source), warnings_(warnings) {}
@@ -44,10 +55,10 @@ class Decoder {
 
   /// Called once, first.
   virtual Result<Description> open() = 0;
-  /// Decodes at least one frame and at most `frames`, in WAV order. 0 is the end, or as far as it can go.
-  virtual Frames read(float* samples, Frames frames) = 0;
-  /// Makes `frame` the next to be decoded. After a failure the decoder is of no more use.
-  virtual bool jump(Frames frame) = 0;
+  /// The next frames, valid until the next call; none at the end. Damage leaves a gap between two blocks.
+  virtual DecodedBlock next() = 0;
+  /// Goes to `frame` or a little before it, so that the blocks from there on are as in a straight decode.
+  virtual void jump(Frames frame) = 0;
 
  protected:
   ByteSource& source() const { return source_; }
@@ -62,14 +73,40 @@ inline Error bad_file(std::string cause) {
   return {ErrorCode::bad_file, std::move(cause)};
 }
 
-/// The decoder that the content calls for, not yet opened, or what the file is instead.
-Result<std::unique_ptr<Decoder>> choose_decoder(ByteSource& source, Warnings& warnings);
+inline Error not_supported(const std::string& what) {
+  return bad_file(what + ", which is not supported; use WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3");
+}
 
-/// WAV, AIFF and FLAC. `known` has the container, and for FLAC the bits.
-std::unique_ptr<Decoder> make_sndfile_decoder(ByteSource& source, Warnings& warnings, Encoding known);
-std::unique_ptr<Decoder> make_vorbis_decoder(ByteSource& source, Warnings& warnings);
-std::unique_ptr<Decoder> make_opus_decoder(ByteSource& source, Warnings& warnings);
-/// MPEG audio has no signature, so opening this one is also the last test of whether a file is audio at all.
-std::unique_ptr<Decoder> make_mpeg_decoder(ByteSource& source, Warnings& warnings, bool inside_wav);
+/// A file's parts in order, each as the way to make its decoder. There is at least one.
+using FileParts = std::vector<std::function<std::unique_ptr<Decoder>()>>;
+
+/// A file's parts, and what a WAV or AIFF around them adds.
+struct FileContents {
+  FileParts parts{};
+  std::string container{};
+  std::optional<LoopPoints> loop{};  ///< An end of 0 is the sound's.
+  std::uint32_t speakers = 0;        ///< As the file states them.
+};
+
+/// What a file holds, or what it is instead of sound.
+Result<FileContents> find_contents(ByteSource& source, Warnings& warnings);
+
+Result<FileContents> chunked_contents(ByteSource& source, Warnings& warnings);
+Result<FileParts> ogg_parts(ByteSource& source, Warnings& warnings);
+FileParts flac_parts(ByteSource& source, Warnings& warnings);
+/// MPEG audio has no signature, so this is also the last test of whether a file is audio at all.
+Result<FileParts> mpeg_parts(ByteSource& source, Warnings& warnings);
+
+/// FLAC, bare or in Ogg, in the bytes from `begin` up to `end`.
+std::unique_ptr<Decoder> make_flac_decoder(ByteSource& source, Warnings& warnings, std::int64_t begin,
+                                           std::int64_t end);
+
+/// A WAV or AIFF as libsndfile is shown it: a tidy header, the whole source, then zeros.
+struct TidyFile {
+  std::string header{};
+  std::int64_t padding = 0;   ///< Bytes that complete the last block.
+  Frames frames = INT64_MAX;  ///< The most that are sound.
+};
+std::unique_ptr<Decoder> make_sndfile_decoder(ByteSource& source, Warnings& warnings, TidyFile file);
 
 }  // namespace mixtide::detail

@@ -1,156 +1,114 @@
-// MP3 straight from libmpg123. Through libsndfile it stops at an estimated length, and prints its complaints.
+// MP3 and MP2, fed to libmpg123 a frame at a time.
 #include <fmt/core.h>
 #include <mpg123.h>
 
-#include "io/src/files/bytes.hpp"
-#include "io/src/files/decode/decoder.hpp"
+#include <algorithm>
+
+#include "io/src/files/decode/mpeg_frames.hpp"
 
 namespace mixtide::detail {
 namespace {
 
-/// The size of the stream as a Xing or Info header states it, if there is one that also counts the frames.
-std::optional<std::int64_t> stated_bytes(std::string_view head) {
-  // It follows the first frame's side information, whose size goes by version and channels.
-  for (const std::size_t at : {13, 21, 36}) {
-    if ((has_at(head, at, "Xing") || has_at(head, at, "Info")) && (get_number(head, at + 7, 1) & 3U) == 3) {
-      return get_number(head, at + 12, 4, std::endian::big);
-    }
-  }
-  return std::nullopt;
-}
-
 class MpegDecoder final : public Decoder {
  public:
-  MpegDecoder(ByteSource& source, Warnings& warnings, bool inside_wav)
-      : Decoder(source, warnings), inside_wav_(inside_wav) {}
+  MpegDecoder(ByteSource& source, Warnings& warnings, std::shared_ptr<MpegRun> run)
+      : Decoder(source, warnings), run_(std::move(run)) {}
   ~MpegDecoder() override { mpg123_delete(handle_); }
 
   Result<Description> open() override {
     if (handle_ == nullptr) return Error(ErrorCode::limit, "out of memory");
+    if (run_->count == 0 && run_->stated_count > 0)
+      return bad_file("the MP3 file is cut short before any audio");
     mpg123_param(handle_, MPG123_FLAGS,
-                 MPG123_QUIET | MPG123_GAPLESS | MPG123_FORCE_FLOAT | MPG123_SKIP_ID3V2, 0);
-    // A positive size fixes the seek index, which then thins itself out as the file goes on.
-    mpg123_param(handle_, MPG123_INDEX_SIZE, 4096, 0);
-    mpg123_replace_reader_handle(
-        handle_,
-        [](void* from, void* bytes, std::size_t count) -> ssize_t {
-          return static_cast<ByteSource*>(from)->read(bytes, count);
-        },
-        [](void* from, off_t offset, int whence) -> off_t {
-          return static_cast<ByteSource*>(from)->seek(offset, whence);
-        },
-        nullptr);
-
-    const std::optional<std::int64_t> stated = stated_bytes(source().peek(0, 64));
-    mpg123_frameinfo info{};
-    if ((!stated && !frames_follow_one_another()) || !start() || mpg123_info(handle_, &info) != MPG123_OK) {
-      return bad_file(
-          stated ? "the MP3 file is cut short before any audio"
-                 : "this is not audio in a supported format (WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3)");
-    }
-    // Damage, or a tag between two joined files, may be any length.
-    mpg123_param(handle_, MPG123_RESYNC_LIMIT, -1, 0);
-
-    const std::string extension = inside_wav_ ? "wav" : fmt::format("mp{}", info.layer);
-    Description description{
-        .format = format_,
-        .encoding = {inside_wav_ ? "WAV" : "MPEG", fmt::format("MP{}", info.layer), extension, 0, true},
-        // A frame's data may start in earlier frames: at the lowest bitrates 9 back in MPEG-1, and 85 in
-        // MPEG-2.
-        .pre_roll = info.version == MPG123_1_0 ? 12 * 1152 : 88 * 576};
-    // With no such header the length is a guess from the first bitrate, and a file with more bytes than an
-    // ID3v1 tag accounts for may be several joined together.
-    constexpr std::int64_t id3v1_bytes = 128;
-    if (stated && *stated > source().size()) {
-      warnings().add_damage(fmt::format("the file is cut short: it holds {} of its {} bytes of audio",
-                                        source().size(), *stated));
-    } else if (stated && source().size() - *stated <= id3v1_bytes && mpg123_length(handle_) >= 0) {
-      description.frames = mpg123_length(handle_);
-    }
-    return description;
+                 MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_IGNORE_INFOFRAME | MPG123_NO_READAHEAD, 0);
+    mpg123_param(handle_, MPG123_INDEX_SIZE, 0, 0);
+    start_at({0, run_->begin});
+    const MpegHeader& header = run_->header;
+    return Description{
+        {header.rate, header.channels},
+        {"MPEG", fmt::format("MP{}", header.layer), fmt::format("mp{}", header.layer), 0, true},
+        std::max<Frames>(0, run_->count * header.length() - run_->delay - run_->padding)};
   }
 
-  Frames read(float* samples, Frames frames) override {
-    const std::size_t frame_bytes = format_.channels * sizeof(float);
-    std::size_t done = 0;
-    while (done == 0 && !changed_) {
-      const int status = mpg123_read(handle_, samples, frames * frame_bytes, &done);
-      if (status == MPG123_NEW_FORMAT) {
-        check_format_holds();
-      } else if (status != MPG123_OK) {
-        if (status != MPG123_DONE)
-          warnings().add_damage("the file is cut short or damaged: its last frame is incomplete");
-        break;
+  DecodedBlock next() override {
+    const MpegHeader& header = run_->header;
+    const std::size_t size = header.length() * header.channels;
+    for (;;) {
+      unsigned char* audio = nullptr;
+      std::size_t bytes = 0;
+      const int status = mpg123_decode_frame(handle_, nullptr, &audio, &bytes);
+      if (status == MPG123_OK) {
+        const Frames at = decoded_++ * header.length() - run_->delay;
+        if (bytes == size * sizeof(float)) return {at, {reinterpret_cast<const float*>(audio), size}};
+      } else if (status != MPG123_NEW_FORMAT) {
+        if (status != MPG123_NEED_MORE) start_at(place_);
+        if (!feed()) return {};
       }
     }
-    return done / frame_bytes;
   }
 
-  bool jump(Frames frame) override {
-    if (changed_ || mpg123_seek(handle_, frame, SEEK_SET) != frame) return false;
-    return current_format() == format_;
+  void jump(Frames frame) override {
+    // A frame's data may start in earlier frames: at the lowest bitrates 9 back in MPEG-1, and 85 in MPEG-2.
+    const std::int64_t wanted =
+        (frame + run_->delay) / run_->header.length() - (run_->header.is_mpeg1() ? 12 : 88);
+    MpegRun::Mark place{0, run_->begin};
+    if (wanted > 0) place = *(std::ranges::upper_bound(marks(), wanted, {}, &MpegRun::Mark::number) - 1);
+    for (int bytes = 0; place.number < wanted && (bytes = run_->frame_at(source(), place.offset)) > 0;) {
+      place = {place.number + 1, place.offset + bytes};
+    }
+    start_at(place);
   }
 
  private:
-  bool start() {
-    source().seek(0, SEEK_SET);
-    if (mpg123_open_handle(handle_, &source()) != MPG123_OK) return false;
-    format_ = current_format();
-    return format_.rate > 0;
+  const std::vector<MpegRun::Mark>& marks() {
+    if (run_->marks.empty()) run_->survey(source(), warnings());
+    return run_->marks;
   }
 
-  // A rate of 0 if there is no frame to tell.
-  AudioFormat current_format() {
-    long rate = 0;
-    int channels = 0;
-    int encoding = 0;
-    if (mpg123_getformat(handle_, &rate, &channels, &encoding) != MPG123_OK ||
-        encoding != MPG123_ENC_FLOAT_32)
-      rate = 0;
-    return {static_cast<int>(rate), channels};
+  void start_at(MpegRun::Mark place) {
+    mpg123_open_feed(handle_);
+    place_ = place;
+    decoded_ = place.number;
   }
 
-  void check_format_holds() {
-    const AudioFormat next = current_format();
-    changed_ = next != format_;
-    if (changed_) {
-      warnings().add(fmt::format("the file changes to {} Hz and {} channels part way; the rest is left out",
-                                 next.rate, next.channels));
-    }
-  }
-
-  // Eleven set bits turn up in any picture or archive. A run of frames that each start where the last one
-  // ended does not.
-  bool frames_follow_one_another() {
-    constexpr int frames_tried = 12;
-    constexpr int joins_needed = 6;
-    source().seek(0, SEEK_SET);
-    if (mpg123_open_handle(handle_, &source()) != MPG123_OK) return false;
-    int joins = 0;
-    off_t expected = 0;
-    for (int frame = 0; frame < frames_tried && joins < joins_needed; ++frame) {
-      const int status = mpg123_framebyframe_next(handle_);
-      mpg123_frameinfo info{};
-      if ((status != MPG123_OK && status != MPG123_NEW_FORMAT) || mpg123_info(handle_, &info) != MPG123_OK) {
-        return joins >= 2 && joins >= frame - 1;  // A very short sound.
+  // A frame that is not followed by another holds the start of the damage, and would decode as noise.
+  bool feed() {
+    for (;;) {
+      const int bytes = run_->frame_at(source(), place_.offset);
+      const std::int64_t end = place_.offset + bytes;
+      if (bytes > 0 && end <= run_->end && (end == run_->end || run_->frame_at(source(), end) > 0)) {
+        const std::string frame = source().peek(place_.offset, bytes);
+        place_ = {place_.number + 1, end};
+        return mpg123_feed(handle_, reinterpret_cast<const unsigned char*>(frame.data()), frame.size()) ==
+               MPG123_OK;
       }
-      if (info.layer == 1) return false;  // Long out of use, and what UTF-16 text looks like.
-      if (mpg123_framepos(handle_) == expected) ++joins;
-      expected = mpg123_framepos(handle_) + info.framesize;
+      if (run_->marks.empty()) {
+        marks();  // The stated end may have been wrong.
+        continue;
+      }
+      const auto after = std::ranges::upper_bound(marks(), place_.offset, {}, &MpegRun::Mark::offset);
+      if (after == marks().end()) return false;
+      start_at(*after);
     }
-    return joins == joins_needed;
   }
 
+  std::shared_ptr<MpegRun> run_;
   mpg123_handle* handle_ = mpg123_new(nullptr, nullptr);
-  bool inside_wav_;
-  AudioFormat format_;
-  bool changed_ = false;
+  MpegRun::Mark place_{};     // The next frame to feed.
+  std::int64_t decoded_ = 0;  // The number of the next to come out.
 };
 
 }  // namespace
 
-std::unique_ptr<Decoder> make_mpeg_decoder(ByteSource& source, Warnings& warnings, bool inside_wav) {
-  return std::make_unique<MpegDecoder>(source, warnings, inside_wav);
+Result<FileParts> mpeg_parts(ByteSource& source, Warnings& warnings) {
+  FileParts parts;
+  for (MpegRun& found : find_mpeg_runs(source, warnings)) {
+    parts.emplace_back([&source, &warnings, run = std::make_shared<MpegRun>(std::move(found))] {
+      return std::make_unique<MpegDecoder>(source, warnings, run);
+    });
+  }
+  if (!parts.empty()) return parts;
+  return bad_file("this is not audio in a supported format (WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3)");
 }
 
 }  // namespace mixtide::detail

@@ -10,6 +10,7 @@
 
 #include "io/src/files/encode/encoder.hpp"
 #include "io/src/files/errors.hpp"
+#include "io/src/files/speakers.hpp"
 
 namespace mixtide {
 namespace detail {
@@ -22,10 +23,10 @@ constexpr std::array mp3_rates{8000, 11025, 12000, 16000, 22050, 24000, 32000, 4
 constexpr std::array<FormatTraits, 6> all_traits{{
     {"WAV", "wav", limits::channels, {}, limits::max_rate, 32, true, false},
     {"AIFF", "aiff", limits::channels, {}, limits::max_rate, 32, false, false},
-    {"FLAC", "flac", limits::channels, {}, limits::max_rate, 24},
-    {"Ogg Vorbis", "ogg", limits::channels, {}, 192000, 0, true},
+    {"FLAC", "flac", limits::channels, {}, limits::max_rate, 24, true},
+    {"Ogg Vorbis", "ogg", limits::channels, {}, 192000},
     {"Opus", "opus", limits::channels, opus_rates, 48000},
-    {"MP3", "mp3", 2, mp3_rates, 48000},
+    {"MP3", "mp3", 2, mp3_rates, 48000, 0, false, true, false},
 }};
 
 template <class... Values>
@@ -64,6 +65,10 @@ const FormatTraits& traits(FileFormat format) {
   return all_traits[static_cast<std::size_t>(format)];
 }
 
+std::string turned_down(double db) {
+  return fmt::format("turned down by {:.2f} dB, since integer samples would clip", std::max(db, 0.01));
+}
+
 Result<FileFormat> format_for(const std::filesystem::path& path, std::optional<FileFormat> format) {
   if (format) return *format;
   Result<FileFormat> named = parse_file_format(path.extension().string());
@@ -90,7 +95,7 @@ int nearest(std::span<const int> values, int wanted) {
 
 Result<WriteOptions> resolve(WriteOptions options) {
   const FormatTraits& format = traits(*options.format);
-  if (const Result<> usable = check_format({options.rate, options.channels}); !usable) {
+  if (const Result<> usable = check_format(format_of(options), limits::min_sound_rate); !usable) {
     return Error(ErrorCode::invalid_argument, usable.error().message());
   }
   if (options.channels > format.channels) {
@@ -105,6 +110,11 @@ Result<WriteOptions> resolve(WriteOptions options) {
   }
   if (options.format == FileFormat::flac && options.rate > 65535 && options.rate % 10 != 0) {
     return invalid("FLAC above 65535 Hz takes a rate that is a multiple of 10, not {}", options.rate);
+  }
+  options.speakers = unusual_speakers(options.speakers, options.channels);
+  if (options.speakers != 0 && !format.holds_speakers) {
+    return invalid("{} holds only the usual layout of {} channels; use WAV or FLAC", format.name,
+                   options.channels);
   }
   if (!format.holds_loop) options.loop.reset();
   if (const auto& loop = options.loop;

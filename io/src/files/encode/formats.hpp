@@ -16,12 +16,20 @@ struct FormatTraits {
   int channels;                  ///< The most.
   std::span<const int> rates{};  ///< Rising; empty if it takes any up to `max_rate`.
   int max_rate;
-  int max_bits = 0;  ///< 0 if it is lossy.
-  bool holds_loop = false;
+  int max_bits = 0;             ///< 0 if it is lossy.
+  bool holds_speakers = false;  ///< Other layouts than the usual ones.
   bool compressed = true;
+  bool holds_loop = true;
 };
 
 const FormatTraits& traits(FileFormat format);
+
+inline AudioFormat format_of(const WriteOptions& options) {
+  return {options.rate, options.channels, options.loop, options.speakers};
+}
+
+/// The warning for a sound that did not fit a format of integers.
+std::string turned_down(double db);
 
 /// `format` if there is one, or else what the extension says.
 Result<FileFormat> format_for(const std::filesystem::path& path, std::optional<FileFormat> format);

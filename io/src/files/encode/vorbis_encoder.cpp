@@ -5,6 +5,9 @@
 #include <string>
 
 #include "io/src/files/encode/encoder.hpp"
+#include "io/src/files/encode/formats.hpp"
+#include "io/src/files/encode/ogg_output.hpp"
+#include "io/src/files/tags.hpp"
 #include "io/src/files/vorbis_order.hpp"
 
 namespace mixtide::detail {
@@ -13,13 +16,11 @@ namespace {
 class VorbisEncoder final : public Encoder {
  public:
   VorbisEncoder(AtomicFile& file, const WriteOptions& options, int serial)
-      : output_(file), options_(options) {
+      : output_(file, serial), options_(options) {
     vorbis_info_init(&info_);
-    ogg_stream_init(&stream_, serial);
   }
 
   ~VorbisEncoder() override {
-    ogg_stream_clear(&stream_);
     vorbis_block_clear(&block_);
     vorbis_dsp_clear(&state_);
     vorbis_info_clear(&info_);
@@ -39,15 +40,11 @@ class VorbisEncoder final : public Encoder {
 
     vorbis_comment tags;
     vorbis_comment_init(&tags);
-    if (const auto& loop = options_.loop) {
-      vorbis_comment_add_tag(&tags, "LOOPSTART", std::to_string(loop->start).c_str());
-      vorbis_comment_add_tag(&tags, "LOOPLENGTH", std::to_string(loop->end - loop->start).c_str());
-    }
+    for (const std::string& tag : tags_for(format_of(options_))) vorbis_comment_add(&tags, tag.c_str());
     std::array<ogg_packet, 3> headers{};
     vorbis_analysis_headerout(&state_, &tags, &headers[0], &headers[1], &headers[2]);
-    for (ogg_packet& header : headers) ogg_stream_packetin(&stream_, &header);
+    for (const ogg_packet& header : headers) output_.write(header, &header == &headers.back());
     vorbis_comment_clear(&tags);
-    write_pages(ogg_stream_flush);  // Audio must start on a page of its own.
     return {};
   }
 
@@ -65,7 +62,6 @@ class VorbisEncoder final : public Encoder {
 
   Result<> finish() override {
     encode(0);
-    write_pages(ogg_stream_flush);
     return {};
   }
 
@@ -77,25 +73,15 @@ class VorbisEncoder final : public Encoder {
       vorbis_analysis(&block_, nullptr);
       vorbis_bitrate_addblock(&block_);
       ogg_packet packet;
-      while (vorbis_bitrate_flushpacket(&state_, &packet) == 1) ogg_stream_packetin(&stream_, &packet);
-      write_pages(ogg_stream_pageout);
+      while (vorbis_bitrate_flushpacket(&state_, &packet) == 1) output_.write(packet, packet.e_o_s != 0);
     }
   }
 
-  void write_pages(int (*next_page)(ogg_stream_state*, ogg_page*)) {
-    ogg_page page;
-    while (next_page(&stream_, &page) != 0) {
-      output_.write_at(output_.size(), std::as_bytes(std::span(page.header, page.header_len)));
-      output_.write_at(output_.size(), std::as_bytes(std::span(page.body, page.body_len)));
-    }
-  }
-
-  AtomicFile& output_;
+  OggOutput output_;
   WriteOptions options_;
   vorbis_info info_{};
   vorbis_dsp_state state_{};
   vorbis_block block_{};
-  ogg_stream_state stream_{};
 };
 
 }  // namespace

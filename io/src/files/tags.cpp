@@ -1,0 +1,116 @@
+#include "io/src/files/tags.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "io/src/files/bytes.hpp"
+
+namespace mixtide::detail {
+namespace {
+
+constexpr std::string_view mask_key = "WAVEFORMATEXTENSIBLECHANNELMASK=0X";
+
+std::optional<std::string_view> tag_value(const Description& part, std::string_view start) {
+  for (const std::string_view tag : part.tags) {
+    if (tag.starts_with(start)) return tag.substr(start.size());
+  }
+  return std::nullopt;
+}
+
+// A number, or [hours:]minutes:seconds.
+std::optional<double> parse_clock(std::string_view text) {
+  double total = 0;
+  for (const char *at = text.data(), *end = at + text.size();; ++at) {
+    double field = 0;
+    const auto [stop, error] = std::from_chars(at, end, field, std::chars_format::fixed);
+    total = total * 60 + field;
+    if (error != std::errc() || !(std::abs(total) < 1e12) || (stop != end && *stop != ':'))
+      return std::nullopt;
+    if (stop == end) return total;
+    at = stop;
+  }
+}
+
+}  // namespace
+
+// Kept in capitals, without the spaces, hyphens and underscores that tools differ in.
+void keep_tag(std::string_view comment, std::vector<std::string>& tags) {
+  constexpr std::size_t longest = 100;
+  if (comment.size() > longest || tags.size() >= 16) return;
+  std::string tag;
+  bool in_key = true;
+  for (const char c : comment) {
+    in_key = in_key && c != '=';
+    if (static_cast<unsigned char>(c) <= ' ' || (in_key && (c == '_' || c == '-'))) continue;
+    tag += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  }
+  if (tag.starts_with("LOOP") || tag.starts_with(mask_key)) tags.push_back(tag);
+}
+
+std::vector<std::string> read_tags(std::string_view header) {
+  std::vector<std::string> tags;
+  std::uint64_t at = 4 + get_number(header, 0, 4);
+  std::uint64_t count = at < header.size() ? get_number(header, at, 4) : 0;
+  for (at += 4; count > 0 && at + 4 < header.size(); --count) {
+    const std::uint64_t size = get_number(header, at, 4);
+    keep_tag(header.substr(at + 4, size), tags);
+    at += 4 + size;
+  }
+  return tags;
+}
+
+std::optional<LoopPoints> tagged_loop(const Description& part, Warnings& warnings) {
+  const double rate = part.format.rate;
+  bool readable = true;
+  const auto seconds = [&](std::string_view name, double counted_at) -> std::optional<double> {
+    const auto text = tag_value(part, std::string(name) + '=');
+    if (!text || text->empty()) return std::nullopt;
+    const std::optional<double> number = parse_clock(*text);
+    if (!number) {
+      warnings.add(fmt::format("its {} tag is neither frames nor a time, so the loop is ignored", name));
+      readable = false;
+      return std::nullopt;
+    }
+    // "1.5" is seconds, but "22050.0" in a shorter sound than that is frames.
+    const bool is_time = text->find(':') != std::string_view::npos ||
+                         (text->find('.') != std::string_view::npos && *number <= part.frames / rate + 1);
+    return is_time ? *number : *number / counted_at;
+  };
+  const auto loop_counted_at = [&](double counted_at) -> std::optional<LoopPoints> {
+    const auto start = seconds("LOOPSTART", counted_at);
+    const auto length = seconds("LOOPLENGTH", counted_at);
+    const auto end = seconds("LOOPEND", counted_at);
+    if (!readable || start.value_or(0) < 0 || (!start && !length && !end)) return std::nullopt;
+    const double last = length > 0 ? start.value_or(0) + *length : std::max(end.value_or(0), 0.0);
+    return LoopPoints{std::llround(start.value_or(0) * rate), std::llround(last * rate)};
+  };
+  // Opus encoders copy tags unchanged, so they count the original's frames, unless they cannot.
+  if (part.tag_rate >= limits::min_sound_rate) {
+    const std::optional<LoopPoints> loop = loop_counted_at(part.tag_rate);
+    if (!loop || std::max(loop->start, loop->end) <= part.frames + 1) return loop;
+  }
+  return loop_counted_at(rate);
+}
+
+std::uint32_t tagged_speakers(const Description& part) {
+  std::uint32_t mask = 0;
+  if (const auto text = tag_value(part, mask_key))
+    std::from_chars(text->data(), text->data() + text->size(), mask, 16);
+  return mask;
+}
+
+std::vector<std::string> tags_for(const AudioFormat& format) {
+  std::vector<std::string> tags;
+  if (format.loop) {
+    tags.push_back(fmt::format("LOOPSTART={}", format.loop->start));
+    tags.push_back(fmt::format("LOOPLENGTH={}", format.loop->end - format.loop->start));
+  }
+  if (format.speakers != 0)
+    tags.push_back(fmt::format("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{:04X}", format.speakers));
+  return tags;
+}
+
+}  // namespace mixtide::detail
