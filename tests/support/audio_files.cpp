@@ -27,22 +27,41 @@ std::uint32_t get(std::string_view bytes, std::size_t at, int size) {
   return value;
 }
 
-std::string chunk(std::string id, const std::string& body) {
-  put(id, std::ssize(body), 4);
-  return id + body + std::string(body.size() % 2, '\0');
-}
-
 }  // namespace
 
+std::string little(std::int64_t value, int size) {
+  std::string bytes;
+  put(bytes, value, size);
+  return bytes;
+}
+
+std::string chunk(const std::string& id, const std::string& body) {
+  return id + little(std::ssize(body), 4) + body + std::string(body.size() % 2, '\0');
+}
+
+std::string sampler_body(Frames start, Frames last) {
+  std::string body;
+  for (const Frames field :
+       std::initializer_list<Frames>{0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, start, last, 0, 0})
+    put(body, field, 4);
+  return body;
+}
+
 std::filesystem::path write_wav(const std::filesystem::path& path, std::span<const float> samples, int rate,
-                                int channels, std::optional<LoopPoints> loop, int bits) {
+                                int channels, std::optional<LoopPoints> loop, int bits,
+                                std::uint32_t channel_mask) {
+  const int tag = bits == 32 ? float_tag : integer_tag;
   std::string format;
-  put(format, bits == 32 ? float_tag : integer_tag, 2);
+  put(format, channel_mask != 0 ? extensible_tag : tag, 2);
   put(format, channels, 2);
   put(format, rate, 4);
   put(format, std::int64_t{rate} * channels * bits / 8, 4);
   put(format, channels * bits / 8, 2);
   put(format, bits, 2);
+  if (channel_mask != 0) {
+    format += little(22, 2) + little(bits, 2) + little(channel_mask, 4) + little(tag, 4) +
+              little(0x100000, 4) + little(0x719b3800aa000080, 8);
+  }
 
   std::string data;
   const double scale = std::ldexp(1, bits - 1);
@@ -53,15 +72,7 @@ std::filesystem::path write_wav(const std::filesystem::path& path, std::span<con
   }
 
   std::string body = "WAVE" + chunk("fmt ", format) + chunk("data", data);
-  if (loop) {
-    std::string sampler;
-    // Nine header fields, then one forward loop whose end is its last frame.
-    for (const Frames field : std::initializer_list<Frames>{0, 0, 0, 60, 0, 0, 0, 1, 0,  //
-                                                            0, 0, loop->start, loop->end - 1, 0, 0}) {
-      put(sampler, field, 4);
-    }
-    body += chunk("smpl", sampler);
-  }
+  if (loop) body += chunk("smpl", sampler_body(loop->start, loop->end - 1));
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
   if (!(std::ofstream(path, std::ios::binary) << chunk("RIFF", body))) {
     throw std::runtime_error("cannot write " + path.string());
@@ -90,6 +101,7 @@ Audio read_audio(const std::filesystem::path& path) {
       audio.channels = get(body, 2, 2);
       audio.rate = get(body, 4, 4);
       audio.bits = get(body, 14, 2);
+      if (get(body, 0, 2) == extensible_tag) audio.channel_mask = get(body, 20, 4);
     }
     if (id == "data") data = body;
     if (id == "smpl" && get(body, 28, 4) > 0) audio.loop = {get(body, 44, 4), Frames{get(body, 48, 4)} + 1};

@@ -27,7 +27,7 @@ struct WriteOptions {
   /// Kbit/s for all channels together, for Ogg, Opus and MP3. By default 128 for stereo, where the rate
   /// allows.
   std::optional<int> bitrate{};
-  std::optional<LoopPoints> loop{};  ///< Kept by every format but MP3.
+  std::optional<LoopPoints> loop{};  ///< Kept by every format.
   std::uint32_t speakers = 0;        ///< As in AudioFormat. Only WAV and FLAC take an unusual layout.
 };
 

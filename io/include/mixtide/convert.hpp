@@ -28,8 +28,8 @@ struct Converted {
 };
 
 /// Converts one file to `output`, making its folders. Input that is already compressed is copied unchanged
-/// only if it keeps its name and its rate, and `format` names a compressed one, as in the jobs of a plan for
-/// a folder. The input is never replaced, and a failure leaves an earlier output as it was.
+/// only if it keeps its name, rate and bits, and `format` names a compressed one, as in the jobs of a plan
+/// for a folder. The input is never replaced, and a failure leaves an earlier output as it was.
 MIXTIDE_API Result<Converted> convert_audio(const std::filesystem::path& input,
                                             const std::filesystem::path& output,
                                             const ConvertOptions& options = {});

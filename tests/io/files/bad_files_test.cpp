@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <functional>
 #include <future>
 #include <random>
@@ -46,8 +47,9 @@ TEST(BadFiles, AreRefusedWithTheirTrueCause) {
       {"echo 'version https://git-lfs.github.com/spec/v1' > out", "Git LFS pointer"},
       {R"(printf '\0\0\0\40ftypM4A \0\0\0\0' > out)", "M4A"},
       {R"(printf '\377\361\120\200\1\177\374' > out)", "AAC"},
-      {"flac -sf --ogg in.wav -o out", "Ogg FLAC"},
-      {"sox in.wav -b 32 a.wav && flac -sf a.wav -o out", "32-bit FLAC"},
+      {R"((head -c 20 in.wav; printf '\146\1'; tail -c +23 in.wav) > out)", "a WAV that holds XMA"},
+      {R"((head -c 20 in.wav; printf '\167\0'; tail -c +23 in.wav) > out)", "a WAV that holds codec 0x0077"},
+      {"sox in.wav -t aifc a && LC_ALL=C sed s/NONE/MAC3/ a > out", "an AIFF-C that holds MAC3"},
       {"sox in.wav -t caf out", "CAF"},
       {"gzip -c in.wav > out", "not audio"},
       {"tail -c +45 in.wav > out", "not audio"},
@@ -57,7 +59,7 @@ TEST(BadFiles, AreRefusedWithTheirTrueCause) {
       {"oggenc -Q in.wav -o - | head -c 900 > out", "cut short"},
       {"opusenc --quiet in.wav - | head -c 200 > out", "cut short"},
       {"lame --quiet in.wav a.mp3 && head -c 300 a.mp3 > out", "cut short"},
-      {"sox in.wav -r 7999 -t wav out", "7999 Hz is outside the limit"},
+      {"sox in.wav -r 999 -t wav out", "999 Hz is outside the limit"},
       {"sox in.wav -r 384001 -t wav out trim 0 100s", "384001 Hz is outside the limit"},
       {"sox in.wav -c 9 -t wav out", "9 channels is outside the limit"},
       {"sox in.wav -c 9 a.wav trim 0 100s && oggenc -Q a.wav -o out", "9 channels is outside the limit"},
@@ -112,17 +114,50 @@ TEST(BadFiles, CutShortGiveWhatIsThereAndOneWarning) {
   }
 }
 
-TEST(BadFiles, DamageInCompressedAudioIsReported) {
+TEST(BadFiles, DamageIsSilenceInItsPlaceAndTheRestFollows) {
   const TempDir folder;
-  for (const std::string& command : std::span(encoders).subspan(2)) {
-    std::string bytes = read_bytes(make(folder, command));
-    bytes.replace(bytes.size() / 2, 2000, 2000, 'x');
-    testing::internal::CaptureStderr();
-    const Decoded damaged = decode(folder.write("damaged", bytes));
-    EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
-    EXPECT_TRUE(says(damaged.warnings, "damaged: the file is")) << command;
-    EXPECT_GT(damaged.frames(), made_frames / 4) << command;
+  for (const std::string command :
+       {"flac -sf in.wav -o out", "flac -sf --ogg in.wav -o out", "oggenc -Q -q 8 in.wav -o out",
+        "opusenc --quiet --max-delay 200 in.wav out", "lame --quiet in.wav out",
+        "lame --quiet -V 2 in.wav out", "lame --quiet -t in.wav out"}) {
+    const std::string good = read_bytes(make(folder, command));
+    const Samples whole = decode(folder / "out").samples;
+    // Zeros, and a false MPEG header of another format.
+    for (const std::string& damage :
+         {std::string(512, '\0'), std::string(1500, 'x') + "\xff\xf3\x80\xc4" + std::string(500, 'x')}) {
+      for (const int percent : {15, 40, 70}) {
+        SCOPED_TRACE(command + ", at " + std::to_string(percent));
+        std::string bytes = good;
+        bytes.replace(bytes.size() * percent / 100, damage.size(), damage);
+        testing::internal::CaptureStderr();
+        const Decoded damaged = decode_and_seek(folder.write("damaged", bytes), 1e-3);
+        EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+        ASSERT_EQ(damaged.samples.size(), whole.size());
+        std::size_t wrong = 0;
+        std::size_t silent = 0;
+        for (std::size_t i = 0; i < whole.size(); ++i) {
+          if (std::abs(damaged.samples[i] - whole[i]) > 0.02) ++(damaged.samples[i] == 0 ? silent : wrong);
+        }
+        EXPECT_LT(silent, whole.size() / 3);
+        EXPECT_LT(wrong, 2 * 6000U) << "only where the codec fades out and in";
+        EXPECT_LE(peak(damaged.samples), peak(whole) + 0.1);
+        // Damage to a header or its padding takes no sound.
+        if (silent > 0) {
+          EXPECT_TRUE(says(damaged.warnings, "damaged: the file is damaged"));
+        }
+      }
+    }
   }
+}
+
+TEST(BadFiles, DamageJustBeforeTheLastOggPageLeavesThatInItsPlace) {
+  const TempDir folder;
+  std::string bytes = read_bytes(make(folder, "sox in.wav a.wav trim 0 2.71 && opusenc --quiet a.wav out"));
+  const Samples whole = decode(folder / "out").samples;
+  bytes[bytes.rfind("OggS") - 100] ^= 1;
+  const Samples damaged = decode(folder.write("damaged", bytes)).samples;
+  EXPECT_EQ(peak(slice(damaged, 2 * 48000, 2 * 95000)), 0);
+  EXPECT_LT(max_difference(slice(damaged, 2 * 115000), slice(whole, 2 * 115000)), 0.01);
 }
 
 TEST(BadFiles, WithRandomFaultsGiveFiniteSamplesOrANamedError) {
@@ -144,18 +179,6 @@ TEST(BadFiles, WithRandomFaultsGiveFiniteSamplesOrANamedError) {
       must(reader->seek(random() % 12000));
       EXPECT_TRUE(all_finite(decode(*reader).samples));
     }
-  }
-}
-
-TEST(BadFiles, AChangeOfFormatEndsTheSoundWithAWarning) {
-  const TempDir folder;
-  for (const std::string joined :
-       {"(oggenc -Q -s 1 in.wav -o -; oggenc -Q -s 2 a.wav -o -) > out",
-        "(opusenc --quiet --serial 1 in.wav -; opusenc --quiet --serial 2 a.wav -) > out",
-        "(lame --quiet -t in.wav -; lame --quiet -t a.wav -) > out"}) {
-    const Decoded decoded = decode(make(folder, "sox in.wav -c 1 -r 24000 a.wav && " + joined));
-    EXPECT_NEAR(decoded.frames(), made_frames, 2304) << joined;
-    EXPECT_TRUE(says(decoded.warnings, "the rest is left out")) << joined;
   }
 }
 

@@ -99,8 +99,6 @@ TEST(Convert, ToFlacLosesNothing) {
     EXPECT_EQ(decoded.encoding.bits, bits);
     EXPECT_EQ(max_difference(decoded.samples, read_audio(input).samples), 0);
   }
-  const auto loud = write_wav(folder / "in.wav", Samples{2, 0});
-  EXPECT_TRUE(says(must(convert_audio(loud, folder / "a.flac")).warnings, "peaks at +6.02 dBFS"));
 }
 
 TEST(Convert, ChangesTheRateWithNoDelay) {
@@ -129,40 +127,42 @@ TEST(Convert, FoldsAndResamplesForMp3) {
     EXPECT_NEAR(fit_tone(channel(decoded.samples, 0), tone_of(c)).amplitude, in_left[c], 0.01) << c;
 }
 
-TEST(Convert, KeepsALoopOrWarnsOfItsSeam) {
+TEST(Convert, TakesRatesFrom1kHzToEveryFormat) {
   const TempDir folder;
-  const auto input = write_wav(folder / "in.wav", sine(480, 0.5, 9600), 48000, 1, LoopPoints{1000, 5000});
-  for (const char* name : {"a.wav", "a.ogg"}) {
-    EXPECT_EQ(must(convert_audio(input, folder / name)).warnings, Names());
-    EXPECT_EQ(decode(folder / name).format.loop, (LoopPoints{1000, 5000}));
-    EXPECT_EQ(must(convert_audio(input, folder / name, {.rate = 24000})).warnings, Names());
-    EXPECT_EQ(decode(folder / name).format.loop, (LoopPoints{500, 2500}));
-    EXPECT_TRUE(
-        says(must(convert_audio(input, folder / name, {.rate = 22050})).warnings, "may lose its seam"));
-  }
-  for (const char* name : {"a.mp3", "a.opus", "a.flac"}) {
-    EXPECT_TRUE(says(must(convert_audio(input, folder / name)).warnings,
-                     "in.wav: its loop from frame 1000 to 5000 will lose its seam"));
+  for (const int rate : {1000, 5512}) {
+    const auto input = write_wav(folder / "in.wav", sine(100, 0.5, rate, rate), rate);
+    EXPECT_NEAR(must(inspect_audio(input)).loudness.lufs, -10.9, 0.3) << "K-weighting is -1.1 dB at 100 Hz";
+    for (const std::string name : {"a.wav", "a.aiff", "a.flac", "a.ogg", "a.opus", "a.mp3"}) {
+      for (const std::optional<int> bitrate : {std::optional<int>(), std::optional(32)}) {
+        must(convert_audio(input, folder / name, {.bitrate = bitrate}));
+        const Decoded decoded = decode(folder / name);
+        EXPECT_EQ(decoded.frames(), decoded.format.rate) << name;
+        EXPECT_NEAR(fit_tone(decoded.samples, 100, decoded.format.rate).amplitude, 0.5, 0.04) << name;
+      }
+    }
   }
 }
 
-TEST(Convert, PassesCompressedInputThroughUnderItsOwnExtension) {
+TEST(Convert, WritesTheNameItIsGivenAndCopiesOnlyIntoAFolder) {
   const TempDir folder;
-  const auto input = make(folder, "oggenc -Q in.wav -o out");
-  const std::string bytes = read_bytes(input);
-  for (int run = 0; run < 2; ++run) {
-    const Converted copied = must(convert_audio(input, folder / "to/a.mp3", {.bitrate = 64}));
-    EXPECT_TRUE(copied.passed_through);
-    EXPECT_EQ(copied.output, folder / "to/a.ogg");
-    EXPECT_TRUE(read_bytes(copied.output) == bytes);
-    EXPECT_EQ(names_in(folder / "to"), Names{"a.ogg"});
-  }
-  folder.write("b.ogg", "another sound");
-  EXPECT_TRUE(says(failure(convert_audio(input, folder / "b.mp3")), "b.ogg, which exists"));
-  EXPECT_EQ(read_bytes(folder / "b.ogg"), "another sound");
+  const auto input = folder.write("a.flac", read_bytes(make(folder, "flac -s in.wav -o out")));
+  EXPECT_FALSE(must(convert_audio(input, folder / "to/b.ogg")).passed_through);
+  EXPECT_EQ(names_in(folder / "to"), Names{"b.ogg"});
+  EXPECT_EQ(decode(folder / "to/b.ogg").encoding.codec, "Vorbis");
 
-  EXPECT_FALSE(must(convert_audio(input, folder / "c.mp3", {.reencode = true})).passed_through);
-  EXPECT_EQ(decode(folder / "c.mp3").encoding.codec, "MP3");
+  const auto planned = [&](const fs::path& output, ConvertOptions options = {}) {
+    const ConvertPlan plan = must(plan_conversion({input}, output, options));
+    options.format = plan.format;
+    options.reencode = plan.reencode;
+    return must(convert_audio(plan.jobs[0].input, plan.jobs[0].output, options));
+  };
+  EXPECT_TRUE(planned(folder / "to").passed_through);
+  EXPECT_TRUE(read_bytes(folder / "to/a.flac") == read_bytes(input));
+  EXPECT_FALSE(planned(folder / "to/a.flac").passed_through);
+  EXPECT_EQ(planned(folder / "to", {.reencode = true}).output, folder / "to/a.ogg");
+  EXPECT_EQ(decode(planned(folder / "to", {.rate = 24000}).output).format.rate, 24000);
+  EXPECT_EQ(decode(planned(folder / "to", {.format = FileFormat::flac, .bits = 8}).output).encoding.bits, 8);
+
   must(convert_audio(input, folder / "c.wav"));
   EXPECT_EQ(max_difference(read_audio(folder / "c.wav").samples, decode(input).samples), 0);
 }
@@ -190,7 +190,7 @@ TEST(Convert, CancellingLeavesOnlyTheEarlierFile) {
   };
   EXPECT_EQ(convert_audio(input, output, {.progress = progress}).error().code(), ErrorCode::cancelled);
   EXPECT_GT(fractions.size(), 2U);
-  EXPECT_NEAR(fractions.back(), 0.6, 0.1);
+  EXPECT_NEAR(fractions.back(), 0.55, 0.06);
   const auto throwing = [](double) -> bool { throw std::runtime_error("stop"); };
   EXPECT_TRUE(says(failure(convert_audio(input, output, {.progress = throwing})), "in.wav: stop"));
   EXPECT_EQ(names_in(folder / "to"), Names{"a.flac"});

@@ -29,7 +29,7 @@ Samples play(const std::filesystem::path& file, int rate, Frames frames, const P
 Samples as_heard(const Decoded& decoded) {
   Samples stereo(2 * decoded.frames());
   if (decoded.format.channels > 1) {
-    fold_to_stereo(decoded.samples, decoded.format.channels, stereo);
+    fold_to_stereo(decoded.samples, decoded.format.channels, stereo, decoded.format.speakers);
   } else {
     for (std::size_t i = 0; i < stereo.size(); ++i) stereo[i] = decoded.samples[i / 2] * std::sqrt(0.5f);
   }
@@ -66,6 +66,30 @@ TEST(ThroughTheEngine, FilesThatAreCutShortPlayWhatIsThere) {
     SCOPED_TRACE(encoder);
     expect_same_loaded_and_streamed(make(folder, "(" + encoder + ") > whole; head -c 20001 whole > out"));
   }
+}
+
+TEST(ThroughTheEngine, AChannelMaskSaysWhichChannelIsTheCentre) {
+  const TempDir folder;
+  Samples samples(4 * 5000);
+  for (std::size_t i = 2; i < samples.size(); i += 4) samples[i] = 0.5f;
+  const auto file = write_wav(folder / "a.wav", samples, 48000, 4, {}, 16, 0x107);
+  for (const bool stream : {false, true}) {
+    EXPECT_LE(
+        max_difference(play(file, 48000, 5000, {.stream = stream}), Samples(10000, 0.5f * std::sqrt(0.5f))),
+        1e-6);
+  }
+}
+
+TEST(ThroughTheEngine, SoundsMayHaveLowerRatesThanTheMixer) {
+  const TempDir folder;
+  const auto file = write_wav(folder / "a.wav", sine(100, 0.5, 1000, 1000), 1000);
+  for (const bool stream : {false, true}) {
+    const Samples left = channel(play(file, 48000, 48000, {.stream = stream}), 0);
+    const ToneFit fit = fit_tone(slice(left, 4800, 43200), 100);
+    EXPECT_NEAR(fit.amplitude, 0.5 * std::sqrt(0.5), 0.005);
+    EXPECT_GT(fit.sinad_db(), 60);
+  }
+  EXPECT_TRUE(says(failure(Engine::open({.output = Output::offline, .rate = 7999})), "8000"));
 }
 
 TEST(ThroughTheEngine, AFilesOwnLoopRepeatsSampleForSample) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <random>
 
 #include "tests/support/process.hpp"
 #include "tests/support/results.hpp"
@@ -59,23 +60,33 @@ const std::vector<Recipe>& recipes() {
        "16-bit FLAC"},
       {"FlacBeforeId3", "(flac -s -c in.wav; printf TAG; head -c 125 /dev/zero) > out", "16-bit FLAC"},
       {"Flac51", "flac -s --channel-map=none in.wav -o out", "16-bit FLAC", 6},
+      {"Flac32", "sox in.wav -b 32 a.wav && flac -s a.wav -o out", "32-bit FLAC"},
+      {"FlacInOgg", "flac -s --ogg in.wav -o out", "16-bit FLAC"},
+      {"FlacJoined", "flac -s in.wav && cat in.flac in.flac > out", "16-bit FLAC", 2, 0, 0, 0, 2},
       {"Vorbis", "oggenc -Q in.wav -o out", "Vorbis", 2, lossy},
       {"Vorbis51", "oggenc -Q in.wav -o out", "Vorbis", 6, 2 * lossy},
       {"Vorbis71", "oggenc -Q in.wav -o out", "Vorbis", 8, 2 * lossy},
       {"VorbisChained", "(oggenc -Q -s 1 in.wav -o -; oggenc -Q -s 2 in.wav -o -) > out", "Vorbis", 2, lossy,
        0, 0, 2},
+      {"VorbisSharingASerial", "oggenc -Q in.wav && cat in.ogg in.ogg > out", "Vorbis", 2, lossy, 0, 0, 2},
       {"Opus", "opusenc --quiet in.wav out", "Opus", 2, lossy, 0, opus},
       {"Opus51", "opusenc --quiet in.wav out", "Opus", 6, 2 * lossy, 0, opus},
       {"Opus61", "opusenc --quiet in.wav out", "Opus", 7, 2 * lossy, 0, opus},
       {"OpusChained", "(opusenc --quiet --serial 1 in.wav -; opusenc --quiet --serial 2 in.wav -) > out",
        "Opus", 2, lossy, 0, opus, 2},
+      {"OpusSharingASerial", "opusenc --quiet in.wav a && cat a a > out", "Opus", 2, lossy, 0, opus, 2},
       {"Mp3", "lame --quiet in.wav out", "MP3", 2, lossy, 0, mp3},
       {"Mp3Vbr", "lame --quiet -V 2 in.wav out", "MP3", 2, lossy, 0, mp3},
       {"Mp3VbrWithoutXing", "lame --quiet -V 2 -t in.wav out", "MP3", 2, lossy, 2304, mp3},
       {"Mp3LowBitrate", "lame --quiet -b 32 --resample 48 in.wav out", "MP3", 1, lossy, 2304, mp3},
+      {"Mp3WithChecksums", "lame --quiet -p in.wav out", "MP3", 2, lossy, 0, mp3},
       {"Mp3WithCoverArt", cover + "lame --quiet --tt Title --ti cover.jpg in.wav out", "MP3", 2, lossy, 0,
        mp3},
       {"Mp3AfterJunk", "(head -c 700 /dev/zero; lame --quiet -t in.wav -) > out", "MP3", 2, lossy, 2304, mp3},
+      {"Mp3AfterLongPadding", "lame --quiet in.wav a && (head -c 70000 /dev/zero; cat a) > out", "MP3", 2,
+       lossy, 0, mp3},
+      {"Mp3Joined", "lame --quiet --tt A --add-id3v2 in.wav a && cat a a > out", "MP3", 2, lossy, 0, mp3, 2},
+      {"Mp3FreeFormat", "lame --quiet --freeformat -b 150 in.wav out", "MP3", 2, lossy, 0, mp3},
       {"Mp3InWav", R"(lame --quiet in.wav a.mp3 && (printf 'RIFF\377\377\377\377WAVEfmt \20\0\0\0\125\0';
                       head -c 40 in.wav | tail -c 18; printf '\377\377\377\377'; cat a.mp3) > out)",
        "MP3", 2, lossy, 0, mp3},
@@ -111,6 +122,44 @@ Decoded decode(AudioReader& reader) {
 Decoded decode(const std::filesystem::path& file) {
   AudioReader reader = must(AudioReader::open(file));
   return decode(reader);
+}
+
+void expect_exact_seeks(const std::filesystem::path& file, const Decoded& straight, int seeks, double error) {
+  const int channels = straight.format.channels;
+  AudioReader reader = must(AudioReader::open(file));
+  EXPECT_EQ(reader.frames(), straight.frames());
+  std::mt19937 random(12);
+  for (int i = 0; i < seeks; ++i) {
+    Frames frame = random() % straight.frames();
+    if (i == seeks / 2) frame = straight.frames() + 5000;
+    if (i == seeks / 2 + 1) frame = straight.frames() - 1;
+    if (i == seeks / 2 + 2) frame = 0;
+    must(reader.seek(frame));
+    Samples samples(500 * channels);
+    samples.resize(must(reader.read(samples)) * channels);
+    const Frames from = std::min(frame, straight.frames());
+    ASSERT_LE(max_difference(samples, slice(straight.samples, from * channels, (from + 500) * channels)),
+              error)
+        << file << " at frame " << frame;
+  }
+  EXPECT_LE(reader.take_warnings().size(), straight.warnings.size());
+}
+
+Decoded decode_and_seek(const std::filesystem::path& file, double seek_error) {
+  Decoded decoded = decode(file);
+  expect_exact_seeks(file, decoded, 30, seek_error);
+  return decoded;
+}
+
+Result<> write(const std::filesystem::path& path, const Samples& samples, const WriteOptions& options,
+               std::size_t piece) {
+  Result<AudioWriter> writer = AudioWriter::create(path, options);
+  if (!writer) return writer.error();
+  for (std::span<const float> rest = samples; !rest.empty();
+       rest = rest.subspan(std::min(piece, rest.size()))) {
+    if (Result<> written = writer->write(rest.first(std::min(piece, rest.size()))); !written) return written;
+  }
+  return writer->commit();
 }
 
 double rms_difference(const Samples& a, const Samples& b) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <mixtide/audio_reader.hpp>
+#include <mixtide/audio_writer.hpp>
 
 #include "tests/support/audio_files.hpp"
 #include "tests/support/folders.hpp"
@@ -52,6 +53,15 @@ struct Decoded {
 /// Reads to the end with the code under test.
 Decoded decode(AudioReader& reader);
 Decoded decode(const std::filesystem::path& file);
+
+/// Seeks to random places, the ends among them, and expects what a straight decode has there.
+void expect_exact_seeks(const std::filesystem::path& file, const Decoded& straight, int seeks, double error);
+/// Decodes, and expects that length to have been known on opening, and the same samples after seeks.
+Decoded decode_and_seek(const std::filesystem::path& file, double seek_error = 0);
+
+/// Writes with the code under test, `piece` samples at a time.
+Result<> write(const std::filesystem::path& path, const Samples& samples, const WriteOptions& options = {},
+               std::size_t piece = SIZE_MAX);
 
 /// The RMS of the difference; infinite if the lengths differ.
 double rms_difference(const Samples& a, const Samples& b);

@@ -3,7 +3,6 @@
 #include <malloc.h>
 
 #include <cmath>
-#include <random>
 
 #include "tests/io/files/made_files.hpp"
 #include "tests/support/results.hpp"
@@ -12,28 +11,6 @@ namespace mixtide::test {
 namespace {
 
 const std::vector<std::string> none;
-
-// Half the seeks are made on a reader that has not yet seen the end, as a stream's are.
-void expect_exact_seeks(const std::filesystem::path& file, const Decoded& straight, int seeks, double error) {
-  const int channels = straight.format.channels;
-  AudioReader reader = must(AudioReader::open(file));
-  std::mt19937 random(12);
-  double worst = 0;
-  for (int i = 0; i < seeks; ++i) {
-    Frames frame = random() % straight.frames();
-    if (i == seeks / 2) frame = straight.frames() + 5000;
-    if (i == seeks / 2 + 1) frame = straight.frames() - 1;
-    if (i == seeks / 2 + 2) frame = 0;
-    must(reader.seek(frame));
-    Samples samples(500 * channels);
-    samples.resize(must(reader.read(samples)) * channels);
-    const Frames from = std::min(frame, straight.frames());
-    worst = std::max(
-        worst, max_difference(samples, slice(straight.samples, from * channels, (from + 500) * channels)));
-    ASSERT_LE(worst, error) << file << " at frame " << frame;
-  }
-  EXPECT_EQ(reader.take_warnings(), none);
-}
 
 TEST(RealSounds, DecodeToTheirManifestAndSeekExactly) {
   SKIP_WITHOUT_SOUNDS();
@@ -93,23 +70,11 @@ TEST(Reader, SeeksInCodecsThatLeanOnThePast) {
   }
 }
 
-TEST(Reader, GivesLoopPointsAsStored) {
+// The speech codec's predictors never quite forget where they started.
+TEST(Reader, SeeksInOpusSpeechToTheRightPlace) {
   const TempDir folder;
-  for (const LoopPoints loop : {LoopPoints{100, 200}, {0, 300}, {50, 50}, {100, 9000}}) {
-    EXPECT_EQ(decode(write_wav(folder / "a.wav", Samples(300), 48000, 1, loop)).format.loop, loop);
-  }
-  const std::pair<std::string, LoopPoints> tagged[] = {
-      {"oggenc -Q -c LOOPSTART=1000 -c LOOPLENGTH=500 in.wav -o out", {1000, 1500}},
-      {"oggenc -Q -c loopstart=1000 -c 'LoopEnd= 3000' in.wav -o out", {1000, 3000}},
-      {"oggenc -Q -c LOOP_START=1000 in.wav -o out", {1000, made_frames}},
-      {"opusenc --quiet --comment LOOPSTART=7 --comment LOOPEND=900000 in.wav out", {7, 900000}},
-  };
-  for (const auto& [command, loop] : tagged)
-    EXPECT_EQ(decode(make(folder, command)).format.loop, loop) << command;
-
-  const Decoded in_seconds = decode(make(folder, "oggenc -Q -c LOOPSTART=1.5 in.wav -o out"));
-  EXPECT_FALSE(in_seconds.format.loop);
-  EXPECT_TRUE(says(in_seconds.warnings, "LOOPSTART tag is not a whole number"));
+  const auto file = make(folder, "opusenc --quiet --speech --bitrate 12 in.wav out", 1);
+  expect_exact_seeks(file, decode(file), 30, 0.1);
 }
 
 TEST(Reader, GoesByContentWhateverTheName) {
@@ -145,18 +110,10 @@ TEST(Reader, ReadsVeryShortSounds) {
   EXPECT_EQ(decode(write_wav(folder / "a.wav", Samples())).frames(), 0);
 }
 
-TEST(Reader, ReadsJoinedMp3sToTheirEnd) {
-  const TempDir folder;
-  AudioReader reader =
-      must(AudioReader::open(make(folder, "lame --quiet --tt A in.wav a.mp3 && cat a.mp3 a.mp3 > out")));
-  EXPECT_FALSE(reader.frames());
-  EXPECT_NEAR(decode(reader).frames(), 2 * made_frames, 4000);
-}
-
 TEST(Reader, HoldsLittleOfALongFile) {
   const auto heap = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
   const TempDir folder;
-  // MP3 frames can be repeated at will. This is an hour, and the seek builds the index over all of it.
+  // MP3 frames can be repeated at will. This is an hour, all of which is indexed.
   const auto file =
       make(folder, "lame --quiet -t -b 32 in.wav a.mp3 && yes a.mp3 | head -n 1200 | xargs cat > out");
   const std::size_t before = heap();

@@ -24,17 +24,6 @@ using Names = std::vector<std::string>;
 
 const Names every_format{"a.wav", "a.aiff", "a.flac", "a.ogg", "a.opus", "a.mp3"};
 
-Result<> write(const fs::path& path, const Samples& samples, const WriteOptions& options = {},
-               std::size_t piece = SIZE_MAX) {
-  Result<AudioWriter> writer = AudioWriter::create(path, options);
-  if (!writer) return writer.error();
-  for (std::span<const float> rest = samples; !rest.empty();
-       rest = rest.subspan(std::min(piece, rest.size()))) {
-    if (Result<> written = writer->write(rest.first(std::min(piece, rest.size()))); !written) return written;
-  }
-  return writer->commit();
-}
-
 /// While it lives, writes fail as on a full disk once a file has `bytes`.
 class FullDisk {
  public:
@@ -85,6 +74,32 @@ TEST(Writer, WavIsFloatByDefaultAndKeepsItsLoop) {
   EXPECT_EQ(audio.samples, (Samples{0.1f, 1.5f, 0, -2}));
   EXPECT_EQ(audio.rate, 44100);
   EXPECT_EQ(audio.loop, (LoopPoints{1, 3}));
+}
+
+TEST(Writer, AFloatWavHasAWholeFormatChunk) {
+  const TempDir folder;
+  must(write(folder / "a.wav", programme(2, 100)));
+  EXPECT_EQ(read_bytes(folder / "a.wav").substr(12, 6), std::string("fmt \22\0", 6));
+  EXPECT_EQ(run({"sox", "a.wav", "-n"}, {.folder = folder.path()}).err, "");
+}
+
+TEST(Writer, Mp3KeepsItsLengthAtEveryBitrate) {
+  const TempDir folder;
+  const std::pair<int, std::vector<int>> cases[] = {{48000, {32, 56, 64}}, {44100, {40, 48, 56, 64}},
+                                                    {32000, {40, 48}},     {22050, {8, 48, 56}},
+                                                    {11025, {24, 32}},     {8000, {8, 16, 24}}};
+  for (const auto& [rate, bitrates] : cases) {
+    for (const int channels : {1, 2}) {
+      const Samples source = programme(channels, 10007, rate);
+      for (const int bitrate : bitrates) {
+        SCOPED_TRACE(testing::Message()
+                     << rate << " Hz, " << channels << " channels, " << bitrate << " kbit/s");
+        must(write(folder / "a.mp3", source, {.rate = rate, .channels = channels, .bitrate = bitrate}));
+        EXPECT_LT(rms_difference(decode(folder / "a.mp3").samples, source), 0.07);
+        EXPECT_EQ(read_audio(make(folder, "lame --quiet --decode a.mp3 out")).frames(), 10007);
+      }
+    }
+  }
 }
 
 TEST(Writer, GivesTheSameBytesHoweverTheWritesAreSplit) {

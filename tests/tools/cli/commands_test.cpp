@@ -17,6 +17,7 @@ TEST(Command, ExitsWithTheStatusOfWhatHappened) {
   folder.write("endless.json", R"({"events": [{"do": "music", "sound": "tone.wav"}]})");
   folder.write("missing.json", R"({"events": [{"do": "play", "sound": "none.wav"}]})");
   folder.write("broken.json", "{\n\"rate\": }");
+  folder.write("nul.json", tone_scene + std::string("}\0{}", 4));
   folder.write("text.wav", "not sound");
   struct Case {
     Words arguments;
@@ -44,6 +45,7 @@ TEST(Command, ExitsWithTheStatusOfWhatHappened) {
       {{"render", "missing.json", "-o", "kept.wav"}, 2, "missing.json: events[0].sound"},
       {{"render", "endless.json", "-o", "kept.wav"}, 2, "endless.json: the scene never ends"},
       {{"check", "good.json", "missing.json"}, 2, "none.wav"},
+      {{"check", "nul.json"}, 2, "a NUL byte and more text"},
       {{"info", "text.wav"}, 2, "text.wav"},
       {{"convert", "text.wav", "-o", "kept.wav"}, 2, "text.wav"},
       {{"convert", "tone.wav", "-o", "kept.wav", "--format", "xyz"}, 2, "xyz"},
@@ -82,6 +84,34 @@ TEST(Command, RenderWritesWhatItsOptionsAskFor) {
   const Encoding encoding = must(inspect_audio(folder / "a.flac")).encoding;
   EXPECT_EQ(encoding.container, "FLAC");
   EXPECT_EQ(encoding.bits, 16);
+}
+
+TEST(Command, RenderTurnsEveryStemDownAlikeWhereOneWouldClip) {
+  CommandFolder folder;
+  folder.write("scene.json", R"({"duration": 1, "events": [{"do": "play", "sound": "loud.wav"},
+      {"do": "play", "sound": "tone.wav", "bus": "ui"}]})");
+  folder.add("loud.wav", sine(500, 2, 48000));
+  const Finished run = folder.mixtide(
+      {"render", "scene.json", "-o", "a.wav", "--bits", "16", "--stems", "stems", "--report", "r.json"});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("stems: every stem is turned down by 6.02 dB"));
+  EXPECT_THAT(read_bytes(folder / "r.json"), HasSubstr("6.02 dB"));
+  const ToneFit loud = fit_tone(between(samples_of(folder / "stems/sfx.wav"), 0.1, 0.9), 500);
+  EXPECT_NEAR(loud.amplitude, 1, 1e-3);
+  EXPECT_GT(loud.sinad_db(), 90);
+  EXPECT_NEAR(fit_tone(between(samples_of(folder / "stems/ui.wav"), 0.1, 0.9), 1000).amplitude, 0.25, 1e-3);
+  EXPECT_GT(peak(samples_of(folder / "a.wav")), 0.8) << "the limited master fits as it is";
+}
+
+TEST(Command, ConvertEncodesToAFileAndCopiesIntoAFolder) {
+  CommandFolder folder;
+  ASSERT_EQ(folder.mixtide({"convert", "tone.wav", "-o", "a.mp3"}).status, 0);
+  EXPECT_EQ(folder.mixtide({"convert", "a.mp3", "-o", "b.ogg"}).out, "a.mp3 -> b.ogg\n");
+  EXPECT_EQ(must(inspect_audio(folder / "b.ogg")).encoding.codec, "Vorbis");
+  EXPECT_THAT(folder.mixtide({"convert", "a.mp3", "-o", "to/"}).out,
+              HasSubstr("to/a.mp3 (already compressed"));
+  EXPECT_EQ(folder.mixtide({"convert", "a.mp3", "-o", "to/a.mp3", "--bitrate", "64"}).out,
+            "a.mp3 -> to/a.mp3\n");
 }
 
 TEST(Command, CheckListsEveryProblem) {
@@ -147,6 +177,22 @@ TEST(Demo, WithNoDeviceWritesAFileAndSaysSo) {
   EXPECT_THAT(demo.out, AllOf(HasSubstr("no sound device"), HasSubstr("wrote mixtide-demo.wav")));
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
   EXPECT_NEAR(must(inspect_audio(folder / "mixtide-demo.wav", {.true_peak = false})).loudness.lufs, -17, 2);
+}
+
+TEST(Demo, ExportKeepsEditedFilesAndRestoresMissingOnes) {
+  CommandFolder folder;
+  ASSERT_EQ(folder.mixtide({"demo", "--export", "mine"}).status, 0);
+  const std::string blip = read_bytes(folder / "mine/sounds/blip.wav");
+  std::filesystem::remove(folder / "mine/sounds/blip.wav");
+  folder.write("mine/demo.json", "my scene");
+  folder.write("mine/sounds/hum.wav", "my sound");
+  const Finished again = folder.mixtide({"demo", "--export", "mine"});
+  EXPECT_EQ(again.status, 0);
+  EXPECT_THAT(again.err,
+              AllOf(HasSubstr("demo.json: it differs"), HasSubstr("hum.wav"), Not(HasSubstr("theme.wav"))));
+  EXPECT_EQ(read_bytes(folder / "mine/demo.json"), "my scene");
+  EXPECT_EQ(read_bytes(folder / "mine/sounds/hum.wav"), "my sound");
+  EXPECT_TRUE(read_bytes(folder / "mine/sounds/blip.wav") == blip);
 }
 
 TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {

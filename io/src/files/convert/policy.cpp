@@ -16,8 +16,9 @@ int choose_rate(int source_rate, FileFormat format, bool has_bitrate) {
   const FormatTraits& target = traits(format);
   const auto enough = std::ranges::lower_bound(target.rates, source_rate);
   if (enough != target.rates.end()) return *enough;
-  // Above this Vorbis encodes only by quality.
-  return std::min(source_rate, format == FileFormat::ogg && has_bitrate ? 48000 : target.max_rate);
+  // Outside this range Vorbis encodes only by quality.
+  if (format == FileFormat::ogg && has_bitrate) return std::clamp(source_rate, 8000, 48000);
+  return std::min(source_rate, target.max_rate);
 }
 
 // One bitrate has to serve a folder of mixed rates and channels, so it bends, unless no ordinary file takes
@@ -44,12 +45,6 @@ void choose_loop(Target& target, const AudioFormat& source, Frames length) {
         *fault + (loop.start < loop.end ? ", and now ends with the sound" : ", and is left out"));
     if (loop.start >= loop.end) return;
   }
-  const FormatTraits& format = traits(*target.options.format);
-  if (!format.holds_loop && loop != LoopPoints{0, length}) {
-    target.warnings.push_back(fmt::format(
-        "its loop from frame {} to {} will lose its seam: {} keeps no loop points; every other format does",
-        loop.start, loop.end, format.name));
-  }
 
   // The length is scaled by itself, since it is the length that has to fit the waveform.
   const Frames period = std::max<Frames>(1, at_rate(loop.end - loop.start, source.rate, target.options.rate));
@@ -62,6 +57,8 @@ void choose_loop(Target& target, const AudioFormat& source, Frames length) {
 
 bool passes_through(const AudioReader& source, FileFormat target, const ConvertOptions& options) {
   return source.encoding().compressed && traits(target).compressed && !options.reencode &&
+         (traits(target).max_bits == 0 ||
+          options.bits.value_or(source.encoding().bits) == source.encoding().bits) &&
          options.rate.value_or(source.format().rate) == source.format().rate;
 }
 

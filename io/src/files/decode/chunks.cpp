@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/src/files/bytes.hpp"
+#include "io/src/files/id3.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -60,6 +61,8 @@ Chunks read_chunks(ByteSource& source, Warnings& warnings) {
       size = audio_size(source, warnings, chunks, at, size);
       chunks.audio_at = at;
       chunks.audio_bytes = size;
+    } else if (id == "id3 " || id == "ID3 ") {
+      read_id3(source, at, chunks.tags);
     } else if (size <= source.size() - at && std::ranges::count(wanted, id) > 0 &&
                !chunks.bodies.contains(id)) {
       chunks.bodies[id] = source.peek(at, std::min(size, largest_body));

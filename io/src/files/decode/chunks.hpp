@@ -15,6 +15,7 @@ struct Chunks {
   std::map<std::string, std::string> bodies{};  ///< By id, the first of each that Mixtide reads.
   std::int64_t audio_at = 0;                    ///< 0 if there is no chunk of audio.
   std::int64_t audio_bytes = 0;
+  std::vector<std::string> tags{};  ///< From a chunk of ID3.
   bool cut_short = false;
 
   /// Empty if there is no such chunk.

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/src/files/bytes.hpp"
-#include "io/src/files/decode/mpeg_frames.hpp"
+#include "io/src/files/id3.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -58,15 +58,7 @@ Result<FileContents> bare(Result<FileParts> parts) {
   return FileContents{*std::move(parts)};
 }
 
-}  // namespace
-
-Result<FileContents> find_contents(ByteSource& source, Warnings& warnings) {
-  if (source.size() == 0) return bad_file("the file is empty");
-  // Taggers put ID3v2 in front of any format.
-  while (const std::int64_t tag = id3_bytes(source.peek(0, 10))) {
-    source.narrow(tag);
-    if (source.size() == 0) return bad_file("the file ends with its ID3 tag, before any audio");
-  }
+Result<FileContents> untagged_contents(ByteSource& source, Warnings& warnings) {
   const std::string head = source.peek(0, 1024);
   for (const auto& [at, mark, what] : unsupported) {
     if (has_at(head, at, mark)) return not_supported(fmt::format("this is {}", what));
@@ -79,6 +71,22 @@ Result<FileContents> find_contents(ByteSource& source, Warnings& warnings) {
   }
   if (is_text(head)) return bad_file("this is text, not audio");
   return bare(mpeg_parts(source, warnings));
+}
+
+}  // namespace
+
+Result<FileContents> find_contents(ByteSource& source, Warnings& warnings) {
+  if (source.size() == 0) return bad_file("the file is empty");
+  // Taggers put ID3v2 in front of any format.
+  std::vector<std::string> tags;
+  while (const std::int64_t size = id3_bytes(source.peek(0, 10))) {
+    read_id3(source, 0, tags);
+    source.narrow(size);
+    if (source.size() == 0) return bad_file("the file ends with its ID3 tag, before any audio");
+  }
+  Result<FileContents> contents = untagged_contents(source, warnings);
+  if (contents) contents->tags.insert(contents->tags.end(), tags.begin(), tags.end());
+  return contents;
 }
 
 void Warnings::add(const std::string& text) {

@@ -80,12 +80,13 @@ inline Error not_supported(const std::string& what) {
 /// A file's parts in order, each as the way to make its decoder. There is at least one.
 using FileParts = std::vector<std::function<std::unique_ptr<Decoder>()>>;
 
-/// A file's parts, and what a WAV or AIFF around them adds.
+/// A file's parts, and what the tags and chunks around them add.
 struct FileContents {
   FileParts parts{};
   std::string container{};
   std::optional<LoopPoints> loop{};  ///< An end of 0 is the sound's.
   std::uint32_t speakers = 0;        ///< As the file states them.
+  std::vector<std::string> tags{};   ///< From ID3, as Vorbis comments.
 };
 
 /// What a file holds, or what it is instead of sound.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "io/src/files/bytes.hpp"
+#include "io/src/files/id3.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -109,16 +110,6 @@ void count_lost(MpegRun& run) {
 }
 
 }  // namespace
-
-std::int64_t id3_bytes(std::string_view head) {
-  if (head.size() < 10 || !head.starts_with("ID3") || get_number(head, 3, 1) > 4 ||
-      (get_big(head, 6, 4) & 0x80808080U) != 0)
-    return 0;
-  std::int64_t size = 0;
-  for (std::size_t at = 6; at < 10; ++at) size = size * 128 + head[at];
-  const bool has_footer = (head[5] & 0x10) != 0;
-  return size + (has_footer ? 20 : 10);
-}
 
 int MpegRun::frame_at(ByteSource& source, std::int64_t offset) const {
   const std::optional<MpegHeader> found = mpeg_header_at(source, offset);

@@ -2,15 +2,10 @@
 // not.
 #pragma once
 
-#include <string_view>
-
 #include "io/src/files/decode/decoder.hpp"
 #include "io/src/files/mpeg_header.hpp"
 
 namespace mixtide::detail {
-
-/// The size of the ID3v2 tag that starts with these ten bytes, or 0.
-std::int64_t id3_bytes(std::string_view head);
 
 /// The frames that one run of an encoder wrote.
 struct MpegRun {

@@ -53,6 +53,7 @@ Result<> PartChain::add(const FileParts::value_type& make, const FileContents& c
   parts_.push_back({make, format, part->frames});
 
   if (parts_.size() == 1) {
+    part->tags.insert(part->tags.end(), contents.tags.begin(), contents.tags.end());
     format.loop = contents.loop ? contents.loop : tagged_loop(*part, warnings_);
     whole_ = *part;
     decoder_ = std::move(decoder);

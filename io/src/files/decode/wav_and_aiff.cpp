@@ -111,7 +111,7 @@ FileParts tidy_part(ByteSource& source, Warnings& warnings, const TidyFile& file
 }
 
 Result<FileContents> wav_contents(ByteSource& source, Warnings& warnings, const Chunks& chunks) {
-  FileContents contents{.container = "WAV", .loop = sampler_loop(chunks, warnings)};
+  FileContents contents{.container = "WAV", .loop = sampler_loop(chunks, warnings), .tags = chunks.tags};
   const std::string_view format = chunks.body("fmt ");
   std::uint64_t codec = get_number(format, 0, 2, chunks.order);
   if (codec == wav_extensible) {
@@ -157,7 +157,8 @@ Result<FileContents> aiff_contents(ByteSource& source, Warnings& warnings, const
   const std::string rest =
       chunks.form + chunk_bytes("COMM", common, chunks.order) + "SSND" + big_bytes(source.size(), 4);
   const TidyFile file{"FORM" + big_bytes(rest.size() + source.size(), 4) + rest};
-  return FileContents{tidy_part(source, warnings, file), "AIFF", instrument_loop(chunks, warnings)};
+  return FileContents{tidy_part(source, warnings, file), "AIFF", instrument_loop(chunks, warnings), 0,
+                      chunks.tags};
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ constexpr std::array<FormatTraits, 6> all_traits{{
     {"FLAC", "flac", limits::channels, {}, limits::max_rate, 24, true},
     {"Ogg Vorbis", "ogg", limits::channels, {}, 192000},
     {"Opus", "opus", limits::channels, opus_rates, 48000},
-    {"MP3", "mp3", 2, mp3_rates, 48000, 0, false, true, false},
+    {"MP3", "mp3", 2, mp3_rates, 48000},
 }};
 
 template <class... Values>
@@ -116,7 +116,6 @@ Result<WriteOptions> resolve(WriteOptions options) {
     return invalid("{} holds only the usual layout of {} channels; use WAV or FLAC", format.name,
                    options.channels);
   }
-  if (!format.holds_loop) options.loop.reset();
   if (const auto& loop = options.loop;
       loop && (loop->start < 0 || loop->end <= loop->start || loop->end > UINT32_MAX)) {
     return invalid("a loop from frame {} to {} cannot be stored", loop->start, loop->end);

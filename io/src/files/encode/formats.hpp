@@ -19,7 +19,6 @@ struct FormatTraits {
   int max_bits = 0;             ///< 0 if it is lossy.
   bool holds_speakers = false;  ///< Other layouts than the usual ones.
   bool compressed = true;
-  bool holds_loop = true;
 };
 
 const FormatTraits& traits(FileFormat format);

@@ -3,7 +3,9 @@
 #include "io/src/files/encode/encoder.hpp"
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/files/encode/info_frame.hpp"
+#include "io/src/files/id3.hpp"
 #include "io/src/files/sndfile_handle.hpp"
+#include "io/src/files/tags.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -21,7 +23,7 @@ class Mp3Encoder final : public Encoder {
                     void* self) { return of(self).write_bytes(bytes, count); },
         .tell = [](void* self) { return of(self).position_; },
     };
-    output_.write(missing_info_frame(options_, 0, 0));
+    output_.write(preamble(0));
     start_ = output_.size();
     SF_INFO info{};
     info.samplerate = options_.rate;
@@ -47,7 +49,7 @@ class Mp3Encoder final : public Encoder {
 
   Result<> finish() override {
     if (const int error = sf_close(file_.release())) return Error(ErrorCode::output, sf_error_number(error));
-    const std::string header = missing_info_frame(options_, frames_, size());
+    const std::string header = preamble(size());
     return output_.write_at(0, std::as_bytes(std::span(header)));
   }
 
@@ -55,6 +57,11 @@ class Mp3Encoder final : public Encoder {
   static Mp3Encoder& of(void* self) { return *static_cast<Mp3Encoder*>(self); }
 
   sf_count_t size() const { return output_.size() - start_; }
+
+  // What goes before LAME's `bytes`. It has one size whatever they are.
+  std::string preamble(std::int64_t bytes) const {
+    return id3_for(tags_for(format_of(options_))) + missing_info_frame(options_, frames_, bytes);
+  }
 
   Result<> status() const {
     if (sf_error(file_.get()) != SF_ERR_NO_ERROR) return Error(ErrorCode::output, sf_strerror(file_.get()));
