@@ -2,12 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include <mixtide/audio_format.hpp>
 #include <mixtide/loudness.hpp>
 
 namespace mixtide {
+namespace {
+
+// libebur128 leaves the standard's highpass with a gain that is right only at 48 kHz: 0.2 dB too high at 8
+// kHz.
+double highpass_gain_db(double rate) {
+  const double k = std::tan(std::numbers::pi * 38.135 / rate);
+  return 40 * std::log10(1 + k);
+}
+
+}  // namespace
 
 struct LoudnessMeter::State {
   struct Destroy {
@@ -77,6 +88,7 @@ Loudness LoudnessMeter::loudness() const {
   Loudness loudness{.peak_db = largest_db(ebur128_sample_peak)};
   if (state_->true_peak) loudness.true_peak_db = largest_db(ebur128_true_peak);
   ebur128_loudness_global(meter, &loudness.lufs);
+  loudness.lufs -= highpass_gain_db(meter->samplerate) - highpass_gain_db(48000);
   return loudness;
 }
 

@@ -34,6 +34,15 @@ TEST(Loudness, WeighsChannelsAsTheStandardSays) {
   }
 }
 
+TEST(Loudness, IsTheSameAtEveryRate) {
+  for (const int rate : {8000, 22050, 192000}) {
+    LoudnessMeter meter = must(LoudnessMeter::create({.rate = rate, .channels = 1}));
+    meter.add(sine(400, 0.1, rate, rate));
+    EXPECT_NEAR(meter.loudness().lufs, -23.72, 0.1)
+        << "K-weighting is flat here, which is 0.69 dB under 997 Hz; " << rate;
+  }
+}
+
 TEST(Inspect, MeasuresAFile) {
   const TempDir folder;
   // Sampled 45 degrees from its peaks, so that the true peak is 3 dB above every sample.

@@ -30,7 +30,7 @@ TEST(Layouts, AWavOfMoreThanTwoChannelsHasItsMask) {
     const Samples source = programme(channels, 100);
     must(write(folder / "a.wav", source, {.channels = channels, .bits = 24}));
     EXPECT_EQ(read_audio(folder / "a.wav").channel_mask, masks[channels - 3]);
-    EXPECT_EQ(decode(make(folder, "flac -sf --warnings-as-errors a.wav -o out")).samples, source);
+    EXPECT_EQ(decode(make(folder, "flac -sf a.wav -o out")).samples, source);
   }
 }
 

@@ -140,7 +140,8 @@ TEST(Lengths, OfAChainAreTheSumOfItsLinks) {
   const TempDir folder;
   // The long link is passed over in strides, and all have one serial number.
   make(folder,
-       "sox in.wav a.wav trim 0 0.1 && sox -n -r 48000 -c 2 b.wav synth 12 noise vol 0.2 && oggenc -Q -s 1 "
+       "sox in.wav a.wav trim 0 0.1 && sox -n -r 48000 -c 2 -b 16 b.wav synth 12 noise vol 0.2 && oggenc -Q "
+       "-s 1 "
        "a.wav && oggenc -Q -s 1 -q 10 b.wav");
   const Samples a = decode(folder / "a.ogg").samples;
   const Samples b = decode(folder / "b.ogg").samples;

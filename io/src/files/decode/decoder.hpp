@@ -98,9 +98,10 @@ FileParts flac_parts(ByteSource& source, Warnings& warnings);
 /// MPEG audio has no signature, so this is also the last test of whether a file is audio at all.
 Result<FileParts> mpeg_parts(ByteSource& source, Warnings& warnings);
 
-/// FLAC, bare or in Ogg, in the bytes from `begin` up to `end`.
+/// FLAC, bare or in Ogg, in the bytes from `begin` up to `end`. If it is known to be `damaged`, a late first
+/// block means that those before it are lost.
 std::unique_ptr<Decoder> make_flac_decoder(ByteSource& source, Warnings& warnings, std::int64_t begin,
-                                           std::int64_t end);
+                                           std::int64_t end, bool damaged);
 
 /// A WAV or AIFF as libsndfile is shown it: a tidy header, the whole source, then zeros.
 struct TidyFile {

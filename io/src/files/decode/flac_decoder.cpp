@@ -15,8 +15,9 @@ namespace {
 
 class FlacDecoder final : public Decoder {
  public:
-  FlacDecoder(ByteSource& source, Warnings& warnings, std::int64_t begin, std::int64_t end)
-      : Decoder(source, warnings), begin_(begin), end_(end), offset_(begin) {}
+  FlacDecoder(ByteSource& source, Warnings& warnings, std::int64_t begin, std::int64_t end,
+              bool damaged = false)
+      : Decoder(source, warnings), begin_(begin), end_(end), offset_(begin), stumbled_(damaged) {}
   ~FlacDecoder() override {
     if (flac_ != nullptr) FLAC__stream_decoder_delete(flac_);
   }
@@ -43,20 +44,21 @@ class FlacDecoder final : public Decoder {
   }
 
   DecodedBlock next() override {
-    const bool decoded = decode();
-    if (!decoded || (expected_ && block_at_ != *expected_)) warnings().add_gap();
+    if (!decode()) {
+      warnings().add_gap();
+    } else if (expected_ && block_at_ > *expected_) {
+      warnings().add_gap();
+      // libFLAC 1.4.2 wipes the block after a gap, unless it starts there.
+      go_to(last_offset_for(block_at_ - 1, 1) + 1);
+      decode();
+    }
     expected_ = block_end();
     return {block_at_ - origin_, samples_};
   }
 
   void jump(Frames frame) override {
     constexpr std::int64_t near_enough = 8192;
-    std::int64_t low = begin_;
-    for (std::int64_t high = end_; frame > 0 && high - low > near_enough;) {
-      const std::int64_t middle = low + (high - low) / 2;
-      go_to(middle);
-      (decode() && block_at_ <= origin_ + frame ? low : high) = middle;
-    }
+    const std::int64_t low = frame > 0 ? last_offset_for(origin_ + frame, near_enough) : begin_;
     go_to(low);
     if (low == begin_) expected_ = origin_;
   }
@@ -160,6 +162,17 @@ class FlacDecoder final : public Decoder {
     expected_.reset();
   }
 
+  // The last place, to within `slack` bytes, from which the first block starts no later than `frame`.
+  std::int64_t last_offset_for(Frames frame, std::int64_t slack) {
+    std::int64_t low = begin_;
+    for (std::int64_t high = end_; high - low > slack;) {
+      const std::int64_t middle = low + (high - low) / 2;
+      go_to(middle);
+      (decode() && block_at_ <= frame ? low : high) = middle;
+    }
+    return low;
+  }
+
   // The end of the last block. Leaves stumbled_ set if something that is no block follows it.
   Frames find_last() {
     Frames last = 0;
@@ -180,7 +193,7 @@ class FlacDecoder final : public Decoder {
   std::int64_t end_;
   std::int64_t offset_;
   bool in_ogg_ = false;
-  bool stumbled_ = false;
+  bool stumbled_;
   bool ends_cleanly_ = false;
   FLAC__StreamMetadata_StreamInfo info_{};
   Description description_;
@@ -204,8 +217,8 @@ std::int64_t next_flac(ByteSource& source, std::int64_t at) {
 }  // namespace
 
 std::unique_ptr<Decoder> make_flac_decoder(ByteSource& source, Warnings& warnings, std::int64_t begin,
-                                           std::int64_t end) {
-  return std::make_unique<FlacDecoder>(source, warnings, begin, end);
+                                           std::int64_t end, bool damaged) {
+  return std::make_unique<FlacDecoder>(source, warnings, begin, end, damaged);
 }
 
 FileParts flac_parts(ByteSource& source, Warnings& warnings) {
@@ -216,7 +229,7 @@ FileParts flac_parts(ByteSource& source, Warnings& warnings) {
   for (std::int64_t begin = 0, end = 0; begin < source.size(); begin = end) {
     end = search ? next_flac(source, begin + 1) : source.size();
     parts.emplace_back(
-        [&source, &warnings, begin, end] { return make_flac_decoder(source, warnings, begin, end); });
+        [&source, &warnings, begin, end] { return make_flac_decoder(source, warnings, begin, end, false); });
   }
   return parts;
 }

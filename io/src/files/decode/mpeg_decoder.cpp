@@ -22,6 +22,7 @@ class MpegDecoder final : public Decoder {
     mpg123_param(handle_, MPG123_FLAGS,
                  MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_IGNORE_INFOFRAME | MPG123_NO_READAHEAD, 0);
     mpg123_param(handle_, MPG123_INDEX_SIZE, 0, 0);
+    if (run_->free_bytes > 0) mpg123_param(handle_, MPG123_FREEFORMAT_SIZE, run_->free_bytes - 4, 0);
     start_at({0, run_->begin});
     const MpegHeader& header = run_->header;
     return Description{

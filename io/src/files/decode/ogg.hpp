@@ -54,6 +54,7 @@ struct OggLink {
   std::int64_t end;
   Frames last_granule = 0;
   bool has_last_page = false;
+  bool damaged_start = false;  ///< Pages are damaged before the first with audio.
   std::vector<Mark> marks{};
 };
 

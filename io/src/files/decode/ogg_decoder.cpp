@@ -23,7 +23,7 @@ class OggDecoder final : public Decoder {
     if (headers_left_ > 0) return bad_file("the Ogg file is damaged or cut short before any audio");
     opened_ = true;
     // A recording of a broadcast starts late. In a cut file, what lies before 0 only prepares the decoder.
-    origin_ = setup_.delay + (met_junk_ ? 0 : std::max<Frames>(0, position_.value_or(0)));
+    origin_ = setup_.delay + (link_->damaged_start ? 0 : std::max<Frames>(0, position_.value_or(0)));
     setup_.description.frames = std::max<Frames>(0, link_->last_granule - origin_);
     return setup_.description;
   }
@@ -65,7 +65,6 @@ class OggDecoder final : public Decoder {
   bool load_page() {
     do {
       if (!pages_.next()) return false;
-      met_junk_ = met_junk_ || pages_.after_junk();
     } while (pages_.serial() != link_->serial);
     ogg_stream_pagein(&stream_, pages_.page());
     packets_.clear();
@@ -127,7 +126,6 @@ class OggDecoder final : public Decoder {
   int headers_left_ = 1;
   std::optional<Error> refusal_;
   bool opened_ = false;
-  bool met_junk_ = false;
   bool lost_ = false;                 // Pages are missing since the last that was placed.
   std::vector<TimedPacket> packets_;  // Of one page.
   std::size_t next_ = 0;

@@ -52,6 +52,8 @@ class LinkFinder {
 
   void add_page() {
     link_->has_last_page = ogg_page_eos(pages_.page()) != 0;
+    if (pages_.after_junk() && link_->last_granule == 0 && pages_.page_at() > link_->begin)
+      link_->damaged_start = true;
     if (pages_.granule() <= link_->last_granule) return;
     link_->last_granule = *pages_.granule();
     if (link_->has_last_page) return;
@@ -100,8 +102,9 @@ Result<FileParts> ogg_parts(ByteSource& source, Warnings& warnings) {
   FileParts parts;
   for (OggLink& found : *links) {
     parts.emplace_back([&source, &warnings, link = std::make_shared<const OggLink>(std::move(found))] {
-      return link->make_codec != nullptr ? make_ogg_decoder(source, warnings, link)
-                                         : make_flac_decoder(source, warnings, link->begin, link->end);
+      return link->make_codec != nullptr
+                 ? make_ogg_decoder(source, warnings, link)
+                 : make_flac_decoder(source, warnings, link->begin, link->end, link->damaged_start);
     });
   }
   return parts;
