@@ -18,8 +18,8 @@ class AudioReader::State {
   State(std::unique_ptr<File> file, std::string name) : source_(std::move(file), std::move(name)) {}
 
   Result<> open() {
-    Result<detail::FileContents> contents = detail::find_contents(source_, warnings_);
-    const Result<> opened = contents ? chain_.open(*std::move(contents)) : contents.error();
+    const Result<detail::FileContents> contents = detail::find_contents(source_, warnings_);
+    const Result<> opened = contents ? chain_.open(*contents) : contents.error();
     if (failure()) return *failure();
     return opened ? opened : about(name(), opened.error());
   }

@@ -71,9 +71,9 @@ TEST(Lengths, OfBlockCodecsLeaveOutThePadding) {
 
       // 40 bytes a channel of the first block: 4 of header and 2 frames in each other, or 7 that hold 2
       // frames.
-      const std::string format = bytes.substr(12, fact - 20);
+      const std::string head = bytes.substr(8, fact - 16);
       const std::string data = chunk("data", bytes.substr(fact + 12, 40 * channels));
-      const Decoded cut = decode(folder.write("a.wav", chunk("RIFF", "WAVE" + format + data)));
+      const Decoded cut = decode(folder.write("a.wav", chunk("RIFF", head + data)));
       EXPECT_EQ(cut.samples, slice(whole, 0, channels * (codec == "ima-adpcm" ? 73 : 68))) << codec;
     }
   }
@@ -87,11 +87,12 @@ TEST(Lengths, OfUntidyWavsAreThoseOfTheirAudio) {
   const std::string format = clean.substr(12, 24);
   const std::string audio = clean.substr(44);
   const std::string unfilled = "RF64" + little(-1, 4) + "WAVE" + chunk("ds64", std::string(28, '\0'));
-  for (const std::string& bytes :
-       {chunk("RIFF", "WAVE" + chunk("data", audio) + format),
-        chunk("RIFF", "WAVE" + format + "data" + little(0, 4) + audio),
-        chunk("RIFF", "WAVEnote" + little(3, 4) + "abc" + format + chunk("data", audio)),
-        unfilled + format + "data" + little(-1, 4) + audio}) {
+  const std::string files[] = {
+      chunk("RIFF", "WAVE" + chunk("data", audio) + format),
+      chunk("RIFF", "WAVE" + format + "data" + little(0, 4) + audio),
+      chunk("RIFF", "WAVEnote" + little(3, 4) + "abc" + format + chunk("data", audio)),
+      unfilled + format + "data" + little(-1, 4) + audio};
+  for (const std::string& bytes : files) {
     const Decoded decoded = decode_and_seek(folder.write("a.wav", bytes));
     EXPECT_TRUE(decoded.samples == programme(1, 1001));
     EXPECT_TRUE(decoded.warnings.empty());

@@ -9,7 +9,7 @@
 
 namespace mixtide::detail {
 
-Result<> PartChain::open(FileContents contents) {
+Result<> PartChain::open(const FileContents& contents) {
   for (const auto& make : contents.parts) {
     Result<> added = add(make, contents);
     if (added) continue;

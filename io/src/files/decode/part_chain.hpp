@@ -12,7 +12,7 @@ class PartChain {
   PartChain(const ByteSource& source, Warnings& warnings) : source_(source), warnings_(warnings) {}
 
   /// Called once, first.
-  Result<> open(FileContents contents);
+  Result<> open(const FileContents& contents);
   const Description& description() const { return whole_; }
   /// Fills `samples` from frame `first` on, all of which lie within the sound.
   Result<> read(Frames first, std::span<float> samples);
