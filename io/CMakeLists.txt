@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(fmt REQUIRED)
 pkg_check_modules(MIXTIDE_IO REQUIRED IMPORTED_TARGET
-  sndfile ogg vorbis vorbisfile vorbisenc opusfile libmpg123 soxr libebur128 portaudio-2.0 alsa)
+  sndfile ogg vorbis vorbisenc opus flac libmpg123 soxr libebur128 portaudio-2.0 alsa)
 pkg_check_modules(MIXTIDE_LIBJACK QUIET IMPORTED_TARGET jack)
 option(MIXTIDE_WITH_JACK "Play on JACK servers" ${MIXTIDE_LIBJACK_FOUND})
 

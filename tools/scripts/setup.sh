@@ -10,7 +10,8 @@ group_packages() {
     build)
       echo g++ cmake ninja-build pkgconf libhwy-dev libkissfft-dev libconcurrentqueue-dev libfmt-dev \
         nlohmann-json3-dev libcli11-dev libcpp-httplib-dev libsndfile1-dev libvorbis-dev libmpg123-dev \
-        libogg-dev libopusfile-dev libsoxr-dev libebur128-dev portaudio19-dev libasound2-dev libjack-jackd2-dev
+        libogg-dev libopus-dev libflac-dev libsoxr-dev libebur128-dev portaudio19-dev libasound2-dev \
+        libjack-jackd2-dev
       ;;
     test)
       echo libgtest-dev libgmock-dev librapidcheck-dev jackd2 pulseaudio pulseaudio-utils libasound2-plugins \
