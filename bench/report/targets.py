@@ -83,6 +83,13 @@ def against_itself(results: Results) -> Iterator[Target]:
         *growth("create_buses", "edit_buses", "route_buses", "pause_buses"),
     )
     yield at_most(
+        "Ten times as many: `preload_many`, `add_clip`, `unload`, `unload_all`, `stop_sound`, custom sources, "
+        "captured clips",
+        25,
+        *growth("preload_many", "add_clip", "unload", "unload_all", "stop_sound"),
+        *growth("custom_sources", "captured_clips"),
+    )
+    yield at_most(
         "A virtual voice's cost over a mixed `sinc` one's", 0.1, results.share("virtual", "virtual", "mixed")
     )
     yield at_most(

@@ -150,9 +150,9 @@ void detail::post_event(Mixer& mixer, Event event) {
   Access::control(mixer).events.push(std::move(event));
 }
 
-void detail::learn_name(Mixer& mixer, std::string_view sound) {
+std::shared_ptr<const void> detail::hold_name(Mixer& mixer, std::string_view sound) {
   const auto held = lock(mixer);
-  Access::control(mixer).sounds.intern(sound);
+  return std::make_shared<const SoundRef>(Access::control(mixer).sounds.intern(sound));
 }
 
 void detail::settle(Mixer& mixer) {

@@ -28,6 +28,8 @@ class Effect {
   /// It is being crossfaded into a sounding chain over `frames`. An effect with a long memory fades its input
   /// in as well, or the sudden onset would come back out as a click.
   virtual void ease_in(int /*frames*/) noexcept {}
+  /// Its bus is being cleared. Only an effect that cannot be replaced by a new one need act on this.
+  virtual void drop_tail() noexcept {}
   /// Tails are cut below -120 dBFS, so silence always leads to `idle`.
   virtual Activity activity() const noexcept = 0;
   /// How far it is turning the gain down now, before make-up: 0 or more.

@@ -147,7 +147,7 @@ TEST(Inserts, ACustomOneIsPreparedOnceAndSleepsWithItsBus) {
   rig.play(dc_clip(0.5f, 256));
   EXPECT_EQ(rig.run(128)[0], 0.25f);
   must(rig.bus("sfx").set_effects({effect, Gain{}}));
-  rig.run(9600);
+  rig.run(13 * 48000);
   const int calls = effect->calls;
   rig.run(9600);
   EXPECT_EQ(effect->calls, calls);

@@ -165,7 +165,7 @@ TEST(Definitions, PickFromTheSeedAndNeverTwiceRunning) {
     std::set<float> pitches;
     for (int i = 0; i < 60; ++i) {
       const Voice voice = rig.play("step");
-      pitches.insert(voice.pitch());
+      pitches.insert(rig.voices().back().pitch);
       levels.push_back(std::lround(rig.run(128).back() * 20));
       voice.stop();
       rig.run(256);
@@ -189,7 +189,7 @@ TEST(Definitions, GiveDefaultsThatAPlayOverrides) {
   rig.play("hum");
   EXPECT_FLOAT_EQ(rig.run(9600).back(), 0.4f);
   rig.play("hum", {.bus = "ui", .volume = 0.25f});
-  EXPECT_FLOAT_EQ(rig.run(128).back(), 0.65f);
+  EXPECT_FLOAT_EQ(rig.run(128).back(), 0.525f);
   EXPECT_EQ(failure(rig.define_sound("x", {})), "sound 'x': it has no files");
   EXPECT_EQ(failure(rig.define_sound("x", {.files = {"1"}, .defaults = {.bus = "nope"}})),
             "sound 'x': there is no bus 'nope'");

@@ -72,6 +72,8 @@ TEST(Streams, MatchClipsThroughRandomSeeksLoopsAndPitches) {
         if (verb == 1) voice.set_pitch(0.25f + value * value * 7);
         if (verb == 2) voice.set_loop(value < 0.8f);
         if (verb == 3) voice.set_volume(value < 0.3f ? 0 : value);
+        // After half a second unheard, a stream goes to sleep, and a clip does not.
+        if (round % 5 == 0 && voice.volume() == 0) voice.set_volume(1);
       }
     }
     EXPECT_EQ(streamed.count(EventKind::underrun), 0);

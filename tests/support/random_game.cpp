@@ -32,8 +32,11 @@ void RandomGame::stock(const std::filesystem::path& folder) {
 
 RandomGame::RandomGame(Engine& engine, Draw draw, GameRules rules)
     : engine_(engine), draw_(std::move(draw)), rules_(rules) {
-  must(engine.define_sound(
-      "set", {.files = {"0", "1", "2"}, .pitch = Range{0.5f, 2}, .max_instances = 3, .cooldown = 1ms}));
+  must(engine.define_sound("set", {.files = {"0", "1", "2"},
+                                   .volume = Range{0.5f, 1},
+                                   .pitch = Range{0.5f, 2},
+                                   .max_instances = 3,
+                                   .cooldown = 1ms}));
 }
 
 float RandomGame::between(float low, float high) {
@@ -105,7 +108,7 @@ void RandomGame::play() {
                       .position = maybe(place()),
                       .max_distance = maybe(between(50, 2000)),
                       .cross_fade = over(),
-                      .start = maybe(engine_.now() + Frames{3} * draw_(), 4)};
+                      .start = maybe(engine_.now() + Frames{3} * draw_() - 100, 4)};
   if (below(3) != 0) options.bus = bus();
   if (kind < 2) return voices_.push_back(engine_.play_music(sound(), options));
   if (kind > 2 || rules_.replayable) return voices_.push_back(engine_.play(sound(), options));
@@ -133,7 +136,7 @@ void RandomGame::change_voice() {
       (voice.*(below(2) == 0 ? &Voice::set_lowpass : &Voice::set_highpass))(maybe(between(10, 30000), 2),
                                                                             time);
       break;
-    case 11: voice.set_position(place(), time); break;
+    case 11: below(4) == 0 ? voice.clear_position(time) : voice.set_position(place(), time); break;
     case 12:
       voice.set_falloff({between(0, 200), between(0, 2000), Attenuation(below(3)), between(0, 3)}, time);
       break;

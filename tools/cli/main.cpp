@@ -74,7 +74,7 @@ void declare(CLI::App& app, Convert& convert) {
   app.add_option("--bitrate", convert.bitrate, "For ogg, opus and mp3")->type_name("KBPS");
   app.add_option("--bits", convert.bits, "For wav, aiff and flac")->type_name("N");
   app.add_option("--rate", convert.rate, "Resample to this rate")
-      ->check(CLI::Range(limits::min_rate, limits::max_rate))
+      ->check(CLI::Range(limits::min_sound_rate, limits::max_rate))
       ->option_text("HZ");
   app.add_flag("--reencode", convert.reencode, "Convert compressed input too, instead of copying it");
 }

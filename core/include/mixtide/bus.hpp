@@ -65,7 +65,7 @@ class MIXTIDE_API Bus {
   void pause(Over over = {}) const;
   /// Undoes pause().
   void resume(Over over = {}) const;
-  /// Like stop(), and silences the built-in effects' tails within 20 ms too. The chains stay.
+  /// Like stop(), and silences the effects' tails within 20 ms too. The chains stay.
   void clear() const;
 
   bool operator==(const Bus&) const = default;

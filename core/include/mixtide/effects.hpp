@@ -72,9 +72,10 @@ class MIXTIDE_API CustomEffect {
   virtual void prepare(int /*rate*/, int /*max_frames*/) {}
   /// Audio thread: works in place. Must not lock, allocate or block.
   virtual void process(AudioBlock block) noexcept = 0;
-  /// Audio thread: forget all sound. Called when the bus has met NaN.
+  /// Audio thread: forget all sound. Called for Bus::clear(), and when the bus has met NaN.
   virtual void reset() noexcept {}
   /// How long output may follow the last input; process() is fed silence for that long. Read after prepare().
+  /// With 0, it is fed silence until it has given out nothing for 12 s.
   virtual Seconds tail() const noexcept { return Seconds{0}; }
 };
 

@@ -8,21 +8,22 @@ namespace mixtide {
 
 class Mixer;
 
-/// The sound an entity should be making.
+/// The sound an entity should be making. What it leaves unset is the sound definition's, or else as in
+/// PlayOptions. Its volume and pitch multiply the definition's.
 struct EmitterSettings {
   std::string sound{};
   BusName bus{};  ///< The sound definition's, or else "sfx".
   float volume = 1;
   float pitch = 1;
-  bool loop = false;
+  bool loop = false;           ///< False leaves it to the definition, as it does for `spatial`.
   bool play_on_awake = false;  ///< Start on being enabled, and again when `sound` changes.
   bool spatial = false;
   Position position{};
-  float min_distance = 100;
-  float max_distance = 1000;
-  Attenuation attenuation = Attenuation::inverse;
-  float rolloff = 1;
-  int priority = 0;
+  std::optional<float> min_distance{};
+  std::optional<float> max_distance{};
+  std::optional<Attenuation> attenuation{};
+  std::optional<float> rolloff{};
+  std::optional<int> priority{};
   bool enabled = true;
   bool operator==(const EmitterSettings&) const = default;
 };

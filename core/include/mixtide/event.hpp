@@ -27,7 +27,7 @@ enum class Reason {
   unloaded,        ///< stopped, because its clip was unloaded
   replaced,        ///< stopped, by the next music track
   pool_full,       ///< stolen or rejected
-  max_instances,   ///< stolen, by a newer instance of its sound
+  max_instances,   ///< stolen by a newer instance of its sound, or rejected if none would give way
   cooldown,        ///< rejected
   unknown_bus,     ///< failed
   invalid_option,  ///< failed

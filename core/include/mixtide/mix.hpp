@@ -44,8 +44,9 @@ struct SoundDefinition {
   std::vector<std::string> files{};  ///< One is picked at random, never the same twice running.
   std::optional<Range> volume{};     ///< Used in place of `defaults.volume`.
   std::optional<Range> pitch{};      ///< Used in place of `defaults.pitch`.
-  int max_instances = 0;             ///< The oldest instance gives way beyond this many; 0 is no limit.
-  Seconds cooldown{0};               ///< A play this soon after the last one is rejected.
+  int max_instances =
+      0;                ///< Beyond this many, the oldest that it outranks or equals gives way; 0 is no limit.
+  Seconds cooldown{0};  ///< A play this soon after the last one is rejected.
   PlayOptions
       defaults{};  ///< For the options that a play leaves empty, `cross_fade`, `start` and `on_end` aside.
 };

@@ -105,7 +105,8 @@ class MIXTIDE_API Mixer {
   Result<Bus> create_bus(std::string_view name, std::string_view parent = "master");
   /// Every bus, in order of creation.
   std::vector<Bus> buses() const;
-  /// Adds a sound definition, or replaces the one of that name. Voices already playing go on.
+  /// Adds a sound definition, or replaces the one of that name. Voices already playing go on, and those on
+  /// its bus follow it to a new one.
   Result<> define_sound(std::string_view name, SoundDefinition definition);
   /// Removes one.
   void undefine_sound(std::string_view name);

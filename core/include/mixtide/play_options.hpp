@@ -10,7 +10,8 @@
 namespace mixtide {
 
 /// How to play a sound. An empty field takes the sound definition's value, or else the default given here.
-/// A value out of range is clamped; NaN or infinity makes the play fail.
+/// `volume` and `pitch` multiply the definition's. A value out of range is clamped; NaN or infinity makes the
+/// play fail.
 struct PlayOptions {
   BusName bus{};                             ///< "sfx".
   std::optional<float> volume{};             ///< 0..1; 1.
@@ -32,8 +33,10 @@ struct PlayOptions {
   std::optional<Attenuation> attenuation{};  ///< Inverse.
   std::optional<float> rolloff{};            ///< 1.
   std::optional<Seconds>
-      cross_fade{};                ///< Music only: the old track's fade, from when this one sounds; 5 ms.
-  std::optional<Frames> start{};   ///< The frame of Mixer::now() to begin on. It takes its place at once.
+      cross_fade{};  ///< Music only: the old track's fade, from when this one sounds; 5 ms.
+  /// The frame of Mixer::now() to begin on. It takes its place at once. A stream or loop that misses it joins
+  /// in time, and a one-shot clip plays whole.
+  std::optional<Frames> start{};
   std::function<void()> on_end{};  ///< Called by update() if the voice ends as `finished`.
 };
 

@@ -19,6 +19,8 @@ struct Play {
   std::string id{};
   PlayOptions options{};           ///< Its `start` and `on_end` are not used.
   std::optional<Seconds> start{};  ///< When the voice begins, if that is not the event's time.
+  std::optional<Seconds>
+      late{};  ///< In place of `start`: it joins in time, as if it had begun this long ago.
 };
 /// Starts a music track.
 struct Music {
@@ -26,13 +28,15 @@ struct Music {
   std::string id{};
   MusicOptions options{};          ///< Its `start` and `on_end` are not used.
   std::optional<Seconds> start{};  ///< When the track begins, if that is not the event's time.
+  std::optional<Seconds>
+      late{};  ///< In place of `start`: it joins in time, as if it had begun this long ago.
 };
 /// Changes the voice `id`, or all voices of `sound`. An empty field stays as it is.
 struct Set {
   std::string id{};
   std::string sound{};
   PlayOptions to{};                    ///< Its `bus`, and those of its fields that a Voice has a setter for.
-  std::vector<std::string> cleared{};  ///< The keys of filters to take out, such as "lowpass".
+  std::vector<std::string> cleared{};  ///< The keys to take out, such as "lowpass" or "position".
   Over over{};
 };
 /// Moves a voice's fade stage.
@@ -59,6 +63,7 @@ struct Pause {
   std::string sound{};
   std::string bus{};
   Over over{};
+  bool alone = false;  ///< A music track named by `id` does not take the others with it.
 };
 /// Resumes voices, named likewise.
 struct Resume {
@@ -66,6 +71,7 @@ struct Resume {
   std::string sound{};
   std::string bus{};
   Over over{};
+  bool alone = false;  ///< A music track named by `id` does not take the others with it.
 };
 /// Stops the current track.
 struct StopMusic {

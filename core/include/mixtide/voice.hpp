@@ -40,14 +40,14 @@ class MIXTIDE_API Voice {
 
   /// Ends the voice as `stopped`, after a fade of at least 5 ms.
   bool stop(Over over = {}) const;
-  /// Holds the voice in place, after a fade of at least 5 ms.
+  /// Holds the voice in place, after a fade of at least 5 ms. A music track takes every other track with it.
   bool pause(Over over = {}) const;
   /// Undoes pause(). A paused bus still holds the voice.
   bool resume(Over over = {}) const;
   /// Moves to an exact place in the sound, with a 5 ms crossfade.
   bool seek(Seconds to) const;
 
-  /// 0..1.
+  /// 0..1. It multiplies a sound definition's volume, as the pitch does its pitch.
   bool set_volume(float volume, Over over = {}) const;
   /// -1..1.
   bool set_pan(float pan, Over over = {}) const;
@@ -64,6 +64,8 @@ class MIXTIDE_API Voice {
   bool set_gain_db(float gain_db, Over over = {}) const;
   /// Moves the voice, and makes it spatial if it was not.
   bool set_position(Position position, Over over = {}) const;
+  /// Makes it a plain voice again.
+  bool clear_position(Over over = {}) const;
   /// Changes the distance curve.
   bool set_falloff(const Falloff& falloff, Over over = {}) const;
   /// Changes the rank for stealing and for being mixed.
@@ -109,7 +111,7 @@ struct VoiceInfo {
   int priority = 0;
   Seconds position{0};
   Seconds duration{0};
-  float volume = 0;                 ///< As last set.
+  float volume = 0;                 ///< As last set, times its definition's. So is the pitch.
   float fade = 0;                   ///< Where the fade stage stands, a stop's fade included.
   float distance_gain = 1;          ///< 1 for a voice that is not spatial.
   std::optional<float> distance{};  ///< From the listener, for a spatial voice.

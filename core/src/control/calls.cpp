@@ -21,13 +21,15 @@ void Control::make(const Call& call, Frames frame, bool dated) {
   const Command& command = call.command;
   if (call.voices) {
     const Outbox::Hold hold(outbox);
-    for_each_voice([&](Slot& slot) {
+    const auto make_if_covered = [&](Slot& slot) {
       // A call made now also reaches the plays that are dated later, or they would outlive a stop_all().
       const bool reached = dated ? !slot.booked : serial_of(slot.id) <= call.plays_before;
       const auto under = [&](BusId top) { return buses.model().under(slot.bus, top); };
       if (reached && call.voices.covers(spec(slot), under))
         make(slot, addressed(command, slot.id), frame, dated);
-    });
+    };
+    call.voices.sound != nullptr ? voices.for_each_of(Sound::of(call.voices.sound), make_if_covered)
+                                 : for_each_voice(make_if_covered);
   } else if (for_voice(command.op)) {
     Slot& slot = voices[command.target];
     if (slot.id != 0 && generation_of(slot.id) == command.generation) make(slot, command, frame, dated);
@@ -42,7 +44,8 @@ void Control::make(const Call& call, Frames frame, bool dated) {
 void Control::make(Slot& slot, const Command& command, Frames frame, bool dated) {
   switch (command.op) {
     case Op::play: return admit(slot, dated);
-    case Op::stop: return stop(slot, {{Outcome::stopped, command.payload<Reason>()}, frame}, command.ramp);
+    case Op::stop:
+      return stop(slot, {{Outcome::stopped, command.payload<Reason>()}, frame}, command.ramp, dated);
     case Op::fade: voices.pool.take(slot, command); break;
     case Op::move: slot.bus = buses.model().home(command.payload<BusId>()); break;
     case Op::pause: slot.paused = command.payload<bool>(); break;
@@ -78,6 +81,15 @@ void Control::rehome(BusId bus, BusId heir) {
     // The renderer moves the voices that it has admitted.
     if (slot->booked || outbox.backlogged()) outbox.post(slot->command(Op::move).with(heir));
   }
+}
+
+void Control::follow_definition(Slot& slot, Over over) {
+  const SoundDefinition* definition = slot.sound.get() != nullptr ? slot.sound->definition.get() : nullptr;
+  const BusRecord* named =
+      definition != nullptr ? buses.view().find(definition->defaults.bus.view()) : nullptr;
+  const BusId bus = named != nullptr ? named->id : slot.music ? music_bus : sfx_bus;
+  slot.follows_definition = true;
+  if (bus != slot.bus) call(slot.command(Op::move, ramp(over)).with(bus));
 }
 
 Result<> Control::edit_buses(std::span<const BusSettings> edits, Over over, std::uint32_t inherited) {

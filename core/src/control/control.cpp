@@ -10,13 +10,13 @@ Control::Control(MixerOptions given, Link& shared, RendererPort& port, const Mix
       link(shared),
       renderer(port),
       library(setup.library),
+      sounds(options.seed),
       journal(setup.journal ? std::make_unique<Journal>(shared) : nullptr),
       timeline(*this),
       outbox(*this, setup.lockstep),
       voices(options, shared, port, outbox),
       loans(shared, journal.get()),
       buses(*this),
-      sounds(options.seed),
       events(shared.size.slots, setup.lockstep) {
   static_cast<void>(buses.edit(default_buses(), 0));
 }
@@ -27,12 +27,16 @@ void Control::collect() {
   while (const SharedVoice* voice = retired_.pop()) finish(voices[slot_of(voice->spec.id)], voice->ending);
 }
 
-void Control::stop(Slot& slot, const Sentence& sentence, int frames) {
+void Control::stop(Slot& slot, const Sentence& sentence, int frames, bool dated) {
   const int length = std::max(frames, link.size.declick);
   if (slot.stopped && length >= slot.stop_frames && !slot.in_pool) return;
   slot.stop_frames = slot.stopped ? std::min(slot.stop_frames, length) : length;
   if (!slot.stopped) slot.sentence = sentence;
   voices.pool.stop(slot, length > link.size.glide);
+  // Else a stalled renderer would keep every stream open. A lockstep one may yet begin it, to fade it out.
+  if (!dated && slot.source->kind == Source::Kind::stream &&
+      (length == link.size.declick || !outbox.lockstep()))
+    slot.source->give_up();
   if (slot.play_held()) return finish(slot, {slot.sentence.verdict, -1, clock()});
   outbox.post(
       slot.command(Op::stop, slot.stop_frames == link.size.declick ? default_ramp : slot.stop_frames));
@@ -53,7 +57,10 @@ void Control::finish(Slot& slot, Ending ending) {
   if (journal && failed && ending.start >= 0) journal->note_gap(ending.end, "a stream failed");
 
   std::shared_ptr<Source> source = std::move(slot.source);
-  EndRecord record{slot.id, ending, Sound::of(spec(slot).sound), slot.bus, slot.values.priority};
+  const SoundRef file = std::move(slot.file);
+  EndRecord record{slot.id, ending, std::move(slot.sound), slot.bus, slot.values.priority};
+  if (ending.verdict.rival_sound != 0)
+    record.rival_sound = SoundRef(sounds.find_by_hash(ending.verdict.rival_sound));
   record.on_end.swap(slot.on_end);
   source->detach();
   if (failed) record.failed_source = source;
@@ -94,6 +101,9 @@ void Control::watch(Slot& slot) {
     }
   }
 
+  if (journal && slot.source->came_back_late.exchange(false))
+    journal->note_gap(clock(),
+                      fmt::format("{}: the stream was late in coming back from being virtual", name));
   if (source.kind != Source::Kind::stream) {
     watched_voices -= static_cast<int>(std::exchange(slot.watched, false));
   } else if (const std::uint32_t underruns = source.underruns; underruns != slot.underruns_seen) {

@@ -68,7 +68,7 @@ struct Control {
     with_row(voice_params, index, [&](const Param& param) {
       if (param.ranks) voices.pool.reorder(slot, param.ramps);
     });
-    if (index == voice_param("position")) listener_missed = true;
+    if (index == voice_param("position") && slot.values.position) listener_missed = true;
     if (index == voice_param("loop") && slot.values.loop)
       watched_voices += static_cast<int>(!std::exchange(slot.watched, true));
   }
@@ -82,11 +82,14 @@ struct Control {
   /// Counts a booked play as made.
   void admit(Slot& slot, bool dated);
 
+  /// Moves a voice to the bus that its sound definition names, where it then follows that.
+  void follow_definition(Slot& slot, Over over);
+
   // control.cpp
   /// Frees the slots of voices that the renderer has handed back.
   void collect();
   /// The first verdict on a voice stands; a later one can only shorten its fade. May free the slot.
-  void stop(Slot& slot, const Sentence& sentence, int frames);
+  void stop(Slot& slot, const Sentence& sentence, int frames, bool dated = false);
   /// Frees the slot, and reports the end.
   void finish(Slot& slot, Ending ending);
   /// Calls `act` on each voice, which it may stop.
@@ -118,13 +121,13 @@ struct Control {
   bool listener_missed = false;  ///< A voice has been spatial, which calls for a listener.
   bool listener_warned = false;
   bool delivering = false;
+  SoundTable sounds;  ///< Before all that hold its names.
   std::unique_ptr<Journal> journal;
   Timeline timeline;
   Outbox outbox;
   VoiceTable voices;
   Loans loans;
   BusTable buses;
-  SoundTable sounds;
   EventQueue events;
   std::vector<std::weak_ptr<const Observer>> observers;
   MixerStats totals;

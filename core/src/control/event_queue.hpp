@@ -11,11 +11,12 @@ namespace mixtide::detail {
 struct EndRecord {
   VoiceId id = 0;
   Ending ending{};
-  const Sound* sound = nullptr;
+  SoundRef sound{};
   BusId bus = no_bus;
   int priority = 0;
   std::function<void()> on_end{};
   std::shared_ptr<Source> failed_source{};  ///< Knows why it failed.
+  SoundRef rival_sound{};
 };
 
 /// What waits for the next update(). It is bounded, for games that never call it.

@@ -50,6 +50,7 @@ class Outbox {
   /// Lets a lockstep renderer catch up. False for any other.
   bool drain() noexcept;
 
+  bool lockstep() const noexcept { return lockstep_; }
   bool backlogged() const noexcept { return backlogged_; }
   bool renderer_full() const noexcept { return plays_sent_ == link_.size.render_voices; }
   /// Before a page of slots is used.

@@ -102,6 +102,7 @@ void Timeline::book(const Command& command, const Selector& voices) {
                      scope.current->is(Batch::State::waiting);
   Batch& batch = joins ? *scope.current : open_batch(scope);
   batch.calls.push(call);
+  if (voices.sound != nullptr) SoundTable::hold(*voices.sound);
   batch.needs_sounds |= scope.waits && command.op == Op::play;
   if (scope_ == nullptr) seal();
 }
@@ -198,7 +199,10 @@ void Timeline::count(Batch& batch) {
 
 void Timeline::release(Batch& batch) noexcept {
   if (--batch.holders > 0) return;
-  while (Call* call = batch.calls.pop()) calls_.give(*call);
+  while (Call* call = batch.calls.pop()) {
+    if (call->voices.sound != nullptr) control_.sounds.release(*call->voices.sound);
+    calls_.give(*call);
+  }
   batches_.give(batch);
   --batches_out_;
 }

@@ -48,6 +48,8 @@ class Timeline {
   /// Whether the next call is to be booked, because it is dated or in a scope.
   bool books() const noexcept { return books_; }
   bool in_scope() const noexcept { return scope_ != nullptr; }
+  /// Whether a booked play is meant for its very frame, and not for as soon as it can be.
+  bool punctual() const noexcept { return date_ > present_ && (scope_ == nullptr || !scope_->waits); }
   /// The frame that a booked call is for.
   Frames frame() const noexcept { return std::max(date_, present_); }
 

@@ -9,7 +9,7 @@ namespace {
 std::string explain(const EndRecord& record, const MixerOptions& options) {
   const Verdict& verdict = record.ending.verdict;
   const SoundDefinition* definition =
-      record.sound != nullptr && record.sound->definition ? &*record.sound->definition : nullptr;
+      record.sound.get() != nullptr ? record.sound->definition.get() : nullptr;
   if (record.failed_source && record.failed_source->error) return record.failed_source->error->message();
   switch (verdict.reason) {
     case Reason::end_of_sound: return "it played to its end";
@@ -17,7 +17,10 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
     case Reason::unloaded: return "its sound was unloaded";
     case Reason::replaced: return "the next music track replaced it";
     case Reason::max_instances:
-      return fmt::format("it was the oldest instance of a sound at its maxInstances{}",
+      return fmt::format("{} a sound at its maxInstances{}",
+                         verdict.outcome == Outcome::stolen
+                             ? "it was the oldest instance of"
+                             : "it was out of earshot or outranked, as an instance of",
                          definition != nullptr ? fmt::format(" of {}", definition->max_instances) : "");
     case Reason::cooldown:
       return fmt::format("it came within its sound's cooldown{}",
@@ -31,12 +34,14 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
   if (verdict.outcome == Outcome::stolen) {
     return fmt::format(
         "{}, and {} at priority {} took its place (its own priority was {})", full,
-        verdict.rival_sound != nullptr ? fmt::format("'{}'", Sound::name_of(verdict.rival_sound)) : "a play",
+        record.rival_sound.get() != nullptr ? fmt::format("'{}'", record.rival_sound->name) : "a play",
         verdict.rival_priority, record.priority);
   }
   if (options.steal == StealPolicy::none) return full + ", and steal is none";
-  return fmt::format("{}, with no voice below priority {} and no one-shot of that priority at least {} s old",
-                     full, record.priority, options.steal_after.count());
+  return fmt::format(
+      "{}, with no voice below priority {} and no one-shot of that priority at least {} s old that it could "
+      "take",
+      full, record.priority, options.steal_after.count());
 }
 
 Event to_event(const EndRecord& record, const Control& control) {
@@ -46,7 +51,7 @@ Event to_event(const EndRecord& record, const Control& control) {
               .voice = control.handle<Voice>(record.id),
               .outcome = record.ending.verdict.outcome,
               .reason = record.ending.verdict.reason};
-  if (record.sound != nullptr) event.sound = record.sound->name;
+  event.sound = Sound::name_of(record.sound.get());
   event.bus = control.buses.name_of(record.bus);
   if (record.ending.start >= 0) event.start = record.ending.start;
   if (record.ending.verdict.rival != 0) event.rival = control.handle<Voice>(record.ending.verdict.rival);
@@ -63,7 +68,6 @@ class Delivery {
   Delivery(const Delivery&) = delete;
   Delivery& operator=(const Delivery&) = delete;
   ~Delivery() {
-    if (lock_.mutex() != nullptr && !lock_.owns_lock()) lock_.lock();
     control_.events.compact();
     control_.delivering = false;
   }
@@ -72,8 +76,8 @@ class Delivery {
   void call(const Callback& callback, const Arguments&... arguments) {
     if (!callback) return;
     if (lock_.mutex() != nullptr) lock_.unlock();
+    const std::unique_ptr<Delivery, Relock> relock(this);
     callback(arguments...);
-    if (lock_.mutex() != nullptr) lock_.lock();
   }
   template <class Callback, class... Arguments>
   void call_observers(Callback Observer::* callback, const Arguments&... arguments) {
@@ -95,6 +99,13 @@ class Delivery {
   }
 
  private:
+  /// Even if the callback throws, since records that hold names are then destroyed.
+  struct Relock {
+    void operator()(Delivery* delivery) const {
+      if (delivery->lock_.mutex() != nullptr) delivery->lock_.lock();
+    }
+  };
+
   Control& control_;
   std::unique_lock<std::recursive_mutex>& lock_;
   std::vector<std::weak_ptr<const Observer>> observers_;  // A copy, since a callback may add one.
@@ -106,6 +117,7 @@ void Control::update() {
   auto held = enter();
   collect();
   loans.free_returned();
+  sounds.tidy();
   outbox.retry();
   if (watched_voices > 0) {
     for (Slot* slot : voices.live()) {

@@ -26,11 +26,15 @@ MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);
 MIXTIDE_API void stop_unloaded(Mixer& mixer, std::string_view sound);
 /// Queues an event for update(), stamped with the present frame.
 MIXTIDE_API void post_event(Mixer& mixer, Event event);
-/// Makes room for a name now, so that its first play need not allocate.
-MIXTIDE_API void learn_name(Mixer& mixer, std::string_view sound);
+/// For as long as the result is kept, a play of this name need not allocate. Drop it under lock().
+MIXTIDE_API std::shared_ptr<const void> hold_name(Mixer& mixer, std::string_view sound);
+/// The same for every copy of a clip, and for no other clip alive.
+MIXTIDE_API const void* identity(const Clip& clip) noexcept;
+/// Voice::pause() or resume(). With `alone`, a music track does not take the others with it.
+MIXTIDE_API bool set_paused(const Voice& voice, bool paused, Over over, bool alone = false);
 /// Makes the changes of a `set` to one voice, but for its `bus`. False as for a setter.
 MIXTIDE_API bool set_values(const Voice& voice, const action::Set& set);
-/// What was last asked of a voice; empty once it has ended.
+/// What was last asked of a voice, times its definition's volume and pitch; empty once it has ended.
 MIXTIDE_API std::optional<VoiceValues> voice_values(const Voice& voice);
 /// Mixer::set_listener(), for the parts that are given.
 MIXTIDE_API bool move_listener(Mixer& mixer, const action::Listen& move);

@@ -15,4 +15,10 @@ struct NameHash {
 template <class Value>
 using NameMap = std::unordered_map<std::string, Value, NameHash, std::equal_to<>>;
 
+/// Frees the buckets of a map that has lost most of its entries.
+template <class Map>
+void shrink_if_sparse(Map& map) {
+  if (map.bucket_count() > 4096 && map.bucket_count() > 8 * map.size()) map.rehash(0);
+}
+
 }  // namespace mixtide::detail

@@ -20,12 +20,14 @@ struct Insert {
   /// Makes the processor head for `values`. Null for a custom effect.
   void (*tune)(Insert& insert, int frames) noexcept = nullptr;
   Effect values;
-  bool used = false;  ///< It has been in a chain.
+  const void* runner = nullptr;  ///< The one InsertChain that is running it.
+  bool stale = false;            ///< It must forget its sound before it runs again.
 };
 
 struct Chain : Parcel {
   std::vector<std::shared_ptr<Insert>> inserts;
   std::vector<Effect> values;  ///< For each.
+  bool afresh = false;         ///< Its custom effects are to forget their sound. The others are new.
 };
 
 struct DuckRules : Parcel {
@@ -58,7 +60,7 @@ struct BusChange {
 
   // Control's own.
   BusSettings said{};     ///< The same in the game's words.
-  bool cleared = false;   ///< The chain's built-in effects start afresh.
+  bool cleared = false;   ///< The chain's effects start afresh.
   std::size_t bytes = 0;  ///< About how much memory its new effects took.
 };
 

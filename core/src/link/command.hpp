@@ -65,6 +65,7 @@ struct SeekTarget {
 struct Beginning {
   Frames frame;
   BusId bus;
+  std::int32_t late;  ///< The frames by which it missed its start, and that it skipped to join in time.
 };
 
 struct EffectValue {

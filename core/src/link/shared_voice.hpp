@@ -38,7 +38,12 @@ enum class Side { control, render };
 struct SharedSound {
   Instances& of(Side side) noexcept { return instances[static_cast<int>(side)]; }
   std::array<Instances, 2> instances;
+  std::size_t hash = 0;  ///< Of its name.
 };
+
+inline std::size_t hash_of(const SharedSound* sound) noexcept {
+  return sound != nullptr ? sound->hash : 0;
+}
 
 /// How a voice starts. Control writes it before the play command, and leaves it until the voice has retired.
 struct VoiceSpec {
@@ -48,9 +53,11 @@ struct VoiceSpec {
   const SharedSound* file = nullptr;  ///< The name loaded or streamed for it.
   Frames called = 0;                  ///< The frame that the play counts as made on.
   Frames start = 0;                   ///< On the mixer's clock; a frame already past means at once.
+  Frames due = endless;  ///< The start that a stream or loop keeps time from, however late it begins.
   Frames cooldown = 0;
   Region region{};
   VoiceValues values{};
+  Design design{};
   BusId bus = no_bus;
   int max_instances = 0;
   int fade_in = 0;     ///< Frames.
@@ -64,7 +71,7 @@ struct Verdict {
   Reason reason = Reason::end_of_sound;
   /// For a steal, the newcomer.
   VoiceId rival = 0;
-  const SharedSound* rival_sound = nullptr;
+  std::size_t rival_sound = 0;  ///< A hash, since its name may have been forgotten by the time this is read.
   int rival_priority = 0;
 };
 

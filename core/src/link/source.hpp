@@ -45,21 +45,32 @@ class Source {
   /// that during a seek's crossfade it is the place being left.
   virtual void follow(Frames /*frame*/, Frames /*fading*/, bool /*looping*/) noexcept {}
 
+  /// Audio thread: its voice is about to begin. False after give_up().
+  virtual bool take_up() noexcept { return true; }
+  /// How much its voice needs a stream.
+  enum class Need : std::uint8_t { soon, now, none };
+  /// Audio thread. With `none`, it may let go of all that it holds.
+  virtual void need(Need /*need*/) noexcept {}
+
   /// Game thread: a voice takes the source. False if it cannot have another.
   virtual bool attach(const Region& /*region*/) noexcept { return true; }
   /// Either thread: that voice is about to seek.
   virtual void expect_seek(double /*seconds*/) noexcept {}
+  /// Game thread: that voice has been stopped. If it has not begun, it never will.
+  virtual void give_up() noexcept {}
   /// Game thread: that voice has retired.
   virtual void detach() noexcept {}
 
   enum class Kind { clip, stream, custom };
   Kind kind = Kind::clip;
+  const void* origin = this;  ///< What the game played, by which its voices are found.
   std::atomic<LoadState> state{LoadState::loading};
   AudioFormat format{};           ///< With 1 or 2 channels.
   std::atomic<Frames> length{0};  ///< A stream or custom source corrects it on finding its end.
   Planes planes{};                ///< Frame 0 of a clip, which kernels read in place.
   std::optional<Error> error{};
   std::atomic<std::uint32_t> underruns{0};  ///< Counted by the renderer.
+  std::atomic<bool> came_back_late{false};  ///< A virtual stream was not ready when it could have been heard.
 };
 
 }  // namespace mixtide::detail

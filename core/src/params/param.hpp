@@ -41,6 +41,7 @@ struct Param {
   Slider slider{};
   bool ramps = true;       ///< False if a change is made at once, whatever time it is given.
   bool ranks = false;      ///< A voice's: it has a say in which voice is stolen.
+  bool scaled = false;     ///< A voice's: a sound definition's value multiplies it, and is no mere default.
   bool clearable = false;  ///< A voice's: null takes it out.
 };
 

@@ -26,7 +26,8 @@ struct VoiceValues {
 };
 
 /// Keeps coordinates where their differences cannot overflow.
-inline constexpr Param coordinate{.key = "position", .low = -1e30, .high = 1e30, .ranks = true};
+inline constexpr Param coordinate{
+    .key = "position", .low = -1e30, .high = 1e30, .ranks = true, .clearable = true};
 
 /// The curve, which Falloff holds as a whole.
 inline constexpr std::tuple falloff_params{
@@ -40,9 +41,10 @@ inline constexpr std::tuple falloff_params{
 /// mixtide_play_options. Changes that are made together are made in this order.
 inline constexpr auto voice_params = std::tuple_cat(
     std::tuple{
-        row(MIXTIDE_FIELD(volume), {.key = "volume", .unit = Unit::gain, .low = 0, .high = 1, .ranks = true}),
+        row(MIXTIDE_FIELD(volume),
+            {.key = "volume", .unit = Unit::gain, .low = 0, .high = 1, .ranks = true, .scaled = true}),
         row(MIXTIDE_FIELD(pan), {.key = "pan", .low = -1, .high = 1}),
-        row(MIXTIDE_FIELD(pitch), {.key = "pitch", .low = 1.0 / 64, .high = 8}),
+        row(MIXTIDE_FIELD(pitch), {.key = "pitch", .low = 1.0 / 64, .high = 8, .scaled = true}),
         row(MIXTIDE_FIELD(gain_db),
             {.key = "gainDb", .unit = Unit::decibels, .low = -60, .high = 24, .ranks = true}),
         row(MIXTIDE_FIELD(loop), {.key = "loop", .ramps = false, .ranks = true}),
@@ -84,5 +86,20 @@ constexpr int find_voice_param(std::string_view key) {
 consteval int voice_param(std::string_view key) {
   return find_voice_param(key) >= 0 ? find_voice_param(key) : throw "no voice parameter has this key";
 }
+
+/// The designer's volume and pitch, from a sound definition. The game's own multiply them.
+struct Design {
+  float volume = 1;
+  float pitch = 1;
+
+  float heard_pitch(float given) const noexcept {
+    return clamped(std::get<voice_param("pitch")>(voice_params), pitch * given);
+  }
+  VoiceValues heard(VoiceValues given) const noexcept {
+    given.volume *= volume;
+    given.pitch = heard_pitch(given.pitch);
+    return given;
+  }
+};
 
 }  // namespace mixtide::detail

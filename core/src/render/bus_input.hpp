@@ -16,6 +16,7 @@ struct BusInput {
   BusId id = no_bus;      ///< The latest tenant of this index.
   BusId parent = no_bus;  ///< Of a removed bus, where its voices went.
   float path_gain = 1;    ///< Through the faders from here to the output, for ranking voices.
+  float reach = 1;        ///< The same, to the output or to a duck rule that listens.
   StereoBuffer<> buffer;
 };
 

@@ -7,6 +7,7 @@ namespace mixtide::detail {
 PulledSource::PulledSource(std::shared_ptr<CustomSource> source, int mixer_rate)
     : source_(std::move(source)) {
   kind = Kind::custom;
+  origin = source_.get();
   format = source_->prepare(mixer_rate);
   format.loop.reset();
   length = endless;

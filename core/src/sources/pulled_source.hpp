@@ -15,7 +15,6 @@ class PulledSource final : public Source {
   /// Game thread. Prepares the source, and is failed if that gives a format that cannot be played.
   PulledSource(std::shared_ptr<CustomSource> source, int mixer_rate);
 
-  const CustomSource* custom() const noexcept { return source_.get(); }
   void copy(Frames first, int count, Planes out) noexcept override;
   void follow(Frames frame, Frames /*fading*/, bool /*looping*/) noexcept override { pull_to(frame); }
 

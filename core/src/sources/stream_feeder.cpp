@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
+
+#include "core/src/access.hpp"
+#include "core/src/internal/stream_hooks.hpp"
 
 namespace mixtide {
 namespace detail {
@@ -14,10 +18,17 @@ constexpr Frames history = 256;  // What the widest resampler reads behind the p
 
 }  // namespace
 
-Refill StreamFeeder::refill() {
-  if (pages_->abandoned() || pages_->load_state() == LoadState::failed) return Refill::done;
+std::optional<Refill> StreamFeeder::refill(bool may_open) {
+  if (pages_->load_state() == LoadState::failed) return Refill::done;
   try {
-    const Result<Refill> result = decode_next();
+    if (const bool abandoned = pages_->abandoned(); abandoned || pages_->need() == Source::Need::none) {
+      rest();
+      if (std::exchange(has_pages_, false)) pages_->drop_pages();
+      return abandoned ? Refill::done : Refill::full;
+    }
+    const std::optional<Result<Refill>> decoded = decode_next(may_open);
+    if (!decoded) return std::nullopt;
+    const Result<Refill>& result = *decoded;
     if (result) return *result;
     pages_->fail(result.error());
   } catch (const std::exception& thrown) {
@@ -26,20 +37,27 @@ Refill StreamFeeder::refill() {
   return Refill::done;
 }
 
+void StreamFeeder::rest() {
+  if (std::exchange(resting_, true)) return;
+  decoder_->rest();
+  decoded_ = std::vector<float>();
+}
+
 Result<> StreamFeeder::open() {
   if (!decoder_) return Error(ErrorCode::invalid_argument, "the stream has no decoder");
   const Result<StreamInfo> info = decoder_->open();
   if (!info) return info.error();
   if (auto checked = check_format(info->format, limits::min_sound_rate); !checked) return checked;
   channels_ = info->format.channels;
-  decoded_.resize(page_frames * channels_);
+  resting_ = false;
   wanted_.reserve(StreamPages::page_count);
   pages_->open(info->format, info->frames.value_or(0) > 0 ? std::min(*info->frames, endless) : endless);
   return {};
 }
 
-Result<Refill> StreamFeeder::decode_next() {
+std::optional<Result<Refill>> StreamFeeder::decode_next(bool may_open) {
   if (channels_ == 0) {
+    if (!may_open) return std::nullopt;
     if (auto opened = open(); !opened) return opened.error();
   }
   const auto demand = pages_->demand();
@@ -49,6 +67,10 @@ Result<Refill> StreamFeeder::decode_next() {
       std::ranges::find_if(wanted_, [&](Frames page) { return !pages_->has(page * page_frames, 1); });
   if (missing == wanted_.end()) return Refill::full;
 
+  if (resting_ && !may_open) return std::nullopt;
+  resting_ = false;
+  has_pages_ = true;
+  decoded_.resize(page_frames * channels_);
   const Frames first = *missing * page_frames;
   const Result<Frames> read = decoder_->read(first, decoded_);
   if (!read) return read.error();
@@ -95,13 +117,26 @@ void StreamFeeder::want(const PlayOrder& order, Frames frame, int pages) {
   }
 }
 
+std::optional<Refill> refill_if_open(const Stream& stream) {
+  return Access::feeder(stream)->refill(false);
+}
+
+void rest_unless_heard(const Stream& stream) {
+  StreamFeeder& feeder = *Access::feeder(stream);
+  if (feeder.pages()->need() != Source::Need::now) feeder.rest();
+}
+
+bool abandoned(const Stream& stream) noexcept {
+  return Access::feeder(stream)->pages()->abandoned();
+}
+
 }  // namespace detail
 
 Stream::Stream(std::unique_ptr<StreamDecoder> decoder)
     : feeder_(std::make_shared<detail::StreamFeeder>(std::move(decoder))) {}
 
 Refill Stream::refill() const {
-  return feeder_ ? feeder_->refill() : Refill::done;
+  return feeder_ ? feeder_->refill(true).value_or(Refill::done) : Refill::done;
 }
 
 }  // namespace mixtide

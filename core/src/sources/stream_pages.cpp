@@ -30,7 +30,7 @@ void StreamPages::copy(Frames first, int count, Planes out) noexcept {
       if (page == pages_.end()) {
         std::fill_n(out[c] + done, piece, 0.0f);
       } else {
-        std::copy_n(page->planes[c] + offset, piece, out[c] + done);
+        std::copy_n(&page->samples[c * page_frames + offset], piece, out[c] + done);
       }
     }
     if (page != pages_.end()) page->label.store(number, std::memory_order_release);
@@ -53,8 +53,19 @@ bool StreamPages::attach(const Region& region) noexcept {
   return true;
 }
 
+bool StreamPages::take_up() noexcept {
+  Tenancy tenancy = Tenancy::taken;
+  return tenancy_.compare_exchange_strong(tenancy, Tenancy::begun) || tenancy == Tenancy::begun;
+}
+
+void StreamPages::give_up() noexcept {
+  Tenancy tenancy = Tenancy::taken;
+  tenancy_.compare_exchange_strong(tenancy, Tenancy::over);
+}
+
 std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
-  if (tenancy_.load(std::memory_order_acquire) != Tenancy::taken) return std::nullopt;
+  const Tenancy tenancy = tenancy_.load(std::memory_order_acquire);
+  if (tenancy != Tenancy::taken && tenancy != Tenancy::begun) return std::nullopt;
   Demand demand{PlayOrder::plan(region_, format, length), frame_.load(std::memory_order_acquire),
                 fading_.load(std::memory_order_relaxed), std::nullopt};
   demand.order.looping = looping_.load(std::memory_order_relaxed);
@@ -70,25 +81,27 @@ void StreamPages::open(const AudioFormat& decoded, Frames frames) {
   format = decoded;
   format.channels = std::min(decoded.channels, 2);
   length = frames;
-  samples_.resize(std::size_t{page_count} * page_frames * format.channels);
-  float* next = samples_.data();
-  for (Page& page : pages_) {
-    page.planes = {next, next + (format.channels - 1) * page_frames};
-    next += format.channels * page_frames;
-  }
   state.store(LoadState::ready, std::memory_order_release);
 }
 
 void StreamPages::store(Frames number, std::span<const float> samples, int channels,
-                        std::span<const Frames> keep) noexcept {
+                        std::span<const Frames> keep) {
   for (Page& page : pages_) {
     Frames label = page.label.load(std::memory_order_relaxed);
     if (label >= pinned || std::ranges::find(keep, label) != keep.end()) continue;
     if (!page.label.compare_exchange_strong(label, blank, std::memory_order_acquire)) continue;
-    for (float* plane : page.planes) std::fill(plane + samples.size() / channels, plane + page_frames, 0.0f);
-    to_planes(samples, channels, page.planes);
+    page.samples.assign(static_cast<std::size_t>(format.channels) * page_frames, 0.0f);
+    to_planes(samples, channels, {page.samples.data(), &page.samples[page.samples.size() - page_frames]});
     page.label.store(number, std::memory_order_release);
     return;
+  }
+}
+
+void StreamPages::drop_pages() noexcept {
+  for (Page& page : pages_) {
+    Frames label = page.label.load(std::memory_order_relaxed);
+    if (label < pinned && page.label.compare_exchange_strong(label, blank, std::memory_order_acquire))
+      page.samples = std::vector<float>();
   }
 }
 

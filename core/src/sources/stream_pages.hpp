@@ -20,6 +20,9 @@ class StreamPages final : public Source {
   bool has(Frames first, Frames count) const noexcept override;
   void copy(Frames first, int count, Planes out) noexcept override;
   void follow(Frames frame, Frames fading, bool looping) noexcept override;
+  bool take_up() noexcept override;
+  void need(Need need) noexcept override { need_.store(need, std::memory_order_release); }
+  void give_up() noexcept override;
   bool attach(const Region& region) noexcept override;
   void expect_seek(double seconds) noexcept override { seek_.store(seconds, std::memory_order_relaxed); }
   void detach() noexcept override { tenancy_.store(Tenancy::over, std::memory_order_release); }
@@ -35,27 +38,29 @@ class StreamPages final : public Source {
   };
   /// Empty until a voice has taken the stream.
   std::optional<Demand> demand() const noexcept;
-  /// True once that voice has retired.
+  Need need() const noexcept { return need_.load(std::memory_order_acquire); }
+  /// True once that voice has retired, or was stopped before it began.
   bool abandoned() const noexcept { return tenancy_.load(std::memory_order_acquire) == Tenancy::over; }
   /// Sets the format and makes the stream ready, with no pages yet.
   void open(const AudioFormat& decoded, Frames frames);
   /// Stores page `number` from interleaved frames, in place of one that is not in `keep`.
-  void store(Frames number, std::span<const float> samples, int channels,
-             std::span<const Frames> keep) noexcept;
+  void store(Frames number, std::span<const float> samples, int channels, std::span<const Frames> keep);
+  /// Frees every page that is not being read.
+  void drop_pages() noexcept;
 
  private:
-  enum class Tenancy { free, taking, taken, over };
+  enum class Tenancy { free, taking, taken, begun, over };
   // A label is a page's number, or `blank`. The renderer adds `pinned` while it copies, and the refiller only
   // takes a page whose label it can swap for `blank`, so neither ever waits for the other.
   static constexpr Frames blank = -1;
   static constexpr Frames pinned = Frames{1} << 60;
   struct Page {
     std::atomic<Frames> label{blank};
-    Planes planes{};
+    std::vector<float> samples{};  // One channel after the other. Empty until first needed.
   };
 
   std::array<Page, page_count> pages_;
-  std::vector<float> samples_;
+  std::atomic<Need> need_{Need::soon};
   Region region_;
   std::atomic<Tenancy> tenancy_{Tenancy::free};
   std::atomic<Frames> frame_{-1};  // Negative until the renderer has been here.

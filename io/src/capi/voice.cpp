@@ -1,4 +1,5 @@
 // Calls on one voice.
+#include "core/src/internal/mixer_hooks.hpp"
 #include "io/src/capi/engine.hpp"
 
 namespace mixtide::detail::capi {
@@ -119,9 +120,18 @@ mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice 
   return set(engine, voice, [&](Voice v) { return v.set_position(to_position(position), to_over(over)); });
 }
 
+mixtide_result mixtide_voice_clear_position(mixtide_engine* engine, mixtide_voice voice, double over) {
+  return set(engine, voice, [&](Voice v) { return v.clear_position(to_over(over)); });
+}
+
 mixtide_result mixtide_voice_set_falloff(mixtide_engine* engine, mixtide_voice voice,
                                          const mixtide_falloff* falloff, double over) {
-  return set(engine, voice, [&](Voice v) { return v.set_falloff(from_c<Falloff>(falloff), to_over(over)); });
+  return set(engine, voice, [&](Voice v) {
+    const mixtide_falloff given = read_struct<Falloff>(falloff);
+    action::Set change{.over = to_over(over)};
+    Mirror<Falloff>::fields(given, change.to, [](const auto& from, auto& to) { read_field(from, to); });
+    return detail::set_values(v, change);
+  });
 }
 
 mixtide_result mixtide_voice_set_priority(mixtide_engine* engine, mixtide_voice voice, int32_t priority) {

@@ -46,8 +46,7 @@ void Capture::gather(Mixer& mixer, ClipCache& cache) {
     if (std::string* file = sound_played(change)) {
       const ClipCache::Entry* entry = file->empty() ? nullptr : &cache.entry(*file);
       if (const Clip clip = std::exchange(change.clip, {})) {
-        const auto cached = std::ranges::find(cache.cached(), clip, &ClipCache::Entry::clip);
-        if (cached != cache.cached().end()) entry = *cached;
+        if (const ClipCache::Entry* cached = cache.find(clip)) entry = cached;
       }
       *file = entry != nullptr && !entry->added ? entry->sound.path.string() : "";
       if (file->empty()) {

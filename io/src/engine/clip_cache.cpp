@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/src/internal/mixer_hooks.hpp"
+
 namespace mixtide::detail {
 namespace {
 
@@ -18,30 +20,54 @@ ClipCache::Entry& ClipCache::entry(std::string_view name) {
   if (on_disk_ && path.is_relative()) path = std::filesystem::current_path(no_working_folder) / path;
   path = path.lexically_normal();
   Entry& entry = entries_.try_emplace(path, Entry{{path, std::string(name)}}).first->second;
+  entry.names.emplace_back(name, hold_name_(name));
   spellings_.emplace(name, &entry);
+  note_idle(entry);
   return entry;
 }
 
-std::vector<std::string> ClipCache::names(const Entry& entry) const {
-  std::vector<std::string> found;
-  for (const auto& [name, target] : spellings_) {
-    if (target == &entry) found.push_back(name);
+void ClipCache::note_idle(Entry& entry) {
+  if (entry.clip || std::exchange(entry.idle, true)) return;
+  // Two, so that the line shrinks again after many streams have ended.
+  for (int turn = 0; turn < 2 && idle_.size() > 64; ++turn) {
+    Entry& oldest = *idle_.front();
+    idle_.pop_front();
+    oldest.idle = !oldest.clip && !oldest.streams.expired();
+    if (oldest.idle) idle_.push_back(&oldest);
+    if (oldest.idle || oldest.clip) continue;
+    for (const auto& spelling : oldest.names) spellings_.erase(spelling.first);
+    entries_.erase(entries_.find(oldest.sound.path));
   }
-  return found;
+  idle_.push_back(&entry);
+  shrink_if_sparse(spellings_);
+}
+
+const ClipCache::Entry* ClipCache::find(const Clip& clip) const {
+  const auto found = by_clip_.lower_bound({identity(clip), nullptr});
+  return found != by_clip_.end() && found->first == identity(clip) ? found->second : nullptr;
 }
 
 void ClipCache::put(Entry& entry, Clip clip, bool added) {
-  if (!clip) return drop(entry);
-  if (!entry.clip) cached_.push_back(&entry);
+  drop(entry);
+  if (!clip) return;
+  by_clip_.emplace(identity(clip), &entry);
+  entry.place = cached_.size();
+  cached_.push_back(&entry);
   entry.clip = std::move(clip);
   entry.added = added;
   touch(entry);
 }
 
 void ClipCache::drop(Entry& entry) {
-  std::erase(cached_, &entry);
+  if (!entry.clip) return;
+  by_clip_.erase({identity(entry.clip), &entry});
+  cached_[entry.place] = cached_.back();
+  cached_[entry.place]->place = entry.place;
+  cached_.pop_back();
+  if (cached_.capacity() > 4096 && cached_.capacity() > 8 * cached_.size()) cached_.shrink_to_fit();
   entry.clip = {};
   entry.added = false;
+  note_idle(entry);
 }
 
 CacheStats ClipCache::stats() const {
@@ -59,14 +85,19 @@ void ClipCache::trim(std::optional<std::size_t> bytes) {
   const CacheStats now = stats();
   const std::size_t target = bytes.value_or(budget_);
   std::size_t excess = std::min(now.bytes - std::min(now.bytes, target), now.evictable);
-  if (excess > 0) std::ranges::sort(cached_, {}, &Entry::last_used);
-  std::erase_if(cached_, [&](Entry* entry) {
-    const bool failed = !entry->added && entry->clip.state() == LoadState::failed;
-    if (!failed && (excess == 0 || !evictable(entry))) return false;
+  loads_since_trim_ = 0;
+  const auto failed = [](const Entry* entry) {
+    return !entry->added && entry->clip.state() == LoadState::failed;
+  };
+  std::vector<Entry*> going;
+  std::ranges::copy_if(cached_, std::back_inserter(going),
+                       [&](const Entry* entry) { return failed(entry) || (excess > 0 && evictable(entry)); });
+  std::ranges::sort(going, {}, &Entry::last_used);
+  for (Entry* entry : going) {
+    if (excess == 0 && !failed(entry)) continue;
     excess -= std::min(excess, entry->clip.bytes());
-    entry->clip = {};
-    return true;
-  });
+    drop(*entry);
+  }
 }
 
 }  // namespace mixtide::detail

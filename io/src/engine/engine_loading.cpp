@@ -28,7 +28,8 @@ bool Preload::done() const noexcept {
 }
 
 Result<> Preload::wait() const {
-  (scheduler_ != nullptr ? *scheduler_ : detail::Scheduler::system()).wait([this] { return done(); });
+  detail::Scheduler& scheduler = scheduler_ != nullptr ? *scheduler_ : detail::Scheduler::system();
+  for (const Clip& clip : clips_) scheduler.wait([&] { return settled(clip); });
   const std::vector<Error> failures = errors();
   return failures.empty() ? Result<>{} : failures.front();
 }
@@ -45,12 +46,11 @@ Result<Clip> Engine::load(const std::filesystem::path& file) {
   Clip clip;
   {
     const auto held = detail::lock(*this);
-    detail::learn_name(*this, file.native());
     clip = services_->clip(file.native());
   }
   if (auto loaded = Preload({clip}, services_->scheduler).wait(); !loaded) return loaded.error();
   const auto held = detail::lock(*this);
-  services_->cache.trim();
+  services_->cache.trim_now_and_then();
   return clip;
 }
 
@@ -63,8 +63,7 @@ Preload Engine::preload_many(const std::vector<std::string>& sounds) {
   std::vector<Clip> clips;
   for (const std::string& sound : sounds) {
     for (const std::string& file : files_of(*this, sound)) {
-      detail::learn_name(*this, file);
-      clips.push_back(services_->clip(file));
+      clips.push_back(services_->load(file, false));
     }
   }
   return {std::move(clips), services_->scheduler};
@@ -81,9 +80,8 @@ Result<Clip> Engine::load_from_memory(const std::string& name, std::span<const s
 
 void Engine::add_clip(const std::string& name, Clip clip) {
   const auto held = detail::lock(*this);
-  detail::learn_name(*this, name);
   services_->cache.put(services_->cache.entry(name), std::move(clip), true);
-  services_->cache.trim();
+  services_->cache.trim_now_and_then();
 }
 
 void Engine::unload(const std::string& sound) {
@@ -91,7 +89,7 @@ void Engine::unload(const std::string& sound) {
   detail::ClipCache& cache = services_->cache;
   for (const std::string& file : files_of(*this, sound)) {
     detail::ClipCache::Entry& entry = cache.entry(file);
-    for (const std::string& name : cache.names(entry)) detail::stop_unloaded(*this, name);
+    for (const auto& spelling : entry.names) detail::stop_unloaded(*this, spelling.first);
     if (entry.clip) detail::stop_unloaded(*this, entry.clip);
     cache.drop(entry);
   }

@@ -26,9 +26,10 @@ EngineServices::EngineServices(const EngineOptions& options, int rate, Scheduler
       root(options.root),
       file_reader(options.file_reader),
       files(options.file_reader),
-      cache(options.root, !options.file_reader, options.cache_bytes.value_or(default_cache_bytes)),
+      cache(options.root, !options.file_reader, options.cache_bytes.value_or(default_cache_bytes),
+            [this](std::string_view name) { return hold_name(*engine, name); }),
       loader(output == Output::offline ? nullptr : &given),
-      streamer(output == Output::offline ? nullptr : &given),
+      streamer(output == Output::offline ? nullptr : &given, files),
       load_meter(rate),
       watching_(options.watch) {}
 
@@ -61,23 +62,25 @@ void EngineServices::record(std::unique_ptr<Capture> started) {
   capture_->follow(*engine);
 }
 
-Clip EngineServices::clip(std::string_view name) {
+Clip EngineServices::load(std::string_view name, bool urgent) {
   ClipCache::Entry& entry = cache.entry(name);
   if (entry.added || entry.clip.state() != LoadState::failed) {
     cache.touch(entry);
+    if (urgent) loader.hurry(entry.clip);
     return entry.clip;
   }
-  Clip clip = loader.load({files, entry.sound});
+  Clip clip = loader.load({files, entry.sound}, urgent);
   cache.put(entry, clip);
-  // Here as well as in update(), for games that never call that.
-  cache.trim();
+  cache.trim_now_and_then();
   return clip;
 }
 
 Stream EngineServices::stream(std::string_view name) {
-  const ClipCache::Entry& entry = cache.entry(name);
+  ClipCache::Entry& entry = cache.entry(name);
   if (entry.added) return {};
-  Stream stream = files.stream(entry.sound);
+  std::shared_ptr<const void> token = entry.streams.lock();
+  if (!token) entry.streams = token = std::make_shared<const char>();
+  Stream stream = files.stream(entry.sound, std::move(token));
   streamer.add(stream);
   return stream;
 }

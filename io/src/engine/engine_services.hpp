@@ -27,7 +27,9 @@ class EngineServices final : public SoundLibrary {
   static Result<Engine> open(EngineOptions options, Scheduler& scheduler, Drivers* drivers);
   static EngineServices& of(Engine& engine) noexcept { return *engine.services_; }
 
-  Clip clip(std::string_view name) override;
+  Clip clip(std::string_view name) override { return load(name, true); }
+  /// A load that is not `urgent` waits for those that are.
+  Clip load(std::string_view name, bool urgent);
   Stream stream(std::string_view name) override;
   void update() override;
 

@@ -16,16 +16,35 @@ Error named(const std::string& name, const Error& error) {
 
 class SoundFiles::FileDecoder final : public StreamDecoder {
  public:
-  FileDecoder(SoundFiles& files, SoundPath sound) : files_(files), sound_(std::move(sound)) {}
+  FileDecoder(SoundFiles& files, SoundPath sound, std::shared_ptr<const void> token)
+      : files_(files), sound_(std::move(sound)), token_(std::move(token)) {}
+  FileDecoder(const FileDecoder&) = delete;
+  FileDecoder& operator=(const FileDecoder&) = delete;
+  ~FileDecoder() override { rest(); }
 
   Result<StreamInfo> open() override {
     auto opened = files_.open(sound_);
     if (!opened) return opened.error();
+    const AudioFormat& format = opened->format();
+    if (format_ && (format.rate != format_->rate || format.channels != format_->channels))
+      return named(sound_.name,
+                   {ErrorCode::bad_file, "the file changed its format while it was being streamed"});
+    format_ = format;
     reader_ = *std::move(opened);
-    return StreamInfo{reader_->format(), reader_->frames()};
+    ++files_.open_streams_;
+    next_ = 0;
+    return StreamInfo{*format_, reader_->frames()};
+  }
+
+  void rest() override {
+    if (reader_) --files_.open_streams_;
+    reader_.reset();
   }
 
   Result<Frames> read(Frames first, std::span<float> samples) override {
+    if (!reader_) {
+      if (auto opened = open(); !opened) return opened.error();
+    }
     if (first != next_) {
       if (auto sought = reader_->seek(first); !sought) return sought.error();
     }
@@ -40,6 +59,8 @@ class SoundFiles::FileDecoder final : public StreamDecoder {
  private:
   SoundFiles& files_;
   SoundPath sound_;
+  std::shared_ptr<const void> token_;
+  std::optional<AudioFormat> format_;
   std::optional<AudioReader> reader_;
   Frames next_ = 0;
 };
@@ -54,8 +75,8 @@ Result<AudioReader> SoundFiles::open(const SoundPath& sound) const {
   }
 }
 
-Stream SoundFiles::stream(const SoundPath& sound) {
-  return Stream(std::make_unique<FileDecoder>(*this, sound));
+Stream SoundFiles::stream(const SoundPath& sound, std::shared_ptr<const void> token) {
+  return Stream(std::make_unique<FileDecoder>(*this, sound, std::move(token)));
 }
 
 void SoundFiles::keep_warnings(AudioReader& reader) {

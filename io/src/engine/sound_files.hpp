@@ -25,7 +25,10 @@ class SoundFiles {
   /// Turns whatever the game's reader throws into an error.
   Result<AudioReader> open(const SoundPath& sound) const;
   /// Opens nothing until it is first refilled. It must not be refilled once this object has gone.
-  Stream stream(const SoundPath& sound);
+  /// It keeps `token` for as long as it lives.
+  Stream stream(const SoundPath& sound, std::shared_ptr<const void> token);
+  /// Whether streams hold half of the 1,024 files that a process may usually have open.
+  bool many_streams_open() const noexcept { return open_streams_ > 512; }
 
   /// Keeps a reader's warnings for take_warnings().
   void keep_warnings(AudioReader& reader);
@@ -39,6 +42,7 @@ class SoundFiles {
   std::mutex mutex_;
   std::vector<std::string> warnings_;
   std::atomic<bool> warned_{false};
+  std::atomic<int> open_streams_{0};
 };
 
 /// A file on its way to being a clip, a piece at a time.

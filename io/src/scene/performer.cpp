@@ -24,6 +24,7 @@ PlayOptions Performer::options_of(const Start& play) const {
   PlayOptions options = play.options;
   options.start =
       play.start ? std::optional(origin_ + frame_at(*play.start, engine_->options().rate)) : std::nullopt;
+  if (play.late) options.start = frame_ - frame_at(*play.late, engine_->options().rate);
   options.on_end = nullptr;
   return options;
 }
@@ -75,11 +76,13 @@ void Performer::run(const action::Stop& stop) {
 }
 
 void Performer::run(const action::Pause& pause) {
-  run_on_group(pause, &Voice::pause, &Mixer::pause_sound, &Bus::pause, &Mixer::pause_all);
+  const auto on_voice = [&](const Voice& voice, Over over) { set_paused(voice, true, over, pause.alone); };
+  run_on_group(pause, on_voice, &Mixer::pause_sound, &Bus::pause, &Mixer::pause_all);
 }
 
 void Performer::run(const action::Resume& resume) {
-  run_on_group(resume, &Voice::resume, &Mixer::resume_sound, &Bus::resume, &Mixer::resume_all);
+  const auto on_voice = [&](const Voice& voice, Over over) { set_paused(voice, false, over, resume.alone); };
+  run_on_group(resume, on_voice, &Mixer::resume_sound, &Bus::resume, &Mixer::resume_all);
 }
 
 void Performer::run(const action::StopMusic& stop) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <mixtide/limits.hpp>
+#include "io/src/scene/migrate.hpp"
 #include "io/src/scene/read_parts.hpp"
 #include "io/src/scene/references.hpp"
 #include "io/src/scene/schema.hpp"
@@ -123,6 +124,7 @@ class Loader {
     }
     if (!check_version(root)) return false;
     read_document(root, scene, include);
+    migrate_captured_tracks(scene);
     problems_.lines.merge(in_events.lines);
     for (Error& error : in_events.errors) problems_.add(std::move(error));
     problems_.warnings.insert(problems_.warnings.end(), in_events.warnings.begin(), in_events.warnings.end());

@@ -81,6 +81,8 @@ void keys(auto& k, Start& play) {
   keys(k, play.options);
   if constexpr (std::same_as<Start, action::Music>) k("crossFade", play.options.cross_fade);
   k("start", play.start);
+  k("late", play.late);
+  if (play.start && play.late) k.refuse(R"(give only one of "start" and "late")");
 }
 
 void keys(auto& k, action::Set& set) {
@@ -110,6 +112,7 @@ void keys(auto& k, OneOf<action::Stop, action::Pause, action::Resume> auto& grou
   k("sound", group.sound);
   k("bus", group.bus);
   k("over", group.over);
+  if constexpr (requires { group.alone; }) k.flag("alone", group.alone);
   if (!group.id.empty() + !group.sound.empty() + !group.bus.empty() > 1) {
     k.refuse(R"(give only one of "id", "sound" and "bus")");
   }

@@ -137,6 +137,21 @@ TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
   EXPECT_LE(max_difference(live, wanted), 0x1p-30);
 }
 
+// Release 1.0 wrote such a track's volume twice, and its setters as the values heard.
+TEST(Replay, ATrackThatRelease1CapturedThroughADefinitionKeepsItsLevelAndPitch) {
+  const SceneFolder folder;
+  const Samples heard =
+      channel(folder.hear(R"({"version": 1, "limiter": false, "resampler": "linear", "events": [
+      {"at": 0, "do": "music", "sound": "track 1048576", "id": "1048576", "volume": 0.5, "loop": true, "fadeIn": 0, "crossFade": 0},
+      {"at": 0, "do": "set", "id": "1048576", "bus": "sfx"},
+      {"at": 0.2, "do": "set", "id": "1048576", "volume": 0.25, "pitch": 1, "over": 0}],
+    "sounds": {"track 1048576": {"files": ["ramp.wav"], "volume": 0.5, "pitch": 2, "loop": true, "stream": false}},
+    "duration": 0.4})"),
+              0);
+  EXPECT_NEAR(heard[4800], 0.5 * 0.2, 1e-5);
+  EXPECT_NEAR(heard[14400], 0.25 * 0.5, 1e-5);
+}
+
 // version1.json is a capture made by version 1.0. It must go on opening, and sounding as it did.
 TEST(Replay, AnOldCaptureKeepsItsMeaning) {
   const SceneFolder folder;

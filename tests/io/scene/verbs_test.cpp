@@ -196,5 +196,17 @@ TEST(SceneTiming, ABusMadeInsideAQuantumTakesAPlayOnTime) {
   EXPECT_EQ(slice(out, 485), Samples(4800 - 485, 0.25f));
 }
 
+TEST(SceneVerbs, SettingOneKeyOfTheCurveLeavesTheOthers) {
+  const SceneFolder folder;
+  for (const std::string verb : {"play", "music"}) {
+    const Samples heard = folder.hear(
+        R"({"duration": 0.2, "limiter": false,
+        "sounds": {"s": {"files": "dc.wav", "bus": "sfx", "position": [0, 30], "minDistance": 10}},
+        "events": [{"do": ")" +
+        verb + R"(", "sound": "s", "id": "a"}, {"at": 0.1, "do": "set", "id": "a", "rolloff": 2}]})");
+    EXPECT_FLOAT_EQ(heard.back(), 0.5f * 10 / (10 + 2 * 20)) << verb;
+  }
+}
+
 }  // namespace
 }  // namespace mixtide::test

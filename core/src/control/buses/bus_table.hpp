@@ -26,7 +26,7 @@ class BusTable {
   /// Of a removed bus too, for a while.
   std::string name_of(BusId id) const;
 
-  /// All or nothing. `inherited` is as in BusChange. With `afresh`, the built-in effects lose their state.
+  /// All or nothing. `inherited` is as in BusChange. With `afresh`, the effects lose their state.
   Result<> edit(std::span<const BusSettings> edits, int ramp, std::uint32_t inherited = 0,
                 bool afresh = false);
   /// Counts a bus's command as made. Unless the renderer has had it `dated`, it is sent.

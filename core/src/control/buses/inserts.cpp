@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/src/control/buses/custom_processor.hpp"
 #include "core/src/params/effect_params.hpp"
-#include "dsp/base/bus_kernels.hpp"
 #include "dsp/dynamics/compressor.hpp"
 #include "dsp/effects/delay.hpp"
 #include "dsp/effects/filter.hpp"
@@ -25,31 +25,6 @@ auto processor_for() {
     return processor_for<Values, Index + 1>();
   }
 }
-
-/// A game's effect as one of ours. It counts down the tail, so that the bus can sleep.
-class CustomProcessor final : public dsp::Effect {
- public:
-  CustomProcessor(CustomInsert effect, const Dimensions& size) : effect_(std::move(effect)) {
-    effect_->prepare(size.rate, size.quantum);
-    const double seconds = effect_->tail().count();
-    tail_left_ = tail_ = seconds > 0 ? to_frames(seconds, size.rate) : 0;
-  }
-
-  void process(dsp::Block block) noexcept override {
-    tail_left_ = dsp::measure(block).peak > 0 ? tail_ : std::max<Frames>(tail_left_ - block.frames, 0);
-    const std::array<float*, 2> channels{block.left, block.right};
-    effect_->process({channels, block.frames});
-  }
-  void reset() noexcept override { effect_->reset(); }
-  dsp::Activity activity() const noexcept override {
-    return tail_left_ > 0 ? dsp::Activity::ringing : dsp::Activity::idle;
-  }
-
- private:
-  CustomInsert effect_;
-  Frames tail_ = 0;
-  Frames tail_left_ = 0;
-};
 
 /// For each of `wanted`, the index in `present` of the effect whose state it takes over, or -1. The n-th of a
 /// kind matches the n-th of that kind, and a custom effect itself. Effects that stay must keep their order,
@@ -91,6 +66,7 @@ std::vector<int> match_effects(std::span<const Effect> present, std::span<const 
 void InsertFactory::make_chain(BusChange& change, const BusRecord* present) {
   const auto chain = std::make_shared<Chain>();
   chain->values = *change.said.effects;
+  chain->afresh = change.cleared;
   const std::vector<int> kept = match_effects(
       present != nullptr ? std::span(*present->settings.effects) : std::span<const Effect>(), chain->values);
   for (std::size_t i = 0; i < kept.size(); ++i) {

@@ -33,13 +33,13 @@ Result<> Mixer::define_sound(std::string_view name, SoundDefinition definition) 
 
 void Mixer::undefine_sound(std::string_view name) {
   const auto held = control_->enter();
-  if (control_->sounds.find(name) != nullptr) control_->sounds.intern(name).definition.reset();
+  control_->sounds.undefine(name);
 }
 
 std::optional<SoundDefinition> Mixer::sound_definition(std::string_view name) const {
   const auto held = control_->enter();
   const detail::Sound* sound = control_->sounds.find(name);
-  return sound != nullptr ? sound->definition : std::nullopt;
+  return sound != nullptr && sound->definition ? std::optional(*sound->definition) : std::nullopt;
 }
 
 Result<> Mixer::apply(const Mix& mix, Over over) {
@@ -54,11 +54,18 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
     return Error(ErrorCode::not_found,
                  "sound '" + name + "': there is no bus '" + std::string(bus_name) + "'");
   }
-  if (!mix.buses.empty()) {
-    if (auto edited = control_->edit_buses(mix.buses, over); !edited) return edited;
-  }
-  for (const auto& [name, definition] : mix.sounds) control_->sounds.define(name, definition);
-  return {};
+  Result<> result;
+  control_->as_one([&] {
+    if (!mix.buses.empty()) result = control_->edit_buses(mix.buses, over);
+    if (!result) return;
+    for (const auto& [name, definition] : mix.sounds) {
+      const detail::Sound& sound = control_->sounds.define(name, definition);
+      control_->voices.for_each_of(&sound, [&](detail::Slot& slot) {
+        if (slot.follows_definition && slot.sound.get() == &sound) control_->follow_definition(slot, over);
+      });
+    }
+  });
+  return result;
 }
 
 Mix Mixer::mix() const {

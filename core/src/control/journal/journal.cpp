@@ -22,7 +22,7 @@ BusSettings without_objects(BusSettings edit) {
 void Journal::note_play(const VoiceSpec& spec, const Clip* clip) {
   // Without update() the renderer's side overflows, and nothing more is worth keeping.
   if (fresh_plays_.size() < Link::journal_capacity)
-    fresh_plays_.push_back({spec, spec.source->kind, clip != nullptr ? *clip : Clip{}});
+    fresh_plays_.push_back({spec, spec.source->kind, clip != nullptr ? *clip : Clip{}, SoundRef(spec.file)});
 }
 
 void Journal::note_end(VoiceId id) {
@@ -81,8 +81,7 @@ void Journal::read_voice(const JournalEntry& entry) {
   if (found == plays_.end()) return;
   Play& play = found->second;
   const auto tell_voice = [&](const Command& told) {
-    out_.push_back(
-        {.frame = entry.frame, .what = describe(told, std::to_string(play.spec.id)), .voice = play.spec.id});
+    out_.push_back({.frame = entry.frame, .what = describe(told, play.spec), .voice = play.spec.id});
   };
   if (play.begun) return tell_voice(command);
   if (command.op != Op::play) {
@@ -161,14 +160,16 @@ void Journal::tell(Frames frame, std::vector<BusSettings> edits, Over ramp) {
 
 Action Journal::describe(const Play& play, const JournalEntry& entry) const {
   const VoiceSpec& spec = play.spec;
-  const auto [frame, bus] = entry.command.payload<Beginning>();
+  const auto [frame, bus, late] = entry.command.payload<Beginning>();
   action::Play told{std::string(Sound::name_of(spec.file)), std::to_string(spec.id)};
   if (frame > entry.frame) told.start = seconds(frame);
+  if (late > 0) told.late = seconds(late);
   PlayOptions& options = told.options;
+  const VoiceValues values = spec.design.heard(spec.values);
   options.bus = buses_[index_of(bus)].name;
   const VoiceValues usual{.loop = spec.music};
   for_each_row(voice_params, [&](const auto& param) {
-    if (param.field(spec.values) != param.field(usual)) param.field(options) = param.field(spec.values);
+    if (param.field(values) != param.field(usual)) param.field(options) = param.field(values);
   });
   if (spec.region.loop_start >= 0) options.loop_start = Seconds(spec.region.loop_start);
   if (spec.region.loop_end >= 0) options.loop_end = Seconds(spec.region.loop_end);
@@ -177,24 +178,27 @@ Action Journal::describe(const Play& play, const JournalEntry& entry) const {
   if ((play.kind == Source::Kind::stream) != spec.music) options.stream = !spec.music;
   if (!spec.music) return told;
   options.cross_fade = seconds(spec.cross_fade);
-  return action::Music{std::move(told.sound), std::move(told.id), std::move(options), told.start};
+  return action::Music{std::move(told.sound), std::move(told.id), std::move(options), told.start, told.late};
 }
 
-Action Journal::describe(const Command& command, std::string id) const {
+Action Journal::describe(const Command& command, const VoiceSpec& voice) const {
+  std::string id = std::to_string(voice.id);
   const Over ramp = over(command.ramp);
   switch (command.op) {
     case Op::fade: return action::Fade{std::move(id), command.payload<float>(), ramp};
     case Op::seek: return action::Seek{std::move(id), Seconds(command.payload<SeekTarget>().seconds)};
     case Op::stop: return action::Stop{.id = std::move(id), .over = ramp};
     case Op::pause:
-      if (command.payload<bool>()) return action::Pause{.id = std::move(id), .over = ramp};
-      return action::Resume{.id = std::move(id), .over = ramp};
+      if (command.payload<bool>())
+        return action::Pause{.id = std::move(id), .over = ramp, .alone = voice.music};
+      return action::Resume{.id = std::move(id), .over = ramp, .alone = voice.music};
     default: break;
   }
   action::Set set{.id = std::move(id), .over = ramp};
   if (command.op == Op::move) set.to.bus = buses_[index_of(command.payload<BusId>())].name;
   VoiceValues values;
   store(command, values);
+  values = voice.design.heard(values);
   with_row(voice_params, param_of(command.op), [&](const auto& param) {
     param.field(set.to) = param.field(values);
     if (!param.field(set.to)) set.cleared.emplace_back(param.key);
@@ -210,6 +214,8 @@ std::vector<Change> take_changes(Mixer& mixer) {
   for (const Slot* slot : control.voices.live()) {
     if (slot->source->kind == Source::Kind::stream && slot->source->underruns != slot->underruns_seen)
       control.journal->note_gap(control.clock(), "a stream ran out of decoded sound");
+    if (slot->source->came_back_late)
+      control.journal->note_gap(control.clock(), "a stream was late in coming back from being virtual");
   }
   return control.journal->read(control.buses.model());
 }

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/src/control/voices/sound_table.hpp"
 #include "core/src/internal/bus_model.hpp"
 #include "core/src/internal/change.hpp"
 #include "core/src/link/bus_edit.hpp"
@@ -34,6 +35,7 @@ class Journal {
     VoiceSpec spec{};
     Source::Kind kind{};
     Clip clip{};
+    SoundRef file{};
     bool ended = false;
     bool begun = false;
     std::vector<Command> early{};  // Given before it began. They are told just after its start.
@@ -50,7 +52,7 @@ class Journal {
   void read_edit(Frames frame, Over ramp, std::vector<BusChange> changes, EditPart part);
   void tell(Frames frame, std::vector<BusSettings> edits, Over ramp);
   Action describe(const Play& play, const JournalEntry& entry) const;
-  Action describe(const Command& command, std::string id) const;
+  Action describe(const Command& command, const VoiceSpec& voice) const;
   Seconds seconds(Frames frames) const { return Seconds(static_cast<double>(frames) / link_.size.rate); }
   Over over(int ramp) const { return ramp == default_ramp ? Over{} : seconds(ramp); }
 

@@ -5,8 +5,34 @@
 namespace mixtide {
 namespace {
 
-Falloff falloff_of(const EmitterSettings& settings) {
-  return {settings.min_distance, settings.max_distance, settings.attenuation, settings.rolloff};
+using detail::falloff_params;
+
+/// Brings a voice from one emitter's settings to the next. What they leave unset is the sound definition's.
+void change(detail::Control& control, const Voice& voice, const EmitterSettings& from,
+            const EmitterSettings& to) {
+  const auto lock = control.enter();
+  detail::Slot* slot = control.voices.find(voice.id());
+  if (slot == nullptr) return;
+  static const PlayOptions none;
+  const PlayOptions& usual = slot->sound->definition ? slot->sound->definition->defaults : none;
+
+  if (to.bus != from.bus)
+    to.bus.empty() ? control.follow_definition(*slot, {}) : static_cast<void>(voice.set_bus(to.bus.view()));
+  if (to.volume != from.volume) voice.set_volume(to.volume);
+  if (to.pitch != from.pitch) voice.set_pitch(to.pitch);
+  if (to.loop != from.loop) voice.set_loop(to.loop || usual.loop.value_or(false));
+  if (to.priority != from.priority) voice.set_priority(to.priority.value_or(usual.priority.value_or(0)));
+  bool new_curve = false;
+  Falloff curve;
+  for_each_row(falloff_params, [&](const auto& param) {
+    new_curve |= param.field(to) != param.field(from);
+    param.field(curve) = param.field(to).value_or(param.field(usual).value_or(param.field(curve)));
+  });
+  if (new_curve) voice.set_falloff(curve);
+  if (to.spatial != from.spatial || (to.spatial && to.position != from.position)) {
+    const std::optional<Position> place = to.spatial ? to.position : usual.position;
+    place ? voice.set_position(*place) : voice.clear_position();
+  }
 }
 
 }  // namespace
@@ -31,32 +57,13 @@ Emitter::~Emitter() {
 }
 
 void Emitter::set(const EmitterSettings& settings) {
-  if (settings == settings_ || detail::registry::find(mixer_) == nullptr) return;
-  const EmitterSettings& old = settings_;
-  const bool awakens =
-      settings.enabled && (!old.enabled || settings.sound != old.sound || !old.play_on_awake);
-  // A voice can be made spatial but not the other way, so that one change goes through a new voice.
-  const bool restarts = old.spatial && !settings.spatial && settings.sound == old.sound && voice_.playing();
-  const Seconds place = restarts ? voice_.position() : Seconds{0};
-
-  if (!settings.enabled || settings.sound != old.sound) {
-    stop();
-  } else {
-    if (settings.bus != old.bus) voice_.set_bus(settings.bus.empty() ? "sfx" : settings.bus.view());
-    if (settings.volume != old.volume) voice_.set_volume(settings.volume);
-    if (settings.pitch != old.pitch) voice_.set_pitch(settings.pitch);
-    if (settings.loop != old.loop) voice_.set_loop(settings.loop);
-    if (settings.priority != old.priority) voice_.set_priority(settings.priority);
-    if (falloff_of(settings) != falloff_of(old)) voice_.set_falloff(falloff_of(settings));
-    if (settings.spatial && (!old.spatial || settings.position != old.position))
-      voice_.set_position(settings.position);
-  }
+  detail::Control* control = detail::registry::find(mixer_);
+  if (control == nullptr || settings == settings_) return;
+  const bool same_sound = settings.sound == settings_.sound;
+  const bool awakens = settings.enabled && (!settings_.enabled || !same_sound || !settings_.play_on_awake);
+  settings.enabled&& same_sound ? change(*control, voice_, settings_, settings) : stop();
   settings_ = settings;
-  if (restarts) {
-    play().seek(place);
-  } else if (awakens && settings.play_on_awake && !voice_.playing()) {
-    play();
-  }
+  if (awakens && settings.play_on_awake && !voice_.playing()) play();
 }
 
 Voice Emitter::play() {
@@ -64,19 +71,15 @@ Voice Emitter::play() {
   if (control == nullptr || !settings_.enabled || settings_.sound.empty()) return {};
   stop();
   PlayOptions options{.bus = settings_.bus,
-                      .min_distance = settings_.min_distance,
-                      .max_distance = settings_.max_distance,
-                      .attenuation = settings_.attenuation,
-                      .rolloff = settings_.rolloff};
-  // Fields at their defaults leave room for a sound definition's.
-  if (settings_.volume != 1) options.volume = settings_.volume;
-  if (settings_.pitch != 1) options.pitch = settings_.pitch;
+                      .volume = settings_.volume,
+                      .pitch = settings_.pitch,
+                      .priority = settings_.priority};
+  fill_empty(falloff_params, options, settings_);
   if (settings_.loop) options.loop = true;
-  if (settings_.priority != 0) options.priority = settings_.priority;
   if (settings_.spatial) options.position = settings_.position;
   const auto lock = control->enter();
-  voice_ =
-      control->handle<Voice>(control->play({.sound = &control->sounds.intern(settings_.sound)}, options));
+  voice_ = control->handle<Voice>(
+      control->play({.sound = control->sounds.intern(settings_.sound).get()}, options));
   return voice_;
 }
 

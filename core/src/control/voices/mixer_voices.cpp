@@ -21,9 +21,9 @@ Voice launch(Control* control, const detail::PlayRequest& request, const PlayOpt
 void call_sound(Control* control, std::string_view name, const Command& command) {
   const auto lock = control->enter();
   // A dated call may come before the name's first play.
-  const detail::Sound* sound =
-      control->timeline.books() ? &control->sounds.intern(name) : control->sounds.find(name);
-  if (sound != nullptr) control->call(command, {.sound = sound});
+  const detail::SoundRef sound =
+      control->timeline.books() ? control->sounds.intern(name) : detail::SoundRef(control->sounds.find(name));
+  if (sound.get() != nullptr) control->call(command, {.sound = sound.get()});
 }
 
 Command pause_command(const Control* control, bool paused, Over over) {
@@ -31,24 +31,19 @@ Command pause_command(const Control* control, bool paused, Over over) {
 }
 
 /// The sound is unloaded at once, so even a dated unload is for the voices that there are now.
-template <class Plays>
-void stop_voices_of(Control& control, Plays plays) {
+void stop_voices_of(Control& control, const void* key) {
   control.as_one([&] {
-    control.for_each_voice([&](const Slot& slot) {
-      if (plays(slot)) control.call(detail::addressed(control.stop_command({}, Reason::unloaded), slot.id));
+    control.voices.for_each_of(key, [&](const Slot& slot) {
+      control.call(detail::addressed(control.stop_command({}, Reason::unloaded), slot.id));
     });
   });
-}
-
-bool has_name(const detail::VoiceSpec& spec, const detail::Sound* sound) noexcept {
-  return sound != nullptr && (spec.sound == sound || spec.file == sound);
 }
 
 }  // namespace
 
 Voice Mixer::play(std::string_view sound, const PlayOptions& options) {
   const auto held = control_->enter();
-  return control_->handle<Voice>(control_->play({.sound = &control_->sounds.intern(sound)}, options));
+  return control_->handle<Voice>(control_->play({.sound = control_->sounds.intern(sound).get()}, options));
 }
 
 Voice Mixer::play(const Clip& clip, const PlayOptions& options) {
@@ -66,7 +61,7 @@ Voice Mixer::play(std::shared_ptr<CustomSource> source, const PlayOptions& optio
 
 Voice Mixer::play_music(std::string_view sound, const MusicOptions& options) {
   const auto held = control_->lock();
-  return launch(control_, {.sound = &control_->sounds.intern(sound), .music = true}, options);
+  return launch(control_, {.sound = control_->sounds.intern(sound).get(), .music = true}, options);
 }
 
 Voice Mixer::play_music(const Clip& clip, const MusicOptions& options) {
@@ -118,12 +113,10 @@ std::vector<VoiceInfo> Mixer::voices() const {
 
 std::vector<Voice> Mixer::voices_of(std::string_view sound) const {
   const auto held = control_->enter();
-  const detail::Sound* named = control_->sounds.find(sound);
   std::vector<Voice> found;
-  for (const Slot* slot : control_->voices.live()) {
-    if (has_name(control_->spec(*slot), named) && control_->state(*slot) != VoiceState::ended)
-      found.push_back(voice(slot->id));
-  }
+  control_->voices.for_each_of(control_->sounds.find(sound), [&](const Slot& slot) {
+    if (control_->state(slot) != VoiceState::ended) found.push_back(voice(slot.id));
+  });
   std::ranges::sort(found, {}, &Voice::id);
   return found;
 }
@@ -164,17 +157,20 @@ void Mixer::resume_all(Over over) {
   });
 }
 
+const void* detail::identity(const Clip& clip) noexcept {
+  return clip ? Access::data(clip)->origin : nullptr;
+}
+
 void detail::stop_unloaded(Mixer& mixer, const Clip& clip) {
   Control& control = Access::control(mixer);
   const auto held = control.enter();
-  stop_voices_of(control, [&](const Slot& slot) { return slot.source == Access::data(clip); });
+  stop_voices_of(control, identity(clip));
 }
 
 void detail::stop_unloaded(Mixer& mixer, std::string_view sound) {
   Control& control = Access::control(mixer);
   const auto held = control.enter();
-  const Sound* named = control.sounds.find(sound);
-  stop_voices_of(control, [&](const Slot& slot) { return has_name(control.spec(slot), named); });
+  stop_voices_of(control, control.sounds.find(sound));
 }
 
 }  // namespace mixtide

@@ -19,12 +19,13 @@ std::shared_ptr<Source> failed_source(Error cause) {
 }
 
 /// Gives a play its place, at the cost of the voice that the ruling names.
-void take_place(Control& control, Slot& slot, const VoiceSpec& spec, const Ruling& ruling) {
+void take_place(Control& control, Slot& slot, const VoiceSpec& spec, const Newcomer& play,
+                const Ruling& ruling) {
   if (ruling.victim != nullptr) {
-    const Verdict verdict{ruling.outcome, ruling.reason, slot.id, spec.sound, slot.values.priority};
+    const Verdict verdict{ruling.outcome, ruling.reason, slot.id, hash_of(spec.sound), slot.values.priority};
     control.stop(static_cast<Slot&>(*ruling.victim), {verdict, spec.called}, default_ramp);
   }
-  if (spec.sound != nullptr) spec.sound->of(Side::control).last_played = slot.born;
+  control.voices.pool.note_played(play);
   slot.queued = true;
   control.voices.pool.enrol(slot, spec.sound);
   control.outbox.post(slot.command(Op::play));
@@ -38,8 +39,7 @@ class Launch {
       : control_(control),
         request_(request),
         given_(given),
-        definition_(request.sound != nullptr && request.sound->definition ? &*request.sound->definition
-                                                                          : nullptr),
+        definition_(request.sound != nullptr ? request.sound->definition.get() : nullptr),
         file_(request.sound),
         now_(books() ? control.timeline.frame() : control.clock()),
         born_(std::clamp(given.start.value_or(now_), now_, std::max(now_, endless))),
@@ -53,7 +53,8 @@ class Launch {
     if (!all_valid(play_params, given_) || !valid(given_.cross_fade))
       return refuse({Outcome::failed, Reason::invalid_option});
     // Nothing is taken from another voice until this one's sound has been found too.
-    const Ruling ruling = books() ? Ruling{} : control_.voices.pool.rule(newcomer());
+    play_ = newcomer();
+    const Ruling ruling = books() ? Ruling{} : control_.voices.pool.rule(play_);
     if (ruling.rejected()) return refuse({ruling.outcome, ruling.reason});
     if (!control_.voices.has_room()) return refuse({Outcome::rejected, Reason::pool_full});
 
@@ -86,14 +87,27 @@ class Launch {
   }
 
   Newcomer newcomer() const noexcept {
-    if (definition() == nullptr) return {priority_, music(), sound(), 0, 0, now_, born_};
-    const Frames cooldown = to_frames(definition()->cooldown.count(), control_.options.rate);
-    return {priority_, music(), sound(), definition()->max_instances, cooldown, now_, born_};
+    Newcomer play{priority_, music(), sound(), 0, 0, now_, born_, true};
+    if (definition() != nullptr) {
+      play.max_instances = definition()->max_instances;
+      play.cooldown = to_frames(definition()->cooldown.count(), control_.options.rate);
+    }
+    // Distance costs a root, so it is only looked at where it has a say.
+    const auto& position = option(MIXTIDE_FIELD(position));
+    if (position && !music() && (definition() != nullptr || control_.voices.pool.full())) {
+      Falloff falloff;
+      for_each_row(falloff_params, [&](const auto& param) {
+        param.field(falloff) = clamped(param, option(param.field).value_or(param.field(falloff)));
+      });
+      play.in_earshot = control_.voices.pool.in_earshot(clamped(coordinate, position), falloff);
+    }
+    return play;
   }
 
   VoiceId refuse(const Verdict& verdict, std::shared_ptr<Source> cause = nullptr) {
     const VoiceId id = control_.voices.id_without_slot();
-    control_.report_end({id, {verdict, -1, born_}, sound(), bus_, priority_, nullptr, std::move(cause)});
+    control_.report_end(
+        {id, {verdict, -1, born_}, SoundRef(sound()), bus_, priority_, nullptr, std::move(cause)});
     return id;
   }
 
@@ -122,11 +136,10 @@ class Launch {
 
   std::shared_ptr<Source> acquire_custom(std::shared_ptr<CustomSource> custom) const {
     if (!custom) return nullptr;
-    for (const Slot* slot : control_.voices.live()) {
-      if (slot->source->kind != Source::Kind::custom) continue;
-      if (static_cast<const PulledSource&>(*slot->source).custom() != custom.get()) continue;
+    bool in_use = false;
+    control_.voices.for_each_of(custom.get(), [&](const Slot&) { in_use = true; });
+    if (in_use)
       return failed_source({ErrorCode::invalid_argument, "the custom source still feeds another voice"});
-    }
     return std::make_shared<PulledSource>(std::move(custom), control_.options.rate);
   }
 
@@ -134,30 +147,38 @@ class Launch {
   void fill(VoiceSpec& spec, Slot& slot, const Region& region) const {
     static constexpr VoiceValues usual;
     for_each_row(voice_params, [&](const auto& param) {
-      const auto& given = option(param.field);
+      const auto& given = param.scaled ? param.field(given_) : option(param.field);
       param.field(spec.values) = param.field(slot.values) =
           given ? clamped(param, *given) : param.field(usual);
     });
-    const auto pick = [&](const auto& param, const std::optional<Range>& range) {
-      if (!range || param.field(given_)) return;
-      param.field(spec.values) = param.field(slot.values) = clamped(param, control_.sounds.pick(*range));
+    const auto designed = [&](const auto& param, const std::optional<Range>& range) {
+      return clamped(
+          param, range ? control_.sounds.pick(*range) : param.field(definition()->defaults).value_or(1.0f));
     };
-    if (definition() != nullptr) {
-      pick(std::get<voice_param("volume")>(voice_params), definition()->volume);
-      pick(std::get<voice_param("pitch")>(voice_params), definition()->pitch);
-    }
+    spec.design = definition() == nullptr
+                      ? Design{}
+                      : Design{designed(std::get<voice_param("volume")>(voice_params), definition()->volume),
+                               designed(std::get<voice_param("pitch")>(voice_params), definition()->pitch)};
+    slot.design_volume = spec.design.volume;
     spec.values.loop = slot.values.loop = region.loop;
     spec.region = {region.offset, region.loop_start, region.loop_end, region.loop};
     slot.seek = {region.offset, 0};
 
-    const Newcomer play = newcomer();
     spec.id = slot.id;
     spec.sound = sound();
     spec.file = file_;
     spec.called = now_;
     spec.start = slot.born = born_;
-    spec.cooldown = play.cooldown;
-    spec.max_instances = play.max_instances;
+    spec.due = given_.start                              ? std::clamp(*given_.start, -endless, endless)
+               : books() && control_.timeline.punctual() ? now_
+                                                         : endless;
+    slot.follows_definition = definition() != nullptr && given_.bus.empty();
+    if (sound() != nullptr) {
+      slot.sound = SoundRef(sound());
+      slot.file = SoundRef(file_);
+    }
+    spec.cooldown = play_.cooldown;
+    spec.max_instances = play_.max_instances;
     spec.bus = slot.bus = bus_;
     spec.music = slot.music = music();
     const int cross_fade = music() ? std::max(control_.ramp(given_.cross_fade), 0) : 0;
@@ -180,9 +201,8 @@ class Launch {
     control_.listener_missed |= slot.values.position.has_value();
     if (control_.journal) control_.journal->note_play(shared.spec, request_.clip);
 
-    const bool cooling =
-        definition() != nullptr && books() && newcomer().too_soon_after(sound()->last_expected);
-    if (definition() != nullptr) sound()->last_expected = born_;
+    const bool cooling = definition() != nullptr && books() && play_.too_soon_after(sound()->last_expected);
+    if (definition() != nullptr && play_.in_earshot) sound()->last_expected = born_;
     if (picks_.sound != nullptr) {
       control_.sounds.after_picks(picks_);
       // It will be rejected, unless an earlier play is cancelled first.
@@ -191,7 +211,7 @@ class Launch {
     }
     slot.booked = books();
     if (!books()) {
-      take_place(control_, slot, shared.spec, ruling);
+      take_place(control_, slot, shared.spec, play_, ruling);
       return id;
     }
     slot.queued = false;
@@ -209,6 +229,7 @@ class Launch {
   Frames born_;
   int priority_;
   BusId bus_ = no_bus;
+  Newcomer play_{};
   Picks picks_;
 };
 
@@ -234,19 +255,18 @@ VoiceId launch(Control& control, const PlayRequest& request, const PlayOptions& 
 void Control::admit(Slot& slot, bool dated) {
   slot.booked = false;
   if (slot.stopped) return;
-  const Newcomer play = Newcomer::of(spec(slot), slot.values.priority);
+  const Newcomer play = voices.pool.newcomer(spec(slot), slot.values);
   if (dated) {
     // The renderer has ruled on it, and will hand back whichever voice lost.
     voices.pool.enrol(slot, play.sound);
-    std::optional<Frames>* last =
-        play.sound != nullptr ? &play.sound->of(Side::control).last_played : nullptr;
-    if (last != nullptr && !play.too_soon_after(*last)) *last = play.start;
+    if (play.sound != nullptr && !play.too_soon_after(play.sound->of(Side::control).last_played))
+      voices.pool.note_played(play);
     return;
   }
   link.voices[slot_of(slot.id)].booked.store(-1, std::memory_order_relaxed);
   const Ruling ruling = voices.pool.rule(play);
   ruling.rejected() ? finish(slot, {{ruling.outcome, ruling.reason}, -1, play.start})
-                    : take_place(*this, slot, spec(slot), ruling);
+                    : take_place(*this, slot, spec(slot), play, ruling);
 }
 
 }  // namespace mixtide::detail

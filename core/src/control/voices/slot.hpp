@@ -9,6 +9,16 @@
 
 namespace mixtide::detail {
 
+struct Slot;
+
+/// A slot's place among those that have one key.
+struct SlotLink {
+  const void* key = nullptr;
+  Slot* slot = nullptr;
+  SlotLink* next = nullptr;
+  SlotLink** previous = nullptr;
+};
+
 /// The game thread's record of one voice: what was last asked of it. Its id is 0 while it is free.
 struct alignas(64) Slot : PoolVoice {
   BusId bus = no_bus;
@@ -17,10 +27,13 @@ struct alignas(64) Slot : PoolVoice {
   bool queued = false;   ///< Its play went, or will go, through the queue.
   bool watched = false;  ///< update() has something to check on it.
   bool loop_checked = false;
-  bool listed = false;  ///< In the outbox's backlog, which a later tenant may find.
+  bool follows_definition = false;  ///< Its bus is its sound definition's, and changes when that does.
+  bool listed = false;              ///< In the outbox's backlog, which a later tenant may find.
   std::uint32_t live_index = 0;
   VoiceOps held = 0;  ///< The verbs whose last value has yet to be sent.
   std::shared_ptr<Source> source{};
+  SoundRef sound{};  ///< The name played, if any.
+  SoundRef file{};   ///< The name loaded or streamed for it.
   std::function<void()> on_end{};
   SeekTarget seek{};  ///< The latest, or the starting offset.
   std::uint32_t seeks = 0;
@@ -30,6 +43,7 @@ struct alignas(64) Slot : PoolVoice {
   Sentence sentence{};  ///< Once it is stopped.
   int stop_frames = 0;
   std::array<int, voice_op_count> held_ramps{};
+  std::array<SlotLink, 3> links{};  ///< For its source's origin, its sound and its file.
 
   /// Whether the renderer knows nothing of it yet, as its play is in the backlog.
   bool play_held() const noexcept { return (held & bit_of(Op::play)) != 0; }

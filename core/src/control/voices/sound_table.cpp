@@ -6,13 +6,35 @@
 
 namespace mixtide::detail {
 
-Sound& SoundTable::intern(std::string_view name) {
+SoundRef SoundTable::intern(std::string_view name) {
   auto found = sounds_.find(name);
   if (found == sounds_.end()) {
-    found = sounds_.emplace(name, Sound{}).first;
-    found->second.name = found->first;
+    tidy();
+    found = sounds_.try_emplace(std::string(name)).first;
+    Sound& sound = found->second;
+    sound.name = found->first;
+    sound.hash = NameHash()(name);
+    sound.table = this;
   }
-  return found->second;
+  return SoundRef(&found->second);
+}
+
+const Sound* SoundTable::find_by_hash(std::size_t hash) const {
+  const auto found = sounds_.find(Hashed{hash});
+  return found == sounds_.end() ? nullptr : &found->second;
+}
+
+void SoundTable::release(const SharedSound& held) noexcept {
+  auto& sound = const_cast<Sound&>(*Sound::of(&held));
+  if (--sound.holds > 0 || std::exchange(sound.idle, true)) return;
+  Sound* oldest = std::exchange(idle_[idled_++ % idle_.size()], &sound);
+  if (oldest == nullptr) return;
+  oldest->idle = false;
+  if (oldest->holds == 0) sounds_.erase(sounds_.find(oldest->name));
+}
+
+void SoundTable::tidy() {
+  shrink_if_sparse(sounds_);
 }
 
 const Sound* SoundTable::find(std::string_view name) const {
@@ -37,15 +59,30 @@ Result<> SoundTable::check(std::string_view name, const SoundDefinition& definit
   return {};
 }
 
-void SoundTable::define(std::string_view name, SoundDefinition definition) {
-  Sound& sound = intern(name);
-  if (!sound.definition || sound.definition->files != definition.files) sound.last_pick = SIZE_MAX;
-  sound.files.clear();
-  for (const std::string& file : definition.files) sound.files.push_back(&intern(file));
+const Sound& SoundTable::define(std::string_view name, SoundDefinition definition) {
+  const SoundRef sound = intern(name);
+  if (!sound->definition || sound->definition->files != definition.files) sound->last_pick = SIZE_MAX;
+  undefine(name);
+  for (const std::string& file : definition.files) {
+    const SoundRef held = intern(file);
+    ++sound->files.emplace_back(held.get())->holds;
+  }
   definition.defaults.cross_fade.reset();
   definition.defaults.start.reset();
   definition.defaults.on_end = nullptr;
-  sound.definition = std::move(definition);
+  sound->definition = std::make_unique<SoundDefinition>(std::move(definition));
+  ++sound->holds;
+  return *sound.get();
+}
+
+void SoundTable::undefine(std::string_view name) {
+  const auto found = sounds_.find(name);
+  if (found == sounds_.end() || !found->second.definition) return;
+  Sound& sound = found->second;
+  sound.definition.reset();
+  for (const Sound* file : std::exchange(sound.files, {})) release(*file);
+  release(sound);
+  tidy();
 }
 
 std::map<std::string, SoundDefinition> SoundTable::definitions() const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include <mixtide/mix.hpp>
@@ -11,12 +13,16 @@
 
 namespace mixtide::detail {
 
-/// A name that has been played, loaded or defined. It lives as long as the mixer, so voices and events can
-/// point to it without copying text.
+class SoundTable;
+
+/// A name that is being played, loaded or defined. Voices and events hold it, and so need not copy its text.
 struct Sound : SharedSound {
   std::string_view name;
-  std::optional<SoundDefinition> definition;
-  std::vector<Sound*> files;  ///< The definition's.
+  SoundTable* table = nullptr;
+  int holds = 0;
+  bool idle = false;  ///< It is in line to be forgotten, unless something holds it by then.
+  std::unique_ptr<SoundDefinition> definition;
+  std::vector<Sound*> files;  ///< The definition's, which holds them and this sound.
   std::size_t last_pick = SIZE_MAX;
   std::optional<Frames>
       last_expected;  ///< Its latest play, counting dated ones that no cooldown will reject.
@@ -26,6 +32,29 @@ struct Sound : SharedSound {
   static std::string_view name_of(const SharedSound* shared, std::string_view none = "") noexcept {
     return shared != nullptr ? of(shared)->name : none;
   }
+};
+
+/// Keeps a Sound from being forgotten. Game thread only.
+class SoundRef {
+ public:
+  SoundRef() = default;
+  /// Takes null.
+  explicit SoundRef(const SharedSound* sound) noexcept : sound_(const_cast<Sound*>(Sound::of(sound))) {
+    if (sound_ != nullptr) ++sound_->holds;
+  }
+  SoundRef(const SoundRef& other) noexcept : SoundRef(other.sound_) {}
+  SoundRef(SoundRef&& other) noexcept : sound_(std::exchange(other.sound_, nullptr)) {}
+  SoundRef& operator=(SoundRef other) noexcept {
+    std::swap(sound_, other.sound_);
+    return *this;
+  }
+  ~SoundRef();
+
+  Sound* get() const noexcept { return sound_; }
+  Sound* operator->() const noexcept { return sound_; }
+
+ private:
+  Sound* sound_ = nullptr;
 };
 
 /// What a dated play has changed by making its random choices. It makes them when it is booked, so that its
@@ -43,12 +72,20 @@ class SoundTable {
  public:
   explicit SoundTable(std::uint64_t seed) : random_(seed) {}
 
-  /// Allocates only for a name that it has not met.
-  Sound& intern(std::string_view name);
+  /// Allocates only for a name that it has not met lately.
+  SoundRef intern(std::string_view name);
+  /// Null for one that it does not know.
   const Sound* find(std::string_view name) const;
+  const Sound* find_by_hash(std::size_t hash) const;
+  static void hold(const SharedSound& sound) noexcept { ++const_cast<Sound*>(Sound::of(&sound))->holds; }
+  /// Gives back a hold. The latest names that nothing holds are kept, and older ones forgotten.
+  void release(const SharedSound& sound) noexcept;
+  /// Gives back the memory of a table that has emptied.
+  void tidy();
 
   [[nodiscard]] static Result<> check(std::string_view name, const SoundDefinition& definition);
-  void define(std::string_view name, SoundDefinition definition);
+  const Sound& define(std::string_view name, SoundDefinition definition);
+  void undefine(std::string_view name);
   std::map<std::string, SoundDefinition> definitions() const;
   /// Definitions that name a removed bus now name its heir.
   void rehome(std::string_view bus, std::string_view heir);
@@ -70,12 +107,27 @@ class SoundTable {
  private:
   std::uint64_t draw() noexcept;
 
-  NameMap<Sound> sounds_;
+  struct Hashed {
+    std::size_t hash;
+    bool operator==(std::string_view name) const noexcept { return NameHash()(name) == hash; }
+  };
+  struct Hash : NameHash {
+    using NameHash::operator();
+    std::size_t operator()(Hashed key) const noexcept { return key.hash; }
+  };
+
+  std::unordered_map<std::string, Sound, Hash, std::equal_to<>> sounds_;
+  std::array<Sound*, 1024> idle_{};
+  std::size_t idled_ = 0;
   std::mt19937_64 random_;  // Used without a distribution, whose results differ between standard libraries.
   std::array<std::uint64_t, 1024> drawn_{};  // Its latest numbers, so that they can be drawn again.
   std::uint64_t generated_ = 0;
   std::uint64_t position_ = 0;
   bool unsettled_ = false;
 };
+
+inline SoundRef::~SoundRef() {
+  if (sound_ != nullptr) sound_->table->release(*sound_);
+}
 
 }  // namespace mixtide::detail

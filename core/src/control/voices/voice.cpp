@@ -20,14 +20,6 @@ template <class Act>
   return slot != nullptr && act(*control, *slot);
 }
 
-template <class Payload>
-bool command_voice(const Voice& voice, Op op, Payload payload, Over over) {
-  return act_on(voice, valid(payload, over), [&](Control& control, Slot& slot) {
-    control.call(slot.command(op, control.ramp(over)).with(payload));
-    return true;
-  });
-}
-
 /// Sets a row of `voice_params`.
 template <int Index, class Value>
 [[gnu::flatten]] bool set(const Voice& voice, const Value& given, Over over = {}) {
@@ -84,12 +76,27 @@ bool Voice::stop(Over over) const {
   });
 }
 
+bool detail::set_paused(const Voice& voice, bool paused, Over over, bool alone) {
+  return act_on(voice, valid(over), [&](Control& control, Slot& slot) {
+    const Command command = slot.command(Op::pause, control.ramp(over)).with(paused);
+    if (alone || !slot.music || slot.stopped) {
+      control.call(command);
+      return true;
+    }
+    control.as_one([&] {
+      control.call(command);
+      control.call(command, {.music = true});
+    });
+    return true;
+  });
+}
+
 bool Voice::pause(Over over) const {
-  return command_voice(*this, Op::pause, true, over);
+  return detail::set_paused(*this, true, over);
 }
 
 bool Voice::resume(Over over) const {
-  return command_voice(*this, Op::pause, false, over);
+  return detail::set_paused(*this, false, over);
 }
 
 bool Voice::seek(Seconds to) const {
@@ -103,14 +110,19 @@ bool Voice::seek(Seconds to) const {
 }
 
 bool Voice::fade_to(float gain, Over over) const {
-  return valid(gain) && command_voice(*this, Op::fade, detail::clamped(detail::fade_param, gain), over);
+  return act_on(*this, valid(gain, over), [&](Control& control, Slot& slot) {
+    control.call(slot.command(Op::fade, control.ramp(over)).with(detail::clamped(detail::fade_param, gain)));
+    return true;
+  });
 }
 
 bool Voice::set_bus(std::string_view bus, Over over) const {
   return act_on(*this, valid(over), [&](Control& control, Slot& slot) {
     const detail::BusRecord* target = control.buses.view().find(bus);
-    if (target != nullptr) control.call(slot.command(Op::move, control.ramp(over)).with(target->id));
-    return target != nullptr;
+    if (target == nullptr) return false;
+    slot.follows_definition = false;
+    control.call(slot.command(Op::move, control.ramp(over)).with(target->id));
+    return true;
   });
 }
 
@@ -138,6 +150,10 @@ bool Voice::set_gain_db(float gain_db, Over over) const {
 
 bool Voice::set_position(Position position, Over over) const {
   return set<voice_param("position")>(*this, position, over);
+}
+
+bool Voice::clear_position(Over over) const {
+  return set<voice_param("position")>(*this, std::optional<Position>(), over);
 }
 
 bool Voice::set_priority(int priority) const {

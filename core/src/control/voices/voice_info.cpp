@@ -50,7 +50,7 @@ Seconds Control::position(const Slot& slot) const noexcept {
 }
 
 VoiceInfo Control::describe(const Slot& slot) const {
-  const VoiceValues& values = slot.values;
+  const VoiceValues values = spec(slot).design.heard(slot.values);
   const VoiceStatus* published = status(slot);
   const Mode mode = published != nullptr ? published->mode.get() : Mode::waiting;
   VoiceInfo info{.voice = handle<Voice>(slot.id),
@@ -82,7 +82,9 @@ VoiceInfo Control::describe(const Slot& slot) const {
 }
 
 std::optional<VoiceValues> voice_values(const Voice& voice) {
-  return read(voice, [](const Control&, const Slot& slot) { return std::optional(slot.values); });
+  return read(voice, [](const Control& control, const Slot& slot) {
+    return std::optional(control.spec(slot).design.heard(slot.values));
+  });
 }
 
 }  // namespace detail

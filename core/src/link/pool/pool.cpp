@@ -55,20 +55,40 @@ void Pool::set_listener(const Listener& listener) noexcept {
 
 float Pool::loudness(const PoolVoice& voice) const noexcept {
   const VoiceValues& values = voice.values;
-  float gain = values.volume * voice.fade;
+  float gain = values.volume * voice.design_volume * voice.fade;
   if (values.gain_db != 0) gain *= static_cast<float>(dsp::db_to_gain(values.gain_db));
   if (values.position)
     gain *= distance_gain(distance(*values.position, listener_.position), values.falloff());
   return gain;
 }
 
-PoolVoice* Pool::victim(int priority, Frames now) noexcept {
+bool Pool::yields(const PoolVoice& voice, const Newcomer& play) const noexcept {
+  if (voice.stopped || play.music || voice.values.priority < play.priority) return true;
+  return voice.values.priority == play.priority && (play.in_earshot || loudness(voice) < audible_floor);
+}
+
+/// The oldest instance that yields gives way. Music is never stolen, so tracks alone leave the ruling open.
+Ruling Pool::rule_on_instances(const Instances& instances, const Newcomer& play) const noexcept {
+  Ruling ruling;
+  for (PoolVoice* voice = instances.oldest; voice != nullptr; voice = voice->newer) {
+    if (voice->music) continue;
+    if (yields(*voice, play)) return {Outcome::stolen, Reason::max_instances, voice};
+    ruling = {Outcome::rejected, Reason::max_instances};
+  }
+  return ruling;
+}
+
+PoolVoice* Pool::victim(const Newcomer& play) noexcept {
   if (std::exchange(loudness_stale_, false)) {
     for (const PoolVoice* voice : places_) {
       if (voice != nullptr && voice->values.position) reorder(*voice, true);
     }
   }
-  const auto place = order_.victim(priority, now);
+  // The steal is made now, so a start far ahead does not make the others any older.
+  auto place =
+      order_.victim(play.music ? INT32_MAX : play.priority, std::min(play.start, play.called + quantum_));
+  const auto may_go = [&](std::uint32_t each) { return yields(*places_[each], play); };
+  if (place && !play.in_earshot && !may_go(*place)) place = order_.runner_up(play.priority, may_go);
   return place ? places_[*place] : nullptr;
 }
 

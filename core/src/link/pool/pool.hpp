@@ -9,11 +9,15 @@
 
 namespace mixtide::detail {
 
+/// A gain below this, -80 dB, cannot be heard.
+inline constexpr float audible_floor = 1e-4f;
+
 /// What the pool's rules know of a voice: the values last asked of it.
 struct PoolVoice {
   VoiceId id = 0;
   VoiceValues values{};
   float fade = 1;
+  float design_volume = 1;
   bool music = false;
   bool stopped = false;
   bool enrolled = false;    ///< It is on the lists of music and of instances.
@@ -34,10 +38,8 @@ struct Newcomer {
   Frames cooldown;
   Frames called;
   Frames start;
+  bool in_earshot;
 
-  static Newcomer of(const VoiceSpec& spec, int priority) noexcept {
-    return {priority, spec.music, spec.sound, spec.max_instances, spec.cooldown, spec.called, spec.start};
-  }
   bool too_soon_after(std::optional<Frames> last) const noexcept {
     return last && std::abs(start - *last) < cooldown;
   }
@@ -59,6 +61,20 @@ class Pool {
   /// It allocates only if more than `capacity` voices are in it.
   Pool(const MixerOptions& options, Side side, std::size_t capacity);
 
+  bool full() const noexcept { return in_pool_ >= size_; }
+  bool in_earshot(const std::optional<Position>& position, const Falloff& falloff) const noexcept {
+    return !position || distance_gain(distance(*position, listener_.position), falloff) >= audible_floor;
+  }
+  Newcomer newcomer(const VoiceSpec& spec, const VoiceValues& values) const noexcept {
+    return {values.priority, spec.music,
+            spec.sound,      spec.max_instances,
+            spec.cooldown,   spec.called,
+            spec.start,      spec.music || in_earshot(values.position, values.falloff())};
+  }
+  /// Starts its sound's cooldown, unless it is out of earshot.
+  void note_played(const Newcomer& play) const noexcept {
+    if (play.sound != nullptr && play.in_earshot) play.sound->of(side_).last_played = play.start;
+  }
   /// Changes nothing: the caller stops the victim, and enrols the newcomer.
   Ruling rule(const Newcomer& play) noexcept;
   void enrol(PoolVoice& voice, SharedSound* sound);
@@ -79,7 +95,10 @@ class Pool {
  private:
   Standing standing(const PoolVoice& voice) const noexcept;
   float loudness(const PoolVoice& voice) const noexcept;
-  PoolVoice* victim(int priority, Frames now) noexcept;
+  /// Whether a voice that the policy would let go may go for this newcomer.
+  bool yields(const PoolVoice& voice, const Newcomer& play) const noexcept;
+  Ruling rule_on_instances(const Instances& instances, const Newcomer& play) const noexcept;
+  PoolVoice* victim(const Newcomer& play) noexcept;
   void make_room(std::size_t capacity);
 
   Side side_;
@@ -103,14 +122,11 @@ inline Ruling Pool::rule(const Newcomer& play) noexcept {
   if (play.music && music_.size() >= Dimensions::music_tracks)
     return {Outcome::stopped, Reason::replaced, music_.front()};
   if (instances != nullptr && play.max_instances > 0 && instances->count >= play.max_instances) {
-    PoolVoice* oldest = instances->oldest;
-    while (oldest != nullptr && oldest->music) oldest = oldest->newer;
-    if (oldest != nullptr) return {Outcome::stolen, Reason::max_instances, oldest};
+    if (const Ruling ruling = rule_on_instances(*instances, play); ruling.outcome != Outcome::finished)
+      return ruling;
   }
-  if (in_pool_ < size_) return {};
-  // The steal is made now, so a start far ahead does not make the others any older.
-  PoolVoice* taken =
-      victim(play.music ? INT32_MAX : play.priority, std::min(play.start, play.called + quantum_));
+  if (!full()) return {};
+  PoolVoice* taken = victim(play);
   return {taken != nullptr || play.music ? Outcome::stolen : Outcome::rejected, Reason::pool_full, taken};
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/src/link/ids.hpp"
@@ -30,6 +32,10 @@ class SlotHeap {
   }
 
   const Entry* top() const noexcept { return entries_.empty() ? nullptr : entries_.data(); }
+  /// At most `count` entries from the heap's upper levels, in no order.
+  std::span<const Entry> upper(std::size_t count) const noexcept {
+    return std::span(entries_).first(std::min(count, entries_.size()));
+  }
   bool contains(std::uint32_t slot) const noexcept { return places_[slot] != absent; }
 
   /// Adds the entry's slot, or moves it to its new place.

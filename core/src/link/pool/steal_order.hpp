@@ -40,6 +40,17 @@ class StealOrder {
   /// Lowest priority first, then one-shots before loops, then by the policy. At equal priority only a
   /// one-shot that is old enough.
   std::optional<std::uint32_t> victim(int priority, Frames now) noexcept;
+  /// After victim(): the first that `may_go` among the few one-shots that are next in line at that priority.
+  template <class MayGo>
+  std::optional<std::uint32_t> runner_up(int priority, MayGo may_go) const noexcept {
+    const SlotHeap::Entry* best = nullptr;
+    for (const SlotHeap::Entry& each : mature_.upper(64)) {
+      if (each.rank == rank_of(priority, false) && (best == nullptr || each < *best) &&
+          may_go(slot_of(each.id)))
+        best = &each;
+    }
+    return best != nullptr ? std::optional(slot_of(best->id)) : std::nullopt;
+  }
 
  private:
   static constexpr std::int64_t leaving_rank = INT64_MIN;

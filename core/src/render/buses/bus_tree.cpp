@@ -41,7 +41,8 @@ void BusTree::open_quantum() noexcept {
   if (removed_ > 0) fade_removed();
   routing_.update();
   const auto level = [&](BusId trigger) {
-    const RenderBus* bus = find(trigger);
+    RenderBus* bus = find(trigger);
+    if (bus != nullptr) bus->triggers = true;
     return bus != nullptr ? bus->detector.rms() : 0.0f;
   };
   for (RenderBus* bus : routing_.order()) {
@@ -56,11 +57,16 @@ void BusTree::trace_path_gains() noexcept {
   for (auto place = routing_.order().rbegin(); place != routing_.order().rend(); ++place) {
     RenderBus& bus = **place;
     float onward = bus.id == master_bus ? 1.0f : 0.0f;
+    float reach = std::exchange(bus.triggers, false) ? 1.0f : onward;
     for (const RenderBus* to : bus.targets) {
       const Route& route = bus.route_to(*to);
-      if (route.state == Route::State::open) onward = std::max(onward, route.highest() * to->path_gain);
+      if (route.state != Route::State::open) continue;
+      onward = std::max(onward, route.highest() * to->path_gain);
+      reach = std::max(reach, route.highest() * to->reach);
     }
-    const float gain = std::min(highest(bus.volume) * highest(bus.mute) * onward, 1e6f);
+    const float fader = highest(bus.volume) * highest(bus.mute);
+    const float gain = std::min(fader * onward, 1e6f);
+    bus.reach = std::min(fader * reach, 1e6f);
     context_.ranks_stale |= std::exchange(bus.path_gain, gain) != gain;
   }
 }

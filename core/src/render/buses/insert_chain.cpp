@@ -1,5 +1,6 @@
 #include "core/src/render/buses/insert_chain.hpp"
 
+#include <span>
 #include "dsp/base/bus_kernels.hpp"
 
 namespace mixtide::detail {
@@ -26,25 +27,25 @@ void InsertChain::adopt(const Chain* chain, int frames, Link& link, std::uint32_
   for (; chain != nullptr && list.size < chain->inserts.size(); ++list.size) {
     Insert& insert = *chain->inserts[list.size];
     list.inserts[list.size] = &insert;
+    if (chain->afresh) insert.processor->drop_tail();
     if (insert.tune == nullptr) continue;
-    const auto has_it = [&](const List& each) { return each.find(*insert.processor) < each.size; };
-    const bool stays = has_it(wanted_) || has_it(current_) || (crossfading() && has_it(previous_));
     insert.values =
         (inherited >> list.size & 1U) != 0 ? wanted_.inserts[list.size]->values : chain->values[list.size];
-    insert.tune(insert, stays ? frames : 0);
-    // A dated edit can bring back an effect that another took out, with its old sound still in it.
-    if (std::exchange(insert.used, true) && !stays) insert.processor->reset();
+    insert.tune(insert, insert.runner == this || wanted_.find(*insert.processor) < wanted_.size ? frames : 0);
   }
   if (chain != nullptr) borrowed_[borrowed_count_++] = chain;
-  const bool changed = !list.same_effects(wanted_);
+  const bool changed = chain == nullptr || !list.same_effects(wanted_);
   wanted_ = list;
+  glide_ = link.size.glide;
+  pending_ |= changed;
   if (changed) wanted_frames_ = frames;
-  const bool jumps = chain == nullptr || (changed && frames == 0);
-  if (jumps) share_.jump_to(1);
-  if (jumps || wanted_.same_effects(current_)) {
+  if (changed && frames == 0) {
+    jump();
+  } else if (wanted_.same_effects(current_)) {
     current_ = wanted_;
-  } else if (share_.frames_left() > link.size.glide) {
-    share_.move_to(1, link.size.glide);
+    pending_ = false;
+  } else if (share_.frames_left() > glide_) {
+    share_.move_to(1, glide_);
   }
   hand_back(link);
 }
@@ -59,32 +60,66 @@ std::pair<Insert*, std::size_t> InsertChain::find(std::uint64_t id) const noexce
 void InsertChain::hand_back(Link& link) noexcept {
   for (std::size_t i = borrowed_count_; i-- > 0;) {
     const Chain* chain = borrowed_[i];
-    if (chain == wanted_.chain || chain == current_.chain || (crossfading() && chain == previous_.chain))
-      continue;
+    if (chain == wanted_.chain || chain == current_.chain || chain == previous_.chain) continue;
     borrowed_[i] = borrowed_[--borrowed_count_];
     link.returned.give(*chain);
   }
 }
 
-void InsertChain::start_crossfade() noexcept {
-  previous_ = current_;
-  current_ = {.chain = wanted_.chain};
-  std::size_t next = 0;
-  for (std::size_t i = 0; i < wanted_.size; ++i) {
-    const std::size_t old_place = previous_.find(wanted_[i]);
-    // An effect that changes place cannot run twice, so it sits this crossfade out and joins in the
-    // next.
-    if (old_place < next) continue;
-    if (old_place < previous_.size) next = old_place + 1;
-    if (old_place == previous_.size) wanted_[i].ease_in(wanted_frames_);
-    current_.inserts[current_.size++] = wanted_.inserts[i];
+/// As much of `wanted_` as can follow `current_` in one crossfade.
+InsertChain::List InsertChain::next_list() const noexcept {
+  List list{.chain = wanted_.chain};
+  std::size_t in_order_from = 0;
+  for (Insert* insert : std::span(wanted_.inserts).first(wanted_.size)) {
+    if (insert->runner != nullptr) {
+      const std::size_t place = current_.find(*insert->processor);
+      if (place == current_.size || place < in_order_from) continue;
+      in_order_from = place + 1;
+    }
+    list.inserts[list.size++] = insert;
   }
+  return list;
+}
+
+void InsertChain::switch_to(const List& list, int frames) noexcept {
+  previous_ = std::exchange(current_, list);
+  for (Insert* insert : std::span(current_.inserts).first(current_.size)) {
+    if (std::exchange(insert->runner, this) != nullptr) continue;
+    if (std::exchange(insert->stale, false)) insert->processor->reset();
+    if (frames > 0) insert->processor->ease_in(frames);
+  }
+  pending_ = !current_.same_effects(wanted_);
   share_.jump_to(0);
-  share_.move_to(1, std::max(wanted_frames_, 1));
+  share_.move_to(1, frames);
+  if (frames == 0) end_crossfade();
+}
+
+void InsertChain::end_crossfade() noexcept {
+  share_.jump_to(1);
+  for (Insert* insert : std::span(previous_.inserts).first(previous_.size)) {
+    if (current_.find(*insert->processor) < current_.size) continue;
+    insert->runner = nullptr;
+    // A dated edit can bring back one of ours that another took out.
+    insert->stale |= insert->tune != nullptr;
+  }
+  previous_ = {};
+}
+
+void InsertChain::jump() noexcept {
+  end_crossfade();
+  // Twice, since an effect that changes place has to leave before it comes back.
+  for (int round = 0; round < 2 && pending_; ++round) switch_to(next_list(), 0);
 }
 
 void InsertChain::process(dsp::Block block, StereoBuffer<>& scratch) noexcept {
-  if (!crossfading() && !current_.same_effects(wanted_)) start_crossfade();
+  if (pending_ && !crossfading()) {
+    if (const List list = next_list(); !list.same_effects(current_) || list.same_effects(wanted_)) {
+      switch_to(list, wanted_frames_);
+    } else {
+      // It waits for another bus to let go of an effect, and may be sounding by then.
+      wanted_frames_ = std::max(wanted_frames_, glide_);
+    }
+  }
   if (!crossfading()) {
     for (std::size_t i = 0; i < current_.size; ++i) current_[i].process(block);
     return;
@@ -107,16 +142,16 @@ void InsertChain::process(dsp::Block block, StereoBuffer<>& scratch) noexcept {
     ++arriving;
   }
   share_.advance(block.frames);
+  if (!crossfading()) end_crossfade();
 }
 
 void InsertChain::reset() noexcept {
-  share_.jump_to(1);
-  current_ = wanted_;
+  jump();
   for (std::size_t i = 0; i < current_.size; ++i) current_[i].reset();
 }
 
 dsp::Activity InsertChain::activity() const noexcept {
-  if (crossfading() || !current_.same_effects(wanted_)) return dsp::Activity::ringing;
+  if (crossfading() || pending_) return dsp::Activity::ringing;
   dsp::Activity most = dsp::Activity::idle;
   for (std::size_t i = 0; i < current_.size; ++i) most = std::max(most, current_[i].activity());
   return most;

@@ -13,7 +13,8 @@ namespace mixtide::detail {
 
 /// A bus's effects, and the crossfade from one list of them to the next. Effects that stay are run once;
 /// between them, what leaves and what arrives run side by side. One crossfade runs at a time, and the next
-/// waits.
+/// waits. An effect cannot run twice, so one that changes place or comes from another bus
+/// first fades out where it is.
 class InsertChain {
  public:
   /// Effects that stay ramp to their values over `frames`; the rest crossfade. `chain` may be null.
@@ -42,14 +43,19 @@ class InsertChain {
   };
 
   bool crossfading() const noexcept { return share_.moving(); }
-  void start_crossfade() noexcept;
+  List next_list() const noexcept;
+  void switch_to(const List& list, int frames) noexcept;
+  void end_crossfade() noexcept;
+  void jump() noexcept;
 
   List previous_;
   List current_;
   List wanted_;
   std::array<const Chain*, 4> borrowed_{};  // One for each list, and one that has just been replaced.
   std::size_t borrowed_count_ = 0;
+  bool pending_ = false;  // `current_` has yet to become `wanted_`.
   int wanted_frames_ = 0;
+  int glide_ = 0;
   dsp::Ramp share_{1.0f};  // Of `current_`.
 };
 

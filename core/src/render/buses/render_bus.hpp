@@ -30,6 +30,7 @@ struct RenderBus : BusInput {
   bool live = false;      ///< Sound went through it in the last quantum, so changes must ramp.
   bool sounding = false;  ///< Its output is not silence.
   bool ringing = false;
+  bool triggers = false;  ///< A duck rule listens to it.
   dsp::Ramp volume{1.0f};
   dsp::Ramp mute{1.0f};
   DuckStage duck;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <numbers>
+
 #include "core/src/link/command.hpp"
 #include "core/src/render/voices/moving_point.hpp"
 
@@ -16,7 +19,12 @@ struct RenderListener {
 
   void move_to(const Listener& to, int frames, int longest_jump) noexcept {
     target = to;
-    path.move_to(to, frames, longest_jump);
+    Listener end = to;
+    // It turns the short way.
+    const double from = path.pose().angle;
+    if (frames > longest_jump && std::abs(to.angle - from) > std::numbers::pi)
+      end.angle = static_cast<float>(from + std::remainder(to.angle - from, 2 * std::numbers::pi));
+    path.move_to(end, frames, longest_jump);
     if (path.moving()) return;
     last = {last.serial + 1, to, frames};
     if (frames == 0) last_jump = last;

@@ -9,14 +9,11 @@ namespace {
 
 using Mode = VoiceStatus::Mode;
 
-constexpr float audible_floor = 1e-4f;  // -80 dB
 // Hysteresis, 2 dB: what a virtual voice must clear the floor by, and a challenger must beat a mixed voice
 // by.
 constexpr float margin = 1.26f;
 // A stream holds only so much ahead of its voice, which bounds how fast it can be played.
 constexpr double stream_frames_ahead = 32768;
-// A stream begins, or comes back, with this much in hand, so that it does not starve again at once.
-constexpr int stream_head_start = 2048;
 
 }  // namespace
 
@@ -27,9 +24,11 @@ void RenderVoice::assign(RenderContext& context, const Command& command) noexcep
   spec_ = context.link.voices[command.target].spec;
   status_ = &context.link.statuses[command.target];
   const VoiceValues& values = spec_.values;
-  ramps_.set(Ramps::volume, values.volume, 0);
+  design_ = spec_.design;
+  volume_ = values.volume;
+  ramps_.set(Ramps::volume, design_.volume * volume_, 0);
   ramps_.set(Ramps::pan, values.pan, 0);
-  ramps_.set(Ramps::pitch, values.pitch, 0);
+  ramps_.set(Ramps::pitch, design_.heard_pitch(values.pitch), 0);
   if (values.gain_db != 0) ramps_.set(Ramps::boost, static_cast<float>(dsp::db_to_gain(values.gain_db)), 0);
   ramps_.rise(Ramps::fade, spec_.fade_in);
   if (values.position) place_.move_to({*values.position}, 0, 0);
@@ -49,17 +48,19 @@ PoolVoice RenderVoice::standing() const noexcept {
   PoolVoice voice{.id = spec_.id,
                   .values = spec_.values,
                   .fade = ramps_.ramp(Ramps::fade).target(),
+                  .design_volume = design_.volume,
                   .music = spec_.music,
                   .born = spec_.start};
-  voice.values.volume = ramps_.ramp(Ramps::volume).target();
+  voice.values.volume = volume_;
   return voice;
 }
 
 void RenderVoice::replace(RenderContext& context, int offset, int fade_frames) noexcept {
-  if (phase_ == Phase::waiting || mode_ == Mode::held) return end(Reason::replaced, context.clock + offset);
-  if (releasing()) return;
-  reason_ = Reason::replaced;
-  next_release_ = {offset, std::max(fade_frames, context.size.declick)};
+  if (phase_ == Phase::waiting || (mode_ == Mode::held && held_))
+    return end(Reason::replaced, context.clock + offset);
+  if (!releasing()) reason_ = Reason::replaced;
+  const Release earlier = next_release_.value_or(Release{offset, INT_MAX});
+  next_release_ = {earlier.offset, std::min(earlier.frames, std::max(fade_frames, context.size.declick))};
   steady_quanta_ = 0;
 }
 
@@ -110,6 +111,11 @@ bool RenderVoice::loaded(RenderContext& context) noexcept {
   rate_ratio_ = static_cast<double>(source.format.rate) / context.size.rate;
   max_step_ =
       stream ? dsp::to_step(stream_frames_ahead / (context.size.quantum + context.size.declick)) : INT64_MAX;
+  late_ = 0;
+  if (spec_.due < context.clock && (stream || order_.looping)) {
+    late_ = static_cast<int>(std::min<Frames>(context.clock - spec_.due, INT_MAX));
+    for (int left = late_; left > 0; left -= 1 << 20) head_.advance(order_, step() * std::min(left, 1 << 20));
+  }
   if (!stream) return true;
   spec_.source->follow(head_.frame, head_.frame, order_.looping);
   return supplied(context, head_, stream_head_start);
@@ -118,8 +124,15 @@ bool RenderVoice::loaded(RenderContext& context) noexcept {
 bool RenderVoice::ready(RenderContext& context) noexcept {
   const LoadState state = spec_.source->load_state();
   if (state == LoadState::failed) end(Reason::unreadable, context.clock);
-  return state == LoadState::ready && !held_ && spec_.start < context.clock + context.size.quantum &&
-         context.home(spec_.bus) != nullptr && loaded(context) && spec_.source->load_state() == state;
+  if (spec_.start >= context.clock + context.size.quantum) return false;
+  // Time stands still for a voice that is paused.
+  if (held_) spec_.due = endless;
+  // One that joins in time does so on a boundary.
+  const bool joins_later = spec_.due < spec_.start && spec_.start > context.clock &&
+                           (spec_.region.loop || spec_.source->kind == Source::Kind::stream);
+  return state == LoadState::ready && !held_ && !joins_later && context.home(spec_.bus) != nullptr &&
+         loaded(context) && spec_.source->load_state() == state &&
+         (spec_.source->kind != Source::Kind::stream || spec_.source->take_up());
 }
 
 void RenderVoice::begin(RenderContext& context) noexcept {
@@ -131,12 +144,12 @@ void RenderVoice::begin(RenderContext& context) noexcept {
   spec_.bus = bus_->id;
   planes_ = spec_.source->planes;
   stereo_ = spec_.source->format.channels == 2;
-  if (head_.frame > 0 && spec_.fade_in < context.size.declick)
+  if ((head_.frame > 0 || late_ > 0) && spec_.fade_in < context.size.declick)
     ramps_.rise(Ramps::pause, context.size.declick);
   listener_seen_ = context.listener.last.serial;
   relocate(context.listener.path.pose(), 0);
   context.ranks_stale = true;
-  context.record(own_command(Op::play).with(Beginning{began_, spec_.bus}));
+  context.record(own_command(Op::play).with(Beginning{began_, spec_.bus, late_}));
 }
 
 void RenderVoice::catch_up_with_listener(RenderContext& context) noexcept {
@@ -169,30 +182,6 @@ void RenderVoice::follow_length() noexcept {
   if (length == order_.length) return;
   order_ = PlayOrder::plan(spec_.region, spec_.source->format, length);
   head_.frame = order_.landing(head_.frame);
-}
-
-/// Whether the source has this quantum, a fade-out after it, and `spare` source frames more.
-bool RenderVoice::supplied(const RenderContext& context, const Playhead& head, int spare) const noexcept {
-  dsp::Reach reach = dsp::reach(dsp::Interpolation::sinc, &context.sinc_tables.for_step(step()), step(),
-                                context.size.quantum + context.size.declick);
-  reach.after = std::max<Frames>(reach.after, spare);
-  return head.supplied(*spec_.source, order_, reach);
-}
-
-/// A stream that is about to run dry fades out on what it still has, and waits.
-void RenderVoice::watch_supply(RenderContext& context) noexcept {
-  const bool starved = !supplied(context, head_, starved_ ? stream_head_start : 0);
-  if (starved && spec_.source->load_state() == LoadState::failed) {
-    if (!releasing()) reason_ = Reason::unreadable;
-    if (mode_ == Mode::held) return end(reason_, context.clock);
-    if (!ramps_.moving(Ramps::release)) ramps_.set(Ramps::release, 0, context.size.declick);
-    return ramps_.hasten(Ramps::release, context.size.declick);
-  }
-  if (starved == starved_) return;
-  starved_ = starved;
-  if (starved) spec_.source->underruns.fetch_add(1, std::memory_order_relaxed);
-  context.ranks_stale = true;
-  hold_or_go(context.size.declick);
 }
 
 /// The jump waits for the last one's crossfade, and for a stream to have the new place.
@@ -242,11 +231,13 @@ bool RenderVoice::contends() const noexcept {
 }
 
 std::uint64_t RenderVoice::rank() const noexcept {
-  if (spec_.music) return UINT64_MAX;
+  // What its buses silence comes last, whatever its priority.
+  const std::uint64_t heard = ramps_.loudness() * bus_->reach >= audible_floor ? std::uint64_t{1} << 63U : 0;
+  if (spec_.music) return bus_->reach > 0 ? UINT64_MAX : 0;
   const float loudness =
       ramps_.loudness() * ramps_[Ramps::release] * bus_->path_gain * (sounding() && granted_ ? margin : 1.0f);
   // The bits of a float that is not negative sort as its value does.
-  return static_cast<std::uint64_t>(std::int64_t{spec_.values.priority} - INT_MIN) << 32U |
+  return heard | static_cast<std::uint64_t>(std::int64_t{spec_.values.priority} - INT_MIN) << 31U |
          std::bit_cast<std::uint32_t>(std::abs(loudness));
 }
 

@@ -11,7 +11,8 @@
 namespace mixtide::detail {
 
 /// One voice on the audio thread. Its life is in render_voice.cpp, its commands are in
-/// render_voice_commands.cpp, and its sound is in render_voice_mixing.cpp.
+/// render_voice_commands.cpp, its sound is in render_voice_mixing.cpp, and what only a stream needs is in
+/// render_voice_stream.cpp.
 class alignas(64) RenderVoice {
  public:
   /// A `booked` voice takes commands, but has no place until its play's frame.
@@ -29,6 +30,11 @@ class alignas(64) RenderVoice {
   void begin(RenderContext& context) noexcept;
   /// A later music track begins `offset` frames into this quantum.
   void replace(RenderContext& context, int offset, int fade_frames) noexcept;
+  /// The track that was replacing it has ended, so nothing will resume it if it is paused.
+  void orphan() noexcept {
+    orphaned_ = true;
+    steady_quanta_ = 0;
+  }
   /// The pool has taken its place, and a stop will follow.
   void sentence(const Sentence& sentence) noexcept { sentence_ = sentence; }
   void end(Reason reason, Frames frame) noexcept;
@@ -87,6 +93,7 @@ class alignas(64) RenderVoice {
   Phase phase() const noexcept { return phase_; }
   VoiceStatus::Mode mode() const noexcept { return mode_; }
   std::uint32_t generation() const noexcept { return generation_; }
+  bool replaced() const noexcept { return reason_ == Reason::replaced; }
   bool alive() const noexcept { return phase_ != Phase::free && phase_ != Phase::ended; }
   const VoiceSpec& spec() const noexcept { return spec_; }
   /// Rises with each voice that is admitted.
@@ -99,6 +106,8 @@ class alignas(64) RenderVoice {
  private:
   friend class Line<RenderVoice>;
   using Ramps = VoiceRamps;
+  // A stream begins, or comes back, with this much in hand, so that it does not starve again at once.
+  static constexpr int stream_head_start = 2048;
   struct Release {
     int offset;  // In this quantum.
     int frames;
@@ -111,6 +120,10 @@ class alignas(64) RenderVoice {
     return context.ramp_frames(ramp, phase_ == Phase::begun && mode_ != VoiceStatus::Mode::held);
   }
   bool releasing() const noexcept { return reason_ != Reason::end_of_sound; }
+  /// A crossfade goes on after a pause. Any other fade for good is cut short by one.
+  bool ends_when_held() const noexcept {
+    return releasing() && (reason_ != Reason::replaced || !held_ || stop_frames_ != 0 || orphaned_);
+  }
   template <int Index>
   void set(RenderContext& context, const Command& command, int frames) noexcept;
   void catch_up_with_listener(RenderContext& context) noexcept;
@@ -120,6 +133,8 @@ class alignas(64) RenderVoice {
   void hold_or_go(int frames) noexcept;
   void follow_path(RenderContext& context) noexcept;
   void follow_length() noexcept;
+  bool watch_stream(RenderContext& context, bool wanted) noexcept;
+  bool come_back(RenderContext& context) noexcept;
   void watch_supply(RenderContext& context) noexcept;
   void start_seek(RenderContext& context) noexcept;
   void start_move(RenderContext& context) noexcept;
@@ -158,6 +173,8 @@ class alignas(64) RenderVoice {
   bool gliding_gains_ = false;  // In the steady quanta, gain or pan is on a ramp.
   std::uint32_t generation_ = 0;
 
+  Design design_;
+  float volume_ = 1;  // The game's own.
   Ramps ramps_;
   dsp::Interpolation interpolation_ = dsp::Interpolation::none;
   bool granted_ = true;
@@ -180,6 +197,15 @@ class alignas(64) RenderVoice {
   std::uint64_t admission_ = 0;
   Frames began_ = -1;
   Frames ended_ = 0;
+  int late_ = 0;  // The frames that it skips, to join in time.
+  bool orphaned_ = false;
+  struct Absence {
+    int frames = 0;  // For which it has not been wanted.
+    int wake_in = 0;
+    bool asleep = false;
+    bool waited = false;
+  };
+  std::optional<Absence> absence_;  // Of a stream that is virtual.
   int stop_frames_ = 0;
   std::optional<Sentence> sentence_;
   VoiceOps put_off_ = 0;

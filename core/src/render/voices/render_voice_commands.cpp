@@ -13,15 +13,22 @@ void RenderVoice::set(RenderContext& context, const Command& command, int frames
   auto& kept = param.field(spec_.values);
   const auto value = command.payload<std::remove_reference_t<decltype(kept)>>();
 
-  if constexpr (key == "volume" || key == "pan") {
-    steer_gain(key == "volume" ? Ramps::volume : Ramps::pan, value, frames);
+  if constexpr (key == "volume") {
+    volume_ = value;
+    steer_gain(Ramps::volume, design_.volume * value, frames);
+  } else if constexpr (key == "pan") {
+    steer_gain(Ramps::pan, value, frames);
   } else if constexpr (key == "gainDb") {
     kept = value;
     steer_gain(Ramps::boost, static_cast<float>(dsp::db_to_gain(value)), frames);
   } else if constexpr (key == "position") {
     follow_listener(context);
-    place_.move_to({value.value_or(Position{})}, kept ? frames : 0, 4 * context.size.glide);
+    place_.move_to({value.value_or(Position{})}, kept && value ? frames : 0, 4 * context.size.glide);
     kept = value;
+    if (!value) {
+      steer_gain(Ramps::distance, 1, frames);
+      steer_gain(Ramps::spatial_pan, 0, frames);
+    }
     if (place_.moving()) steady_quanta_ = 0;
     relocate(context.listener.path.pose(), place_.moving() ? context.size.quantum : frames);
   } else if constexpr (has_key(falloff_params, key)) {
@@ -32,7 +39,7 @@ void RenderVoice::set(RenderContext& context, const Command& command, int frames
     kept = value;
     steady_quanta_ = 0;
     if constexpr (key == "pitch") {
-      ramps_.set(Ramps::pitch, value, frames);
+      ramps_.set(Ramps::pitch, design_.heard_pitch(value), frames);
     } else if constexpr (key == "loop") {
       spec_.region.loop = order_.looping = value;
     } else if constexpr (VoiceFilters::has(Index)) {

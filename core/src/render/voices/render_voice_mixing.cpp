@@ -57,19 +57,20 @@ void RenderVoice::render_changing(RenderContext& context) noexcept {
   if (kind != Source::Kind::clip) follow_length();
   if (next_seek_) start_seek(context);
   if (next_move_) start_move(context);
-  if (kind == Source::Kind::stream) watch_supply(context);
+  bool mixed = audible() && !ramps_.rests_at_zero(Ramps::presence);
+  if (kind == Source::Kind::stream) mixed = watch_stream(context, mixed);
   if (phase_ == Phase::ended) return;
 
-  const bool mixed = audible() && !ramps_.rests_at_zero(Ramps::presence);
   mode_ = mixed ? Mode::mixed : Mode::unmixed;
   for (int at = std::exchange(first_offset_, 0);;) {
     if (next_release_ && next_release_->offset <= at) {
-      ramps_.set(Ramps::release, 0, next_release_->frames);
+      if (!ramps_.moving(Ramps::release)) ramps_.set(Ramps::release, 0, next_release_->frames);
+      ramps_.hasten(Ramps::release, next_release_->frames);
       next_release_.reset();
     }
     const bool held = ramps_.rests_at_zero(Ramps::pause);
     const bool played_out = head_.frame >= order_.length && !ramps_.moving(Ramps::seek);
-    if (played_out || ramps_.rests_at_zero(Ramps::release) || (held && releasing())) {
+    if (played_out || ramps_.rests_at_zero(Ramps::release) || (held && ends_when_held())) {
       return end(reason_, context.clock + at);
     }
     if (held) mode_ = Mode::held;
@@ -196,7 +197,7 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
   kernel_ = mixed && clip ? context.kernels[static_cast<int>(interpolation_)][stereo_].mix : nullptr;
   gliding_gains_ = mixed && ramps_.moving();
   stride_ = mode_ == Mode::held ? 0 : run_.step * quantum;
-  if (!clip || next_seek_ || next_move_) return;
+  if ((!clip && !(absence_ && absence_->asleep)) || next_seek_ || next_move_) return;
   if (mode_ == Mode::held) {
     steady_quanta_ = INT32_MAX;
     return;

@@ -46,6 +46,7 @@ void VoicePool::leave(const BusInput& bus) noexcept {
 bool VoicePool::retire_if_ended(RenderVoice& voice) noexcept {
   if (voice.phase() != RenderVoice::Phase::ended) return false;
   if (pool_open_) pool_.stop(standings_[slot_of(voice.spec().id)], false);
+  if (voice.spec().music && !voice.replaced()) lost_track_ = std::max(lost_track_, voice.admission());
   voice.retire(context_);
   --placed_;
   return true;
@@ -56,6 +57,11 @@ void VoicePool::retire_ended() noexcept {
     waiting_.sift([&](RenderVoice& voice) { return retire_if_ended(voice); });
     std::erase_if(begun_, [&](RenderVoice* voice) { return retire_if_ended(*voice); });
     context_.ranks_stale = true;
+  }
+  if (const std::uint64_t lost = std::exchange(lost_track_, 0); lost != 0) {
+    for (RenderVoice* voice : begun_) {
+      if (voice->replaced() && voice->admission() < lost) voice->orphan();
+    }
   }
   context_.link.retired.give(context_.retired);
 }

@@ -80,6 +80,7 @@ class VoicePool {
   std::optional<int> pause_ramp_;  // Of changes to the buses' pauses that the voices have yet to follow.
   std::uint64_t listener_seen_ = 0;
   std::uint64_t admitted_ = 0;
+  std::uint64_t lost_track_ = 0;  // The admission of a track that has just ended with no successor.
 
   // Control admits the plays of the queue, so none of this is kept up until the first dated call.
   bool pool_open_ = false;

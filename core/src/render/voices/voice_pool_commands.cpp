@@ -97,8 +97,9 @@ bool VoicePool::loaded(const Command& play) noexcept {
 VoiceId VoicePool::admit(RenderVoice& voice, Frames frame) noexcept {
   const VoiceSpec& spec = voice.spec();
   Ruling ruling;
+  const Newcomer play = pool_open_ || spec.cooldown > 0 ? pool_.newcomer(spec, spec.values) : Newcomer{};
   if (pool_open_) {
-    ruling = pool_.rule(Newcomer::of(spec, spec.values.priority));
+    ruling = pool_.rule(play);
     if (ruling.rejected()) {
       voice.sentence({{ruling.outcome, ruling.reason}, frame});
       voice.end(ruling.reason, spec.start);
@@ -106,13 +107,14 @@ VoiceId VoicePool::admit(RenderVoice& voice, Frames frame) noexcept {
       return 0;
     }
     if (PoolVoice* victim = ruling.victim) {
-      const Verdict verdict{ruling.outcome, ruling.reason, spec.id, spec.sound, spec.values.priority};
+      const Verdict verdict{ruling.outcome, ruling.reason, spec.id, hash_of(spec.sound),
+                            spec.values.priority};
       if (!victim->stopped) voices_[slot_of(victim->id)].sentence({verdict, frame});
       pool_.stop(*victim, false);
     }
     pool_.enrol(standings_[slot_of(spec.id)] = voice.standing(), spec.sound);
   }
-  if (spec.sound != nullptr) spec.sound->of(Side::render).last_played = spec.start;
+  pool_.note_played(play);
   voice.admit(context_, ++admitted_);
   waiting_.push(voice);
   ++placed_;
@@ -121,7 +123,6 @@ VoiceId VoicePool::admit(RenderVoice& voice, Frames frame) noexcept {
 
 void VoicePool::open_pool() noexcept {
   pool_open_ = true;
-  pool_.set_listener(context_.listener.target);
   for_each_voice([&](RenderVoice& voice) { sorted_.push_back(&voice); });
   std::ranges::sort(sorted_, {}, &RenderVoice::admission);
   for (const RenderVoice* voice : sorted_) {
@@ -151,7 +152,7 @@ void VoicePool::deliver(RenderVoice& voice, const Command& command) noexcept {
 
 void VoicePool::move_listener(const Command& command) noexcept {
   const Listener target = moved(context_.listener.target, command);
-  if (pool_open_) pool_.set_listener(target);
+  pool_.set_listener(target);
   if (target == context_.listener.target && command.ramp == default_ramp) return;
   context_.listener.move_to(target, context_.ramp_frames(command.ramp, true), 4 * context_.size.glide);
   context_.record(command.with(target));

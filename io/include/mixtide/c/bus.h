@@ -132,7 +132,7 @@ MIXTIDE_API mixtide_result mixtide_bus_stop(mixtide_engine* engine, const char* 
 MIXTIDE_API mixtide_result mixtide_bus_pause(mixtide_engine* engine, const char* bus, double over);
 /// Undoes that.
 MIXTIDE_API mixtide_result mixtide_bus_resume(mixtide_engine* engine, const char* bus, double over);
-/// Stops those voices, and silences the built-in effects' tails within 20 ms too. The chains stay.
+/// Stops those voices, and silences the effects' tails within 20 ms too. The chains stay.
 MIXTIDE_API mixtide_result mixtide_bus_clear(mixtide_engine* engine, const char* bus);
 
 /// A bus as it stands.

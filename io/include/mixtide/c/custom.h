@@ -24,7 +24,9 @@ typedef struct mixtide_effect_callbacks {
   /// Called once, off the audio thread, when neither the handle nor a chain holds the effect. It must not
   /// call the engine.
   void (*destroy)(void* user);
-  double tail;  ///< How long output may follow the last input; `process` is fed silence for that long.
+  /// How long output may follow the last input; `process` is fed silence for that long.
+  /// With 0, it is fed silence until it has given out nothing for 12 s.
+  double tail;
 } mixtide_effect_callbacks;
 /// Clears every field.
 MIXTIDE_API void mixtide_effect_callbacks_init(mixtide_effect_callbacks* callbacks, size_t size);

@@ -52,7 +52,8 @@ MIXTIDE_API float mixtide_spatial_pan(mixtide_position source, const mixtide_lis
 /// The declarative form of a voice, for entity systems.
 typedef uint64_t mixtide_emitter;
 
-/// The sound an entity should be making.
+/// The sound an entity should be making. What it leaves unset or off is the sound definition's. Its volume
+/// and pitch multiply the definition's.
 typedef struct mixtide_emitter_settings {
   uint32_t size;
   int32_t enabled;  ///< On.
@@ -64,11 +65,11 @@ typedef struct mixtide_emitter_settings {
   int32_t play_on_awake;  ///< Start on being enabled, and again when `sound` changes; off.
   int32_t spatial;        ///< Whether the next five apply; off.
   mixtide_position position;
-  float min_distance;  ///< This and the next three are as in mixtide_falloff.
+  float min_distance;  ///< This and the next three are as in mixtide_falloff; MIXTIDE_UNSET.
   float max_distance;
   int32_t attenuation;
   float rolloff;
-  int32_t priority;  ///< 0.
+  int32_t priority;  ///< MIXTIDE_UNSET.
 } mixtide_emitter_settings;
 /// Sets the defaults.
 MIXTIDE_API void mixtide_emitter_settings_init(mixtide_emitter_settings* settings, size_t size);

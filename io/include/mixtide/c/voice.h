@@ -42,7 +42,10 @@ MIXTIDE_API mixtide_result mixtide_voice_set_highpass(mixtide_engine* engine, mi
 /// Moves the voice, and makes it spatial if it was not.
 MIXTIDE_API mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice voice,
                                                       mixtide_position position, double over);
-/// Changes the distance curve.
+/// Makes it a plain voice again.
+MIXTIDE_API mixtide_result mixtide_voice_clear_position(mixtide_engine* engine, mixtide_voice voice,
+                                                        double over);
+/// Changes the distance curve. A field set to MIXTIDE_UNSET stays as it is.
 MIXTIDE_API mixtide_result mixtide_voice_set_falloff(mixtide_engine* engine, mixtide_voice voice,
                                                      const mixtide_falloff* falloff, double over);
 /// Changes the rank for stealing and for being mixed.
