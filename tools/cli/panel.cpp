@@ -118,7 +118,7 @@ Status run(const OpenPanel& open) {
   if (!engine) return fail(engine.error());
 
   const bool has_events = !scene->events.empty();
-  PanelOptions options{.port = open.port, .save_only_edits = true, .more_sounds = event_sounds(*scene)};
+  PanelOptions options{.port = open.port, .more_sounds = event_sounds(*scene)};
   Repeater repeater(*engine, *std::move(scene));
   if (has_events) options.on_transport = [&](bool play) { play ? repeater.play() : repeater.stop(); };
   const auto panel = Panel::open(*engine, std::move(options));

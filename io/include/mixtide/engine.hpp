@@ -79,9 +79,11 @@ class MIXTIDE_API Engine : public Mixer {
 
   /// Applies the buses and sounds of a mix file, all or nothing.
   Result<> load_mix(const std::filesystem::path& file, Over over = {});
-  /// Writes mix() to a file, atomically. In an existing file only the mix's own keys change.
+  /// Saves the mix, atomically and value by value, so comments, layout and edits made on disk stay. A file
+  /// that has been loaded takes only what has changed in the engine and is not yet saved; any other takes all
+  /// of mix(). A value that has also changed on disk is refused by name. `file` starts from the root.
   Result<> save_mix(const std::filesystem::path& file) const;
-  /// The file given as EngineOptions::mix or last loaded; empty if none.
+  /// The absolute path of the file given as EngineOptions::mix or last loaded; empty if none.
   std::filesystem::path mix_file() const;
 
   /// The output, its xruns and the render load.

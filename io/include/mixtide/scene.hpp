@@ -86,12 +86,10 @@ MIXTIDE_API std::string resolve_sound(const Scene& scene, const std::string& sou
 /// `options` with its empty fields taken from `settings`.
 MIXTIDE_API EngineOptions with_settings(EngineOptions options, const SceneSettings& settings);
 
-/// Writes a mix atomically, with its sound paths made relative to `file`. In an existing file only the text
-/// of `buses` and `sounds` changes (under features.audio in a project.esproject), and one that cannot be
-/// parsed is refused. So is a mix that holds a custom effect.
+/// Makes a file hold `mix` and no other bus or sound, atomically. Only the values that differ are edited,
+/// each in the file or included mix that holds it, so comments and layout stay. Sound paths are written
+/// relative to their file. Nothing is written if the file is not sound, before or after, or if `mix` has a
+/// custom effect.
 MIXTIDE_API Result<> save_mix_file(const Mix& mix, const std::filesystem::path& file);
-
-/// Whether the text that save_mix_file() would replace has comments in it.
-MIXTIDE_API bool saving_loses_comments(const std::filesystem::path& file);
 
 }  // namespace mixtide

@@ -83,9 +83,8 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
       create_mixer(std::move(settings), {&services, options.output == Output::offline, capture != nullptr});
   if (!mixer) return mixer.error();
   Engine engine(*std::move(mixer), std::move(owned));
-  if (auto applied = engine.apply(scene.mix, Seconds{0}); !applied) return applied.error();
   if (!options.mix.empty()) {
-    if (auto followed = services.follow_mix(scene, options.mix); !followed) return followed.error();
+    if (auto loaded = services.load_mix(scene, options.mix, Seconds{0}); !loaded) return loaded.error();
   }
 
   if (options.output == Output::device) {
@@ -126,26 +125,31 @@ Result<> Engine::load_mix(const std::filesystem::path& file, Over over) {
   if (!scene) return scene.error();
   std::unique_ptr<detail::MixWatcher> old_watch;  // Outlives the lock.
   const auto held = detail::lock(*this);
-  if (auto applied = apply(scene->mix, over); !applied) {
-    return Error(applied.error().code(), file.string() + ": " + applied.error().message());
-  }
-  auto followed = services_->follow_mix(*scene, file);
-  if (!followed) return followed.error();
-  old_watch = *std::move(followed);
+  auto loaded = services_->load_mix(*scene, file, over);
+  if (!loaded) return loaded.error();
+  old_watch = *std::move(loaded);
   return {};
 }
 
 Result<> Engine::save_mix(const std::filesystem::path& file) const {
-  Mix saved = mix();
-  for (auto& [name, sound] : saved.sounds) {
-    for (std::string& path : sound.files) path = services_->root / path;
-  }
-  return save_mix_file(saved, file);
+  detail::MixFiles& files = services_->mix_files;
+  const std::filesystem::path place = files.locate(file);
+  const auto change = [&]() -> Result<detail::scene::MixChange> {
+    const auto held = detail::lock(*this);
+    const auto now = detail::scene::fit_to_save(mix(), place);
+    return now ? files.change_to_save(place, *now) : now.error();
+  }();
+  if (!change) return change.error();
+  // Outside the lock, so that other threads' calls do not wait for the disk.
+  std::vector<detail::scene::Conflict> conflicts;
+  if (auto saved = save_change(*change, files.root(), conflicts); !saved) return saved;
+  const auto held = detail::lock(*this);
+  return files.saved(*change);
 }
 
 std::filesystem::path Engine::mix_file() const {
   const auto held = detail::lock(*this);
-  return services_->mix_file;
+  return services_->mix_files.current();
 }
 
 DeviceStatus Engine::device_status() const {

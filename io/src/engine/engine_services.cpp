@@ -25,6 +25,7 @@ EngineServices::EngineServices(const EngineOptions& options, int rate, Scheduler
       scheduler(given),
       root(options.root),
       file_reader(options.file_reader),
+      mix_files(options.root),
       files(options.file_reader),
       cache(options.root, !options.file_reader, options.cache_bytes.value_or(default_cache_bytes)),
       loader(output == Output::offline ? nullptr : &given),
@@ -45,15 +46,19 @@ Result<Scene> EngineServices::read_mix(const std::filesystem::path& file, const 
   return read_scene(reader ? file : root / file, under(root, reader));
 }
 
-Result<std::unique_ptr<MixWatcher>> EngineServices::follow_mix(const Scene& scene,
-                                                               const std::filesystem::path& file) {
-  mix_file = root / file;
-  if (!watching_) return std::unique_ptr<MixWatcher>();
+Result<std::unique_ptr<MixWatcher>> EngineServices::load_mix(const Scene& scene,
+                                                             const std::filesystem::path& file, Over over) {
+  std::unique_ptr<MixWatcher> watcher;
   try {
-    return std::exchange(watcher_, std::make_unique<MixWatcher>(scene, root, under(root, file_reader)));
+    if (watching_)
+      watcher = std::make_unique<MixWatcher>(scene, root, under(root, file_reader), mix_files.saves());
   } catch (const std::system_error& refused) {
     return Error(ErrorCode::limit, std::string("cannot start a thread to watch the mix: ") + refused.what());
   }
+  if (auto applied = mix_files.load(*engine, mix_files.locate(file), scene.mix, over); !applied) {
+    return Error(applied.error().code(), file.string() + ": " + applied.error().message());
+  }
+  return std::exchange(watcher_, std::move(watcher));
 }
 
 void EngineServices::record(std::unique_ptr<Capture> started) {
@@ -90,7 +95,7 @@ void EngineServices::update() {
   if (auto warning = capture_ ? capture_->take_warning() : std::nullopt)
     post_event(*engine, {.message = *std::move(warning)});
   if (watcher_) {
-    for (Event& event : watcher_->update(*engine)) post_event(*engine, std::move(event));
+    for (Event& event : watcher_->update(*engine, mix_files)) post_event(*engine, std::move(event));
   }
   if (!device) return;
   for (Event& event : device->take_events()) post_event(*engine, std::move(event));

@@ -8,6 +8,7 @@
 #include "io/src/device/load_meter.hpp"
 #include "io/src/engine/clip_cache.hpp"
 #include "io/src/engine/loader.hpp"
+#include "io/src/engine/mix_files.hpp"
 #include "io/src/engine/streamer.hpp"
 
 namespace mixtide::detail {
@@ -35,9 +36,10 @@ class EngineServices final : public SoundLibrary {
   /// sound names are.
   static Result<Scene> read_mix(const std::filesystem::path& file, const std::filesystem::path& root,
                                 const FileReader& reader);
-  /// Notes the mix file that has just been applied and, if the engine watches, moves the watch to it. Gives
-  /// the old watch, since ending that waits for its thread.
-  Result<std::unique_ptr<MixWatcher>> follow_mix(const Scene& scene, const std::filesystem::path& file);
+  /// Applies a mix file that has been read and, if the engine watches, moves the watch to it. Gives the old
+  /// watch, since ending that waits for its thread.
+  Result<std::unique_ptr<MixWatcher>> load_mix(const Scene& scene, const std::filesystem::path& file,
+                                               Over over);
   /// Records every change into `started`, and finishes it when the engine closes.
   void record(std::unique_ptr<Capture> started);
 
@@ -45,7 +47,7 @@ class EngineServices final : public SoundLibrary {
   Scheduler& scheduler;
   const std::filesystem::path root;
   const FileReader file_reader;  ///< Empty for files on disk.
-  std::filesystem::path mix_file;
+  MixFiles mix_files;
   Engine* engine = nullptr;  ///< The owner, which says so whenever it is moved.
   SoundFiles files;
   ClipCache cache;

@@ -197,12 +197,6 @@ Result<Json> parse_json(std::string_view text, const EventSink& on_event) {
   return json;
 }
 
-bool has_comments(std::string_view text) {
-  const char* place = text.data();
-  const char* end = place + text.size();
-  return !nlohmann::json::accept(Cursor{&place}, Cursor{&end});
-}
-
 std::optional<std::string> exact_string(std::string_view text) {
   try {
     return nlohmann::json(text).dump();

@@ -38,9 +38,6 @@ using EventSink = std::function<void(const Json&)>;
 /// Parses JSON with comments. Refuses repeated keys and deep nesting. The error starts with line and column.
 Result<Json> parse_json(std::string_view text, const EventSink& on_event = {});
 
-/// Whether JSON that parse_json() accepts has comments.
-bool has_comments(std::string_view text);
-
 /// A JSON string; nothing if `text` is not UTF-8.
 std::optional<std::string> exact_string(std::string_view text);
 /// A JSON string in which bytes that are not UTF-8 are replaced.

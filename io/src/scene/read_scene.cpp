@@ -39,7 +39,8 @@ void lay_over(Scene& scene, Scene base) {
 
 class Loader {
  public:
-  Loader(const FileReader& reader, bool numbered) : reader_(reader), numbered_(numbered) {}
+  Loader(const FileReader& reader, bool numbered, SceneTexts* texts)
+      : reader_(reader), numbered_(numbered), texts_(texts) {}
 
   LoadedScene load(const fs::path& file) {
     if (auto scene = load_file(file, {})) {
@@ -97,8 +98,15 @@ class Loader {
     return load_file(file, problems_.locate("mix"));
   }
 
-  bool parse(const fs::path& file, const std::string& named_at, Scene& scene, std::string& include) {
+  Result<std::string> text_of(const fs::path& file) {
+    if (texts_ != nullptr && texts_->contains(full_path(file))) return texts_->at(full_path(file));
     auto text = read_text(file, reader_);
+    if (text && texts_ != nullptr) texts_->emplace(full_path(file), *text);
+    return text;
+  }
+
+  bool parse(const fs::path& file, const std::string& named_at, Scene& scene, std::string& include) {
+    auto text = text_of(file);
     if (!text) {
       const Error& error = text.error();
       problems_.add(named_at.empty() ? error : Error(error.code(), named_at + ": " + error.message()));
@@ -131,6 +139,7 @@ class Loader {
 
   const FileReader& reader_;
   bool numbered_;
+  SceneTexts* texts_;
   LoadedScene loaded_;
   Problems& problems_ = loaded_.problems;
   References references_{problems_};
@@ -148,9 +157,14 @@ fs::path folder_of(const fs::path& file, const FileReader& reader) {
   return error ? folder : real;
 }
 
-Result<LoadedScene> load_scene(const fs::path& file, const FileReader& reader, bool numbered) {
+fs::path full_path(const fs::path& file) {
+  return folder_of(file, {}) / file.filename();
+}
+
+Result<LoadedScene> load_scene(const fs::path& file, const FileReader& reader, bool numbered,
+                               SceneTexts* texts) {
   return within_memory(file.native(),
-                       [&]() -> Result<LoadedScene> { return Loader(reader, numbered).load(file); });
+                       [&]() -> Result<LoadedScene> { return Loader(reader, numbered, texts).load(file); });
 }
 
 }  // namespace detail::scene

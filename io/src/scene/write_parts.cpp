@@ -1,5 +1,4 @@
-#include "io/src/scene/write_parts.hpp"
-
+// Writes mixes, events and settings as JSON, on one line.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -15,9 +14,6 @@ namespace {
 // Turns values into text. The first that JSON cannot hold becomes the error.
 class Writer {
  public:
-  /// With no `indent`, everything stays on one line.
-  explicit Writer(std::string_view indent = {}) : indent_(indent) {}
-
   Result<std::string> result(std::string text) const {
     if (refusal_.empty()) return text;
     return Error(ErrorCode::invalid_argument, refusal_);
@@ -138,18 +134,12 @@ class Writer {
     if (refusal_.empty()) refusal_ = fmt::format("{}{}: {}", owner_, key_, cause);
   }
 
-  std::string join(char open, const std::vector<std::string>& items) const {
-    constexpr std::size_t longest_line = 100;
-    std::size_t length = 0;
-    for (const auto& item : items) length += item.size() + 2;
-    bool broken = !indent_.empty() && length > longest_line;
-    std::string body = broken ? "\n" : "";
-    for (std::size_t i = 0; i < items.size(); ++i) body += (i == 0 ? "" : broken ? ",\n" : ", ") + items[i];
-    if (broken) body = with_line_starts(body, '\n' + indent_) + '\n';
+  static std::string join(char open, const std::vector<std::string>& items) {
+    std::string body;
+    for (const std::string& item : items) body.append(body.empty() ? "" : ", ").append(item);
     return open + body + (open == '[' ? ']' : '}');
   }
 
-  std::string indent_;
   std::string owner_;
   std::string_view key_;
   std::string refusal_;
@@ -163,19 +153,6 @@ Result<std::string> one_line(const auto& value) {
 }
 
 }  // namespace
-
-Result<MixText> write_mix(const Mix& mix, std::string_view indent) {
-  Writer writer(indent);
-  MixText text{writer.text(mix.buses), writer.text(mix.sounds)};
-  if (auto written = writer.result({}); !written) return written.error();
-  return text;
-}
-
-std::string with_line_starts(std::string_view text, std::string_view line_start) {
-  std::string result;
-  for (char c : text) result += c == '\n' ? line_start : std::string_view(&c, 1);
-  return result;
-}
 
 }  // namespace mixtide::detail::scene
 

@@ -15,7 +15,7 @@ struct MixDifference {
 };
 
 /// Only the keys that differ between two versions of a file, so that whatever else the game has set stays. A
-/// key that has gone takes its default.
+/// key that has gone takes its default, and a bus that has gone has an edit even if that is empty.
 MixDifference mix_difference(const Mix& before, const Mix& after);
 
 /// The keys of the settings that differ, as a file spells them.

@@ -27,12 +27,13 @@ fs::path anchored(const fs::path& path) {
 
 }  // namespace
 
-MixWatcher::MixWatcher(const Scene& scene, const fs::path& root, FileReader reader)
+MixWatcher::MixWatcher(const Scene& scene, const fs::path& root, FileReader reader, int saves)
     : file_(reader ? scene.files.front() : anchored(scene.files.front())),
       root_(anchored(root)),
       reader_(std::move(reader)),
-      applied_{scene.mix, scene.settings},
+      settings_(scene.settings),
       files_{file_},
+      saves_(saves),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 std::vector<MixWatcher::Stamp> MixWatcher::look() const {
@@ -61,7 +62,13 @@ void MixWatcher::run(const std::stop_token& stop) {
   std::optional<std::vector<Stamp>> reported;
   std::vector<Stamp> last;
   int still = 0;
+  int saves = saves_;
   while (!stop.stop_requested()) {
+    if (saves != saves_) {
+      saves = saves_;
+      last.clear();
+      reported.emplace();
+    }
     const std::vector<Stamp> stamps = look();
     still = stamps == std::exchange(last, stamps) ? still + 1 : 0;
     // Waiting for one still look also outlasts the file system's clock tick, in which two writes look alike.
@@ -71,7 +78,7 @@ void MixWatcher::run(const std::stop_token& stop) {
       if (look() == stamps && (version || still == looks_until_broken)) {
         const std::scoped_lock lock(mutex_);
         std::erase_if(readings_, [&](const Reading& earlier) { return version || !earlier.version; });
-        readings_.push_back({std::move(version), reported.has_value()});
+        readings_.push_back({std::move(version), reported.has_value(), saves});
         reported = stamps;
       }
     }
@@ -80,27 +87,29 @@ void MixWatcher::run(const std::stop_token& stop) {
   }
 }
 
-std::vector<Event> MixWatcher::update(Mixer& mixer) {
+std::vector<Event> MixWatcher::update(Mixer& mixer, MixFiles& mixes) {
   std::vector<Reading> readings;
   if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) readings.swap(readings_);
   std::vector<Event> events;
-  for (auto& [version, saved] : readings) {
+  saves_ = mixes.saves();
+  for (auto& [version, saved, saves] : readings) {
+    // One from before the engine's own save would undo that, so the file is read again.
+    if (saves != saves_) continue;
     if (!version) {
       events.push_back(kept_old_mix(version.error().message()));
       continue;
     }
-    const MixDifference difference = mix_difference(applied_.mix, version->mix);
-    if (!saved && difference.empty() && version->settings == applied_.settings) continue;
-    if (auto applied = mixer.apply(difference.edits); !applied) {
-      events.push_back(kept_old_mix(file_.string() + ": " + applied.error().message()));
+    const Result<bool> changed = mixes.reload(mixer, version->mix);
+    if (!changed) {
+      events.push_back(kept_old_mix(file_.string() + ": " + changed.error().message()));
       continue;
     }
-    for (const std::string& name : difference.removed) mixer.undefine_sound(name);
-    for (const std::string& key : changed_settings(applied_.settings, version->settings)) {
+    if (!saved && !*changed && version->settings == settings_) continue;
+    for (const std::string& key : changed_settings(settings_, version->settings)) {
       events.push_back({.message = file_.string() + ": a change to \"" + key +
                                    "\" takes effect only when the engine is next opened"});
     }
-    applied_ = *std::move(version);
+    settings_ = version->settings;
     events.push_back({.kind = EventKind::mix_reloaded, .message = "reloaded " + file_.string()});
   }
   return events;

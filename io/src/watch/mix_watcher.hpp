@@ -1,11 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 
 #include <mixtide/mixer.hpp>
 #include <mixtide/scene.hpp>
+#include "io/src/engine/mix_files.hpp"
 
 namespace mixtide::detail {
 
@@ -16,11 +18,11 @@ namespace mixtide::detail {
 class MixWatcher {
  public:
   /// `scene` is what the file gave when it was applied. Its files are found on disk under `root`, and opened
-  /// with `reader` if there is one.
-  MixWatcher(const Scene& scene, const std::filesystem::path& root, FileReader reader);
+  /// with `reader` if there is one. `saves` is MixFiles::saves().
+  MixWatcher(const Scene& scene, const std::filesystem::path& root, FileReader reader, int saves);
 
   /// Game thread: applies the latest save, if there is a new one, and gives the events that tell of it.
-  std::vector<Event> update(Mixer& mixer);
+  std::vector<Event> update(Mixer& mixer, MixFiles& mixes);
 
  private:
   struct Version {
@@ -30,6 +32,7 @@ class MixWatcher {
   struct Reading {
     Result<Version> version;
     bool saved;  ///< False for the first, which is only there to catch a save made while the watch began.
+    int saves;   ///< Those of the engine's own that it is sure to have seen.
   };
   struct Stamp {
     std::filesystem::file_time_type time;
@@ -44,8 +47,9 @@ class MixWatcher {
   const std::filesystem::path file_;
   const std::filesystem::path root_;
   const FileReader reader_;
-  Version applied_;                           // The game thread's own.
+  SceneSettings settings_;                    // The game thread's own.
   std::vector<std::filesystem::path> files_;  // The watching thread's own.
+  std::atomic<int> saves_;                    // As update() last saw them.
   std::mutex mutex_;
   std::condition_variable_any wake_;
   std::vector<Reading> readings_;  // At most the latest good one, and then the latest bad one.

@@ -121,13 +121,69 @@ TEST_F(Watch, WhatIsRemovedGoesBackToItsDefaultAndTheGamesOwnStays) {
         name, "master", volume, muted, std::vector<Effect>(), std::vector<DuckRule>(), std::vector<Send>()};
   };
   EXPECT_EQ(engine->bus("music").settings(), plain("music", 0.8f, true));
-  EXPECT_EQ(engine->bus("hall").settings(), plain("hall", 1, false));
+  EXPECT_FALSE(engine->bus("hall"));
   EXPECT_EQ(engine->bus("fresh").settings(), plain("fresh", 1, false));
   EXPECT_EQ(volume("ui"), 0.2f);
   EXPECT_EQ(volume("own"), 0.3f);
   EXPECT_FALSE(engine->sound_definition("gone"));
   EXPECT_TRUE(engine->sound_definition("own"));
   EXPECT_EQ(engine->play("kept").volume(), 1);
+}
+
+TEST_F(Watch, ARenamedBusIsRemovedAndNeverSaved) {
+  const auto mix = [](const std::string& bus) {
+    return R"({"buses": [{"name": ")" + bus + R"(", "parent": "sfx", "volume": 0.1}],
+        "sounds": {"a": {"files": "dc.wav", "bus": ")" +
+           bus + R"("}}})";
+  };
+  open(mix("one"));
+  must(engine->bus("sfx").set_muted(true, 0s));
+  engine->play("a", {.loop = true});
+  for (const char* name : {"two", "three"}) save(mix(name));
+  Samples heard(2 * 9600);
+  engine->render(heard);
+  EXPECT_EQ(heard.back(), 0) << "the voice must stay under its slider";
+  EXPECT_EQ(engine->buses().size(), 6);
+  must(engine->bus("sfx").set_muted(false));
+  must(engine->save_mix("mix.json"));
+  EXPECT_EQ(read_bytes(folder / "mix.json"), mix("three"));
+}
+
+TEST_F(Watch, RemovesNoBusThatTheGameOrAnotherMixHas) {
+  open(R"({"buses": [{"name": "shared"}]})");
+  must(engine->create_bus("own", "sfx"));
+  must(engine->load_mix(folder.write(
+      "cave.json",
+      R"({"buses": [{"name": "shared"}, {"name": "own", "parent": "sfx"}, {"name": "ui"}, {"name": "gone"}]})")));
+  must(engine->bus("gone").remove());
+  save("{}", "cave.json");
+  EXPECT_TRUE(engine->bus("shared") && engine->bus("ui"));
+  EXPECT_EQ(engine->bus("own").settings().parent, "sfx");
+  EXPECT_FALSE(engine->bus("gone"));
+}
+
+TEST_F(Watch, KeepsTheGamesEffectsInAChainThatTheFileChanges) {
+  struct Silence : CustomEffect {
+    void process(AudioBlock /*block*/) noexcept override {}
+  };
+  const std::shared_ptr<CustomEffect> custom = std::make_shared<Silence>();
+  open(R"({"buses": [{"name": "sfx", "effects": [{"type": "gain", "gainDb": -3}]}]})");
+  must(engine->bus("sfx").set_effects({custom, Gain{-3}, Filter{}}));
+  save(R"({"buses": [{"name": "sfx", "effects": [{"type": "gain", "gainDb": -6}]}]})");
+  EXPECT_EQ(engine->bus("sfx").settings().effects, (std::vector<Effect>{custom, Gain{-6}, Filter{}}));
+}
+
+TEST_F(Watch, TheEnginesOwnSaveUndoesNothingThatCameAfterIt) {
+  open(sfx_at(1));
+  // Long enough for a reading of the old text to be waiting.
+  std::this_thread::sleep_for(150ms);
+  must(engine->bus("sfx").set_volume(0.5f));
+  must(engine->save_mix("mix.json"));
+  must(engine->bus("sfx").set_volume(0.25f));
+  must(engine->bus("music").set_volume(0.25f));
+  save(read_bytes(folder / "mix.json"));
+  EXPECT_EQ(volume(), 0.25f);
+  EXPECT_EQ(volume("music"), 0.25f);
 }
 
 TEST_F(Watch, ABrokenFileKeepsTheOldMixAndNamesTheLine) {

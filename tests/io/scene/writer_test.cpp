@@ -99,55 +99,17 @@ TEST(SaveMix, ANewFileReadsBackTheSame) {
   EXPECT_EQ(read_bytes(root / "audio/mix.json"), text);
 }
 
-TEST(SaveMix, ChangesOnlyTheMixInAnExistingFile) {
-  struct Case {
-    std::string name, before, after;
-  };
-  const std::string buses = R"([{"name": "music", "volume": 0.3}])";
-  const std::vector<Case> cases{
-      {"scene.json",
-       "\xEF\xBB\xBF// mine\n{\"seed\": 1e0, \"buses\" : [], /* too */ \"events\": [ {\"do\":\"stop\"} ]}",
-       "\xEF\xBB\xBF// mine\n{\"seed\": 1e0, \"buses\": " + buses +
-           ", /* too */ \"events\": [ {\"do\":\"stop\"} ]}"},
-      {"scene.json", "{\r\n\t\"duration\": 1.50\r\n}\r\n",
-       "{\r\n\t\"duration\": 1.50,\r\n\t\"buses\": " + buses + "\r\n}\r\n"},
-      {"scene.json", R"({"sounds": {"gone": {"files": "a.wav"}}, "buses": []})",
-       R"({"sounds": {}, "buses": )" + buses + "}"},
-      {"project.esproject", R"({"z": 1.0, "features": {"audio": {"buses": [], "x": 1}, "b": 2}, "buses": 7})",
-       R"({"z": 1.0, "features": {"audio": {"buses": )" + buses + R"(, "x": 1}, "b": 2}, "buses": 7})"},
-      {"project.esproject", "{\n  \"version\": \"9\"\n}\n",
-       "{\n  \"version\": \"9\",\n  \"features\": {\n    \"audio\": {\n      \"buses\": " + buses +
-           "\n    }\n  }\n}\n"},
-  };
-  TempDir folder;
-  for (const auto& [name, before, after] : cases) {
-    auto file = folder.write(name, before);
-    EXPECT_FALSE(saving_loses_comments(file));
-    must(save_mix_file(quiet_music, file));
-    EXPECT_EQ(read_bytes(file), after);
-    EXPECT_EQ(must(read_scene(file)).mix.buses, quiet_music.buses);
-  }
-}
-
-TEST(SaveMix, SaysWhenCommentsWouldBeLost) {
-  TempDir folder;
-  EXPECT_TRUE(saving_loses_comments(folder.write("a.json", R"({"buses": [/* none yet */]})")));
-  EXPECT_TRUE(saving_loses_comments(
-      folder.write("a.esproject", "{\"features\": {\"audio\": {\"sounds\": // x\n{}}}}")));
-  EXPECT_FALSE(saving_loses_comments(folder.write("a.json", R"({"buses": [{"name": "a // b"}]})")));
-  EXPECT_FALSE(saving_loses_comments(folder / "absent.json"));
-}
-
 TEST(SaveMix, LeavesTheFileAloneWhenItCannotSave) {
   struct Silence : CustomEffect {
     void process(AudioBlock /*block*/) noexcept override {}
   };
   const Mix custom{.buses = {{.name = "ui", .effects = {{std::make_shared<Silence>()}}}}};
   const std::vector<std::tuple<std::string, std::string, Mix, std::string>> cases{
-      {"a.json", "{\"buses\": [\n", quiet_music, "not saved: line"},
+      {"a.json", "{\"buses\": [\n", quiet_music, "a.json: line 2"},
       {"a.json", "[1]", quiet_music, "expected an object"},
       {"a.json", R"({"version": 2})", quiet_music, "newer Mixtide"},
-      {"a.esproject", R"({"features": []})", quiet_music, R"("features" is not an object)"},
+      {"a.esproject", R"({"features": []})", quiet_music, "features: expected an object"},
+      {"a.json", "{}", Mix{{{"ui", "ui"}}}, "cycle"},
       {"a.json", "{}", custom, R"(bus "ui": effects: a custom effect)"},
   };
   TempDir folder;

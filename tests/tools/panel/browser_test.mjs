@@ -11,6 +11,7 @@ const duckDb = 20 * Math.log10(0.3);
 /** @param {string} bus @param {number} db */
 const level = (bus, db) => ({ bus, from: 1, to: 2, rmsDb: [db - 0.1, db + 0.1] });
 
+const comment = "/* A comment. */";
 const scene = JSON.stringify({
   buses: [
     { name: "music", volume: 1 },
@@ -25,7 +26,7 @@ const scene = JSON.stringify({
     { do: "play", sound: "line", loop: true },
     { do: "bus", name: "ui", volume: 0.5, at: 0.1 },
   ],
-}).replace('"buses":[', '"buses":[/* A comment. */');
+}).replace('"buses":[', '"buses":[' + comment);
 
 test("a sitting at the panel", async (sitting) => {
   const harness = new Harness();
@@ -166,12 +167,10 @@ test("a sitting at the panel", async (sitting) => {
     assert.equal(await page.locator("#planted").count(), 0);
   });
 
-  await step("Save asks before it loses a comment", async () => {
+  await step("Save keeps a comment", async () => {
     await page.keyboard.press("Control+s");
-    await shows("dialog[open]", /lose the comments/);
-    assert.equal(harness.read("scene.json"), scene);
-    await page.getByRole("button", { name: "Save anyway" }).click();
     await shows("#saved", /^Saved/);
+    assert.ok(harness.read("scene.json").includes(comment));
   });
 
   await step("the scene stops and starts, and the page notices the end", async () => {
@@ -185,8 +184,8 @@ test("a sitting at the panel", async (sitting) => {
   });
 
   await step("the saved file renders with the changes", async () => {
-    const saved = JSON.parse(harness.read("scene.json"));
-    assert.equal(saved.buses.find((/** @type {{name: string}} */ bus) => bus.name === "ui").volume, 1);
+    const saved = JSON.parse(harness.read("scene.json").replace(comment, ""));
+    assert.ok(!saved.buses.some((/** @type {{name: string}} */ bus) => bus.name === "ui"));
     const expect = [level("music", toneDb + faderDb - 5 + duckDb), level("hall", toneDb - 12.04)];
     harness.write("check.json", JSON.stringify({ ...saved, duration: 2, expect }));
     harness.run("render", "check.json", "-o", "out.wav");

@@ -8,7 +8,6 @@
 #include <mixtide/panel.hpp>
 #include <mixtide/scene.hpp>
 #include "core/src/internal/bus_model.hpp"
-#include "core/src/internal/mixer_hooks.hpp"
 #include "tests/support/audio_files.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/results.hpp"
@@ -299,56 +298,83 @@ TEST_F(PanelTest, ACustomEffectCanBeMovedButNotLost) {
   ok("edit", edit(Json::array({chain[1], chain[0]})));
   EXPECT_THAT(call("edit", edit(Json::array({chain[1]}))).body, HasSubstr("only the game"));
   EXPECT_EQ(engine->bus("sfx").settings().effects, (std::vector<Effect>{Gain{-3}, custom}));
-  EXPECT_THAT(call("save", "{}").body, HasSubstr("custom effect"));
+  ok("edit", edit(Json::array({chain[1], chain[0], {{"type", "reverb"}}})));
+  EXPECT_THAT(call("edit", R"({"buses": [{"name": "sfx", "remove": true}]})").body,
+              HasSubstr("only the game"));
+  ok("save", "{}");
+  EXPECT_EQ(must(read_scene(dir / "mix.json")).mix.buses.at(0).effects, std::vector<Effect>{Reverb{}});
 }
 
-TEST_F(PanelTest, SavingChangesOnlyTheMixKeys) {
-  const std::tuple<const char*, std::string, std::string> files[] = {
-      {"project.esproject", R"({"name": "Game",  "features": {"physics": [1.50], "audio": {"buses": )",
-       R"(}}, "z": null})"},
-      {"scene.json", "// Kept.\n{\"duration\": 2.0, \"buses\": ",
-       R"(, "events": [{"do": "play",   "sound": "steps.wav"} /* Kept too. */]})"},
+TEST_F(PanelTest, SavingLeavesOutWhatTheGameHasSet) {
+  const auto text = [](const char* db, const char* more) {
+    return std::string(
+               R"({"buses": [/* Mine. */ {"name": "sfx", "volume": 0.9, "effects": [{"type": "gain", "gainDb": )") +
+           db + "}]}" + more + "]}";
   };
-  for (const bool only_edits : {false, true}) {
-    for (const auto& [name, head, tail] : files) {
-      const auto file = dir.write(name, std::string(head).append(R"([{"name": "hall"}])").append(tail));
-      open(file, {.save_only_edits = only_edits, .timeout = 60s});
-      must(engine->bus("ui").set_muted(true));
-      ok("edit", quieten);
-      EXPECT_EQ(ok("state")["unsaved"], true);
-      ok("save", "{}");
-      EXPECT_EQ(ok("state")["unsaved"], false);
-      EXPECT_THAT(read_bytes(file), testing::AllOf(testing::StartsWith(head), testing::EndsWith(tail)));
-      const auto saved = detail::BusModel(must(read_scene(file)).mix.buses).settings();
-      EXPECT_EQ(saved[1].volume, 0.8f);
-      EXPECT_EQ(saved[2].volume, 0.25f);
-      EXPECT_EQ(saved[3].muted, !only_edits);
-      EXPECT_EQ(saved.at(5).name, "hall");
-    }
-  }
+  open(dir.write("mix.json", text("-3", "")));
+  must(engine->bus("sfx").set_volume(0.1f));
+  must(engine->bus("sfx").set_effects({Filter{.frequency = 500}, Gain{-3}}));
+  must(must(engine->create_bus("own", "ui")).set_volume(0.2f));
+  must(engine->create_bus("other", "ui"));
+  Json chain = ok("state")["buses"][2]["effects"];
+  chain[1]["gainDb"] = -6;
+  ok("edit",
+     Json{{"buses", {{{"name", "sfx"}, {"effects", chain}}, {{"name", "own"}, {"muted", true}}}}}.dump());
+  EXPECT_EQ(ok("state")["unsaved"], true);
+  ok("save", "{}");
+  EXPECT_EQ(ok("state")["unsaved"], false);
+  EXPECT_EQ(read_bytes(dir / "mix.json"), text("-6", R"(, {"name": "own", "parent": "ui", "muted": true})"));
 }
 
 TEST_F(PanelTest, SavingLeavesOutAnEditThatAReloadOverrode) {
-  open(dir / "mix.json", {.save_only_edits = true, .timeout = 60s});
   ok("edit", R"({"buses": [{"name": "sfx", "volume": 0.25, "muted": true}]})");
   must(engine->load_mix(dir.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.75}]})")));
-  detail::post_event(*engine, Event{.kind = EventKind::mix_reloaded});
   ok("save", "{}");
-  const BusSettings sfx = must(read_scene(dir / "mix.json")).mix.buses.at(2);
-  EXPECT_EQ(sfx.volume, 0.75f);
-  EXPECT_EQ(sfx.muted, true);
+  EXPECT_EQ(read_bytes(dir / "mix.json"), R"({"buses": [{"name": "sfx", "volume": 0.75, "muted": true}]})");
 }
 
-TEST_F(PanelTest, SavingAsksBeforeItLosesComments) {
-  const std::string text = R"({"buses": [/* Loud on purpose. */ {"name": "sfx"}]})";
-  open(dir.write("mix.json", text));
-  EXPECT_EQ(call("save", "{}").status, 409);
-  EXPECT_EQ(read_bytes(dir / "mix.json"), text);
-  ok("save", R"({"loseComments": true})");
-  EXPECT_THAT(read_bytes(dir / "mix.json"), Not(HasSubstr("Loud")));
+TEST_F(PanelTest, ARefusedSaveSaysWhyAndKeepsTheEdits) {
+  ok("edit", quieten);
+  std::filesystem::rename(dir / "mix.json", dir / "moved.json");
+  EXPECT_THAT(call("save", "{}").body, HasSubstr("moved"));
+  EXPECT_FALSE(std::filesystem::exists(dir / "mix.json"));
 
+  dir.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.75}]})");
+  const Answer answer = call("save", "{}");
+  EXPECT_EQ(answer.status, 409);
+  EXPECT_THAT(answer.body, HasSubstr("buses.sfx.volume is 0.25 here, but now 0.75 in the file"));
+
+  dir.write("mix.json", R"({"buses": [{"name": "sfx"}, {"name": "new"}]})");
+  ok("save", "{}");
+  EXPECT_EQ(read_bytes(dir / "mix.json"), R"({"buses": [{"name": "sfx", "volume": 0.25}, {"name": "new"}]})");
+}
+
+TEST_F(PanelTest, EachEditIsSavedInTheMixThatItWasMadeIn) {
   open({});
+  ok("edit", quieten);
   EXPECT_THAT(call("save", "{}").body, HasSubstr("no file to save to"));
+  must(engine->load_mix(dir.write("a.json", "{}")));
+  ok("edit", R"({"buses": [{"name": "sfx", "muted": true}]})");
+  must(engine->load_mix(dir.write("b.json", "{}")));
+  ok("edit", R"({"buses": [{"name": "ui", "muted": true}]})");
+  ok("save", "{}");
+  EXPECT_EQ(read_bytes(dir / "a.json"), R"({"buses": [{"name": "sfx", "volume": 0.25, "muted": true}]})");
+  EXPECT_EQ(read_bytes(dir / "b.json"), R"({"buses": [{"name": "ui", "muted": true}]})");
+
+  open(dir / "a.json", {.file = "b.json", .timeout = 60s});
+  ok("edit", R"({"buses": [{"name": "ui", "muted": false}]})");
+  ok("save", "{}");
+  EXPECT_EQ(read_bytes(dir / "b.json"), R"({"buses": [{"name": "ui", "muted": false}]})");
+}
+
+TEST_F(PanelTest, ARemovedBusIsSavedWithAllThatNamedIt) {
+  open(dir.write("mix.json",
+                 R"({"buses": [{"name": "cave", "parent": "ui"}, {"name": "nook", "parent": "cave"},
+      {"name": "sfx", "sends": [{"to": "cave"}]}], "sounds": {"a": {"files": "steps.wav", "bus": "cave"}}})"));
+  ok("edit", R"({"buses": [{"name": "cave", "remove": true}]})");
+  ok("save", "{}");
+  EXPECT_EQ(read_bytes(dir / "mix.json"), R"({"buses": [{"name": "nook", "parent": "ui"},
+      {"name": "sfx", "sends": []}], "sounds": {"a": {"files": "steps.wav", "bus": "ui"}}})");
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // The top bar: the file, the transport, the state of the link, and Save.
-import { call, reasonOf, Refusal } from "./api.js";
 import { byId, setText } from "./dom.js";
-import { command, tell } from "./notice.js";
+import { command } from "./notice.js";
 import { baseName } from "./units.js";
 
 /** @import { Mix } from "./mix.js" */
@@ -24,30 +23,19 @@ export function showLink(health, text) {
  * @param {Mix} mix
  */
 export function toolbar(mix) {
-  const dialog = byId("comments", HTMLDialogElement);
   let saved = false;
 
-  /** @param {boolean} loseComments */
-  const save = async (loseComments) => {
-    try {
-      await mix.settled();
-      await call("save", { loseComments });
-      saved = true;
-    } catch (error) {
-      if (!(error instanceof Refusal && error.status === 409)) return tell(reasonOf(error));
-      setText(byId("comments-text"), `${reasonOf(error)}.`);
-      dialog.returnValue = "";
-      dialog.showModal();
-    }
+  const save = async () => {
+    await mix.settled();
+    saved = await command("save", {});
   };
-  dialog.addEventListener("close", () => dialog.returnValue === "save" && save(true));
-  byId("save").addEventListener("click", () => save(false));
+  byId("save").addEventListener("click", save);
   addEventListener("keydown", (event) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     // A number that is still being typed belongs in the save.
     if (event.target instanceof HTMLInputElement) event.target.dispatchEvent(new Event("commit"));
-    if (!dialog.open) save(false);
+    save();
   });
   byId("play").addEventListener("click", () => command("transport", { play: true }));
   byId("stop").addEventListener("click", () => command("transport", { play: false }));

@@ -227,8 +227,8 @@ std::string transport(Link& link, const std::string& body) {
 }
 
 std::string save(Link& link, const std::string& body) {
-  const bool lose_comments = field<bool>(parse(body, {"loseComments"}), "loseComments", false);
-  link.mailbox.run([&] { link.editor.save(lose_comments); });
+  parse(body, {});
+  link.mailbox.run([&] { link.editor.save(); });
   return "{}";
 }
 

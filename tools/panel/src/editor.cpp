@@ -5,10 +5,7 @@
 
 #include <algorithm>
 
-#include <mixtide/scene.hpp>
-#include "core/src/internal/bus_model.hpp"
 #include "core/src/internal/mixer_hooks.hpp"
-#include "core/src/params/bus_params.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
@@ -24,7 +21,6 @@ using Custom = std::shared_ptr<CustomEffect>;
 void Editor::note(const Event& event) {
   const bool routine = event.outcome == Outcome::finished || event.outcome == Outcome::stopped;
   if (event.kind == EventKind::voice_ended && routine) return;
-  if (event.kind == EventKind::mix_reloaded && options_.save_only_edits) forget_overridden_edits();
   if (incidents_.size() == most_incidents) incidents_.pop_back();
   // A play scheduled ahead is rejected before its time, so events can come out of order.
   incidents_.insert(std::ranges::lower_bound(incidents_, event.frame, std::greater{}, &Event::frame), event);
@@ -39,7 +35,7 @@ Snapshot Editor::snapshot() {
                .rate = engine_->options().rate,
                .now = engine_->now(),
                .file = file().string(),
-               .unsaved = !unsaved_.empty(),
+               .unsaved = unsaved_.any(*engine_, file()),
                .transport = static_cast<bool>(options_.on_transport)};
   for (const Bus& bus : engine_->buses()) {
     BusSettings settings = bus.settings();
@@ -102,68 +98,18 @@ void Editor::restore_customs(PlainBuses& edits) {
 
 void Editor::edit(PlainBuses edits) {
   restore_customs(edits);
-  or_refuse(engine_->apply({.buses = edits.buses}));
-  for (const BusSettings& edit : edits.buses) remember(edit);
-}
-
-void Editor::remember(const BusSettings& edit) {
-  auto kept = std::ranges::find(unsaved_, edit.name, &BusSettings::name);
-  if (kept == unsaved_.end()) kept = unsaved_.insert(kept, {edit.name});
-  if (!options_.save_only_edits) return;
-  kept->remove = edit.remove;
-  const BusSettings clamped = engine_->bus(edit.name).settings();
-  for_each_row(bus_keys, [&](const auto& key) {
-    if (key.field(edit)) key.field(*kept) = key.field(clamped);
-  });
-}
-
-// Save must not bring back what is no longer heard.
-void Editor::forget_overridden_edits() {
-  for (BusSettings& kept : unsaved_) {
-    const BusSettings present = engine_->bus(kept.name).settings();
-    for_each_row(bus_keys, [&](const auto& key) {
-      if (key.field(kept) != key.field(present)) key.field(kept).reset();
-    });
-  }
-  std::erase_if(unsaved_, [](const BusSettings& kept) { return kept == BusSettings{kept.name}; });
+  unsaved_.apply(*engine_, file(), edits.buses);
 }
 
 std::filesystem::path Editor::file() const {
   return options_.file.empty() ? engine_->mix_file() : options_.file;
 }
 
-void Editor::save(bool lose_comments) {
+void Editor::save() {
   if (file().empty()) {
     throw Refusal(Status::refused, "there is no file to save to: load a mix, or set PanelOptions::file");
   }
-  if (!lose_comments && saving_loses_comments(file())) {
-    throw Refusal(Status::conflict,
-                  fmt::format("saving would lose the comments inside the buses and sounds of {}",
-                              file().filename().string()));
-  }
-  options_.save_only_edits ? save_edits() : or_refuse(engine_->save_mix(file()));
-  unsaved_.clear();
-}
-
-void Editor::save_edits() const {
-  std::error_code unknown;
-  Mix mix = std::filesystem::exists(file(), unknown) ? or_refuse(read_scene(file())).mix : Mix{};
-  BusModel buses(mix.buses);
-  // An edit may name a bus that only the game has made.
-  std::vector<BusSettings> edits;
-  for (const Bus& bus : engine_->buses()) {
-    if (buses.find(bus.name()) == nullptr) edits.push_back({bus.name(), bus.settings().parent});
-  }
-  for (const BusSettings& edit : unsaved_) {
-    if (!edit.remove || buses.find(edit.name) != nullptr) edits.push_back(edit);
-  }
-  if (const auto problems = buses.check(edits); !problems.empty()) {
-    throw Refusal(Status::refused,
-                  fmt::format("{}: not saved: {}", file().string(), problems[0].error.message()));
-  }
-  buses.merge(edits);
-  mix.buses = buses.settings();
-  or_refuse(save_mix_file(mix, file()));
+  unsaved_.save(*engine_, file());
 }
 
 void Editor::transport(bool play) const {

@@ -6,6 +6,7 @@
 #include <mixtide/panel.hpp>
 #include "core/src/params/voice_params.hpp"
 #include "io/src/internal/engine_ref.hpp"
+#include "tools/panel/src/unsaved_edits.hpp"
 
 namespace mixtide::detail::panel {
 
@@ -74,7 +75,7 @@ class Editor {
   Snapshot snapshot();
   /// All or nothing.
   void edit(PlainBuses edits);
-  void save(bool lose_comments);
+  void save();
 
   std::map<std::string, SoundDefinition> sounds() const;
   SampleSource samples(const SoundFile& which);
@@ -91,16 +92,13 @@ class Editor {
   SoundDefinition definition(const SoundFile& which) const;
   std::uint64_t id_of(const std::shared_ptr<CustomEffect>& effect);
   void restore_customs(PlainBuses& edits);
-  void remember(const BusSettings& edit);
-  void forget_overridden_edits();
-  void save_edits() const;
   void forget_ended_auditions();
 
   EngineRef engine_;
   const PanelOptions options_;
   std::deque<Event> incidents_;
   std::vector<Audition> auditions_;
-  std::vector<BusSettings> unsaved_;  // One for each bus edited, with only the fields that were.
+  UnsavedEdits unsaved_;
   std::map<std::uint64_t, std::weak_ptr<CustomEffect>> customs_;
   std::uint64_t last_custom_ = 0;
 };

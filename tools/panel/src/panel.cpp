@@ -23,7 +23,7 @@ Result<Panel> Panel::open(Engine& engine, PanelOptions options) {
     return Error(ErrorCode::invalid_argument, "the panel's timeout must be above 0 and at most an hour");
   }
   try {
-    if (!options.file.empty()) options.file = std::filesystem::absolute(options.file);
+    if (!options.file.empty()) options.file = detail::MixFiles::of(engine).locate(options.file);
     auto state = std::make_unique<State>(engine, options);
     auto url = state->server.start(options.port);
     if (!url) return url.error();

@@ -124,9 +124,9 @@ MIXTIDE_API mixtide_result mixtide_get_spectrum(mixtide_engine* engine, uint8_t*
 
 /// Applies the buses and sounds of a mix file, all or nothing.
 MIXTIDE_API mixtide_result mixtide_load_mix(mixtide_engine* engine, const char* file, double over);
-/// Writes the mix to a file, atomically. In an existing file only the mix's own keys change.
+/// Saves the mix, atomically and value by value, as Engine::save_mix() does. `file` starts from the root.
 MIXTIDE_API mixtide_result mixtide_save_mix(mixtide_engine* engine, const char* file);
-/// The mix file that the engine opened with or last loaded; "" if none.
+/// The absolute path of the mix file that the engine opened with or last loaded; "" if none.
 MIXTIDE_API const char* mixtide_get_mix_file(mixtide_engine* engine);
 
 #ifdef __cplusplus

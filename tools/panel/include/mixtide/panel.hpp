@@ -12,11 +12,9 @@ namespace mixtide {
 
 /// How to open a panel.
 struct PanelOptions {
-  int port = 0;                  ///< On 127.0.0.1; 0 takes a free one.
-  std::filesystem::path file{};  ///< What Save writes; Engine::mix_file().
-  /// Makes Save lay the panel's own edits over what the file holds, instead of writing the engine's whole
-  /// mix. That keeps out what the game sets as it runs, such as a pause menu's filter.
-  bool save_only_edits = false;
+  int port = 0;  ///< On 127.0.0.1; 0 takes a free one.
+  std::filesystem::path
+      file{};  ///< Where Save puts the panel's edits, from the engine's root; Engine::mix_file().
   /// Listed beside the mix's sound definitions, but neither defined in the engine nor saved.
   std::map<std::string, SoundDefinition> more_sounds{};
   /// If set, the page has Play and Stop buttons, and update() calls this with true and false for them. It
