@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include <mixtide/atomic_file.hpp>
 #include "io/src/scene/json_text.hpp"
@@ -77,16 +78,16 @@ Result<MixDocument> MixDocument::edited(const Mix& before, const Mix& after, std
 Result<> MixDocument::save() {
   // No file is replaced until all have been written, the included ones first.
   std::vector<AtomicFile> written;
-  for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    const std::string& text = texts_.at(*file);
-    if (!is_new() && on_disk_.at(*file) == text) continue;
+  for (const std::filesystem::path& file : std::views::reverse(files_)) {
+    const std::string& text = texts_.at(file);
+    if (!is_new() && on_disk_.at(file) == text) continue;
     if (!is_new()) {
-      const auto present = read_text(*file, {});
+      const auto present = read_text(file, {});
       if (!present) return present.error();
-      if (*present != on_disk_.at(*file))
-        return Error(ErrorCode::output, file->string() + " has just been changed");
+      if (*present != on_disk_.at(file))
+        return Error(ErrorCode::output, file.string() + " has just been changed");
     }
-    auto output = AtomicFile::create(*file);
+    auto output = AtomicFile::create(file);
     if (!output) return output.error();
     if (auto sent = written.emplace_back(*std::move(output)).write(text); !sent) return sent;
   }

@@ -103,6 +103,7 @@ class Merger {
     };
     std::vector<std::optional<Json>> merged;
     std::vector<int> origins = lead.origins;
+    merged.reserve(origins.size());
     for (std::size_t i = 0; i < origins.size(); ++i) {
       merged.push_back(origins[i] < 0 ? lead.list.items[i] : merge_old(origins[i]));
     }
