@@ -1,30 +1,36 @@
 #include "dsp/dynamics/compressor.hpp"
 
+#include <utility>
+
+#include "dsp/base/bus_kernels.hpp"
 #include "dsp/base/decibels.hpp"
 
 namespace mixtide::dsp {
 namespace {
 
-/// Half a cycle of 100 Hz.
+/// Half a cycle of 100 Hz. A peak is held that long, so that the gain does not ripple and distort.
 constexpr double hold_seconds = 0.005;
 
 /// The static curve, with levels in units of the threshold. The knee is 1 + (1 - e^(-k (x - 1))) / k.
 struct Curve {
   double knee_end;
   double slope;
-  double bend = 0;  ///< k (knee_end - 1), which stays near 1 however wide the knee is.
+  double bend;  ///< k (knee_end - 1), which stays near 1 however wide the knee is.
 
-  Curve(double knee_db, double ratio) : knee_end(db_to_gain(knee_db)), slope(1 / ratio) {
+  static Curve fit(double knee_db, double ratio) {
+    Curve curve{db_to_gain(knee_db), 1 / ratio, 0};
     // The slope in dB at the knee's end falls as the bend grows.
     double low = 0, high = 16;
     for (int i = 0; i < 28; ++i) {
-      bend = (low + high) / 2;
-      (knee_end * std::exp(-bend) / knee(knee_end) > slope ? low : high) = bend;
+      curve.bend = (low + high) / 2;
+      (curve.knee_end * std::exp(-curve.bend) / curve.knee(curve.knee_end) > curve.slope ? low : high) =
+          curve.bend;
     }
+    return curve;
   }
   double knee(double level) const {
     const double width = knee_end - 1;
-    return width > 0 ? 1 - std::expm1(-bend * (level - 1) / width) * width / bend : 1;
+    return width > 0 && bend > 0 ? 1 - std::expm1(-bend * (level - 1) / width) * width / bend : 1;
   }
   /// For a level at or above the threshold.
   double output(double level) const {
@@ -32,17 +38,13 @@ struct Curve {
   }
 };
 
-/// What one frame leaves of the distance to a goal.
-double decay_per_frame(double seconds, int rate) {
-  return seconds > 0 ? std::exp(-1 / (seconds * rate)) : 0;
-}
-
 }  // namespace
 
 Compressor::Compressor(int rate, const mixtide::Compressor& params)
-    : rate_(rate),
-      params_(params),
-      state_{.peaks = PeakHold(static_cast<int>(std::ceil(hold_seconds * rate / min_quantum)))} {
+    : params_(params),
+      peaks_(static_cast<std::size_t>(std::ceil(hold_seconds * rate / min_quantum))),
+      envelope_(min_quantum / static_cast<float>(rate),
+                static_cast<float>(peaks_.size() * min_quantum) / static_cast<float>(rate)) {
   tune(0);
 }
 
@@ -53,40 +55,64 @@ void Compressor::set(const mixtide::Compressor& params, int ramp_frames) noexcep
 }
 
 void Compressor::tune(int ramp_frames) noexcept {
-  const double threshold_db = params_.threshold_db;
-  const Curve curve(params_.knee_db, params_.ratio);
-  const double full_scale = db_to_gain(-threshold_db);
+  const Curve curve = Curve::fit(params_.knee_db, params_.ratio);
+  const double full_scale = db_to_gain(-params_.threshold_db);
   const double makeup = params_.makeup_db ? *params_.makeup_db * nepers_per_db
                                           : -0.6 * std::log(curve.output(full_scale) / full_scale);
-  CompressorState::Ramps::Values values{};
-  values[CompressorState::log_sensitivity] = static_cast<float>(std::log(full_scale));
-  values[CompressorState::log_knee_end] = static_cast<float>(std::log(curve.knee_end));
-  values[CompressorState::bend] = static_cast<float>(curve.bend);
-  values[CompressorState::squeeze] = static_cast<float>(1 - curve.slope);
-  values[CompressorState::log_makeup] = static_cast<float>(makeup);
-  state_.curve.move_to(values, ramp_frames);
-  state_.known_level = -1;
-  state_.attack = decay_per_frame(params_.attack.count(), rate_);
-  state_.release = decay_per_frame(params_.release.count(), rate_);
+  decltype(curve_)::Values values{};
+  values[log_sensitivity] = static_cast<float>(std::log(full_scale));
+  values[log_knee_end] = static_cast<float>(std::log(curve.knee_end));
+  values[bend] = static_cast<float>(curve.bend);
+  values[slope] = static_cast<float>(curve.slope);
+  values[log_makeup] = static_cast<float>(makeup);
+  curve_.move_to(values, ramp_frames);
+  look_up();
 }
 
-float Compressor::reduction_db() const noexcept {
-  return static_cast<float>(state_.reduction / nepers_per_db);
+void Compressor::look_up() noexcept {
+  makeup_ = std::exp(curve_.value(log_makeup));
+  const double level = double{held_} * std::exp(curve_.value(log_sensitivity));
+  const Curve curve{std::exp(curve_.value(log_knee_end)), curve_.value(slope), curve_.value(bend)};
+  wanted_ = level > 1 ? static_cast<float>(std::min(curve.output(level) / level, 1.0)) : 1;
+}
+
+void Compressor::hold(float peak) noexcept {
+  const float dropped = std::exchange(peaks_[oldest_], peak);
+  if (++oldest_ == peaks_.size()) oldest_ = 0;
+  held_ = dropped < held_ ? std::max(held_, peak) : std::ranges::max(peaks_);
 }
 
 void Compressor::process(Block block) noexcept {
-  compress(state_, block);
+  for (int first = 0; first < block.frames; first += min_quantum) {
+    const Block tick{block.left + first, block.right + first, min_quantum};
+    const Level level = measure(tick);
+    Ramp line(gain());
+    envelope_.follow(wanted_, params_.attack, params_.release);
+
+    const float held = held_;
+    hold(std::isfinite(level.energy) ? level.peak : 0);  // NaN and infinity are not levels.
+    const bool changed = held != held_ || curve_.moving();
+    curve_.advance(min_quantum);
+    if (changed) look_up();
+    line.move_to(gain(), min_quantum);
+    scale(tick, line);
+  }
+}
+
+float Compressor::reduction_db() const noexcept {
+  return static_cast<float>(std::log(1 / envelope_.gain()) / nepers_per_db);
 }
 
 void Compressor::reset() noexcept {
-  state_.curve.finish();
-  state_.peaks.reset();
-  state_.reduction = 0;
+  curve_.finish();
+  std::ranges::fill(peaks_, 0.0f);
+  held_ = 0;
+  look_up();
+  envelope_.reset();
 }
 
 Activity Compressor::activity() const noexcept {
-  const bool at_rest = state_.reduction == 0 && state_.peaks.value() == 0 && !state_.curve.moving();
-  return at_rest ? Activity::idle : Activity::settling;
+  return envelope_.idle() && held_ == 0 && !curve_.moving() ? Activity::idle : Activity::settling;
 }
 
 }  // namespace mixtide::dsp

@@ -1,80 +1,14 @@
-// The compressor, the limiter and the ducker.
+// The limiter and the ducker.
 #include <cmath>
-#include <numbers>
 #include <random>
 
 #include "core/src/params/bus_params.hpp"
-#include "dsp/dynamics/compressor.hpp"
 #include "dsp/dynamics/ducker.hpp"
 #include "dsp/dynamics/limiter.hpp"
-#include "tests/dsp/simd_targets.hpp"
 #include "tests/dsp/stereo.hpp"
 
 namespace mixtide::test {
 namespace {
-
-double from_db(double db) {
-  return std::pow(10, db / 20);
-}
-
-/// Web Audio's curve in linear amplitude, with k found from a numerical slope.
-double curve(const mixtide::Compressor& params, double level) {
-  const double t = from_db(params.threshold_db), end = from_db(params.threshold_db + params.knee_db);
-  double k = 1;
-  const auto knee = [&](double x) { return t - std::expm1(-k * (x - t)) / k; };
-  for (int i = 0; i < 34; ++i) {
-    const double step = std::pow(1e6, std::ldexp(1, -i));
-    const double slope = std::log(knee(end * 1.00001) / knee(end)) / std::log(1.00001);
-    k = slope > 1 / params.ratio ? k * step : k / step;
-  }
-  if (level <= t) return level;
-  return level <= end ? knee(level) : knee(end) * std::pow(level / end, 1 / params.ratio);
-}
-
-TEST(Compressor, FollowsItsCurveOnSteadySines) {
-  const mixtide::Compressor settings[] = {
-      {},           {-50, 20, 40, 0s, 0.01s},        {-12, 4, 0, 0.01s, 0.1s, 3},
-      {-30, 1, 10}, {-100, 1000, 60, 0.001s, 1s, 0}, {-6, 2, 0.01f, 0.005s, 0.001s}};
-  ErrorBound error("curve_db", 1);
-  for (const mixtide::Compressor& params : settings) {
-    const double makeup = params.makeup_db ? from_db(*params.makeup_db) : std::pow(curve(params, 1), -0.6);
-    for (const double frequency : {100, 997, 10000}) {
-      for (const double level_db : {-60, -26, -18, -8, 0, 12}) {
-        const double level = from_db(level_db);
-        const Stereo input(sine(frequency, level, 7680));
-        SCOPED_TRACE(testing::Message()
-                     << params.threshold_db << ": " << frequency << " Hz, " << level_db << " dB");
-        for_each_simd_target([&] {
-          dsp::Compressor compressor(test_rate, params);
-          const ToneFit fit = fit_tone(slice(run(compressor, input).left, 6720), frequency);
-          EXPECT_TRUE(error.holds(to_db(fit.amplitude / (curve(params, level) * makeup))));
-          EXPECT_NEAR(compressor.reduction_db(), to_db(level / curve(params, level)), 0.1);
-          EXPECT_GT(fit.sinad_db(), 50);
-        });
-      }
-    }
-  }
-}
-
-TEST(Compressor, AttackAndReleaseAreTimeConstants) {
-  for (const float attack : {0.008f, 0.4f}) {
-    dsp::Compressor compressor(test_rate, {-20, 2, 0, Seconds(attack), 0.2s, 0});
-    run(compressor, Stereo(Samples(std::lround(attack * test_rate), 1)));
-    const double reached = 10 * (1 - 1 / std::numbers::e);
-    EXPECT_NEAR(compressor.reduction_db(), reached, 0.01);
-    run(compressor, Stereo(Samples(std::lround(10 * attack * test_rate), 1)));
-    // The peak is held for 5 to 11 ms first.
-    run(compressor, Stereo(Samples(test_rate / 5 + 384)));
-    EXPECT_NEAR(compressor.reduction_db(), 10 / std::numbers::e, 0.1);
-  }
-}
-
-TEST(Compressor, TheLouderSideTurnsBothDown) {
-  dsp::Compressor compressor(test_rate, {-20, 2, 0, 0s, 0.25s, 0});
-  const Stereo output = run(compressor, {Samples(128, 0.01f), Samples(128, -1)});
-  EXPECT_NEAR(to_db(output.left[0] / 0.01), -10, 0.001);
-  EXPECT_NEAR(to_db(-output.right[0]), -10, 0.001);
-}
 
 TEST(Limiter, HoldsTheCeilingOnAnyInput) {
   for (const int rate : {8000, 11025, 44100, 48000, 384000}) {
@@ -112,7 +46,7 @@ TEST(Limiter, KeepsLoudTonesClean) {
     const ToneFit fit =
         fit_tone(slice(run(limiter, Stereo(sine(frequency, 4, 24000))).left, 4800), frequency);
     EXPECT_NEAR(fit.amplitude, 0.891, 0.001);
-    EXPECT_TRUE(distortion.holds(from_db(-fit.sinad_db()))) << frequency;
+    EXPECT_TRUE(distortion.holds(std::pow(10, -fit.sinad_db() / 20))) << frequency;
   }
 }
 

@@ -56,7 +56,7 @@ inline constexpr auto descriptor<Compressor> =
            row(MIXTIDE_FIELD(threshold_db), {"thresholdDb", Unit::decibels, -100, 0, "Threshold", {-80, 0}}),
            row(MIXTIDE_FIELD(ratio), {"ratio", Unit::none, 1, 1000, "Ratio", {1, 31.7, true}}),
            row(MIXTIDE_FIELD(knee_db), {"kneeDb", Unit::decibels, 0, 60, "Knee", {0, 40}}),
-           row(MIXTIDE_FIELD(attack), {"attack", Unit::seconds, 0, 10, "Attack", {0.0001, 1, true}}),
+           row(MIXTIDE_FIELD(attack), {"attack", Unit::seconds, 0, 10, "Attack", {0.001, 1, true}}),
            row(MIXTIDE_FIELD(release), {"release", Unit::seconds, 0.001, 10, "Release", {0.01, 3.17, true}}),
            row(MIXTIDE_FIELD(makeup_db), {"makeupDb", Unit::decibels, -60, 60, "Make-up", {-24, 24}}));
 
