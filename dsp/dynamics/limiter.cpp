@@ -20,12 +20,12 @@ constexpr float aim = Limiter::ceiling * (1 - 1e-5f);
 }  // namespace
 
 Limiter::Limiter(int rate)
-    : release_(static_cast<float>(-std::expm1(-group_frames / (release_seconds * rate)))),
-      overs_(static_cast<int>(std::ceil(ceiling_hold_seconds * rate / group_frames))),
-      envelope_(std::max(std::lround(look_ahead_seconds * rate / group_frames), 1L), 1.0f),
-      gains_(max_quantum),
-      left_(latency() + max_quantum),
-      right_(left_.size()) {}
+    : groups_(std::clamp(static_cast<int>(std::lround(look_ahead_seconds * rate / group_frames)), 1,
+                         most_groups)),
+      release_(static_cast<float>(-std::expm1(-group_frames / (release_seconds * rate)))),
+      overs_(static_cast<int>(std::ceil(ceiling_hold_seconds * rate / group_frames))) {
+  envelope_.fill(1);
+}
 
 void Limiter::process(Block block) noexcept {
   const float peak = measure(block).peak;
@@ -36,7 +36,7 @@ void Limiter::process(Block block) noexcept {
   delay(block.right, block.frames, right_);
   if (limiting) scale(block, gains_.data());
 
-  const auto holds_sound = [this](const std::vector<float>& line) {
+  const auto holds_sound = [this](const Line& line) {
     return std::any_of(line.begin(), line.begin() + latency(), [](float sample) { return sample != 0; });
   };
   ringing_ = holds_sound(left_) || holds_sound(right_);
@@ -65,12 +65,12 @@ float Limiter::next_gain(float peak) noexcept {
   const float needed = overs_.value() > 0 ? aim / overs_.value() : 1;
   const float last = envelope_[newest_];
   // At rest the ring starts over, so the order of the sum does not depend on earlier sound.
-  newest_ = (gain_ == 1 && last == 1) || newest_ + 1 == envelope_.size() ? 0 : newest_ + 1;
+  newest_ = (gain_ == 1 && last == 1) || newest_ + 1 == groups_ ? 0 : newest_ + 1;
   envelope_[newest_] = std::min(needed, last + release_ * (release_goal - last));
-  return std::accumulate(envelope_.begin(), envelope_.end(), 0.0f) / static_cast<float>(envelope_.size());
+  return std::accumulate(envelope_.begin(), envelope_.begin() + groups_, 0.0f) / static_cast<float>(groups_);
 }
 
-void Limiter::delay(float* samples, int frames, std::vector<float>& line) const noexcept {
+void Limiter::delay(float* samples, int frames, Line& line) const noexcept {
   std::copy_n(samples, frames, line.begin() + latency());
   std::copy_n(line.begin(), frames, samples);
   std::copy(line.begin() + frames, line.begin() + frames + latency(), line.begin());

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
 #include "dsp/base/block.hpp"
 #include "dsp/dynamics/peak_hold.hpp"
 
 namespace mixtide::dsp {
 
-/// A stereo-linked look-ahead limiter. Audio under the ceiling is only delayed.
+/// A stereo-linked look-ahead limiter. Audio under the ceiling is only delayed. It allocates nothing.
 class Limiter {
  public:
   /// -1 dBFS, rounded down.
@@ -16,8 +16,10 @@ class Limiter {
   explicit Limiter(int rate);
 
   /// In frames.
-  int latency() const noexcept { return static_cast<int>(envelope_.size()) * group_frames; }
-  /// In place, on one quantum.
+  int latency() const noexcept { return groups_ * group_frames; }
+  /// The gain on the latest frame.
+  float gain() const noexcept { return gain_; }
+  /// In place, on at most one quantum, in whole vectors.
   void process(Block block) noexcept;
   void reset() noexcept;
   /// The delay line still holds sound.
@@ -28,19 +30,23 @@ class Limiter {
  private:
   /// The gain is worked out once a group, and joined by straight lines.
   static constexpr int group_frames = 8;
+  /// The look-ahead at 384 kHz.
+  static constexpr int most_groups = 72;
+  using Line = std::array<float, most_groups * group_frames + max_quantum>;
 
   bool released() const noexcept { return gain_ == 1 && envelope_[newest_] == 1 && overs_.value() == 0; }
   void plan_gains(Block block) noexcept;
   float next_gain(float peak) noexcept;
-  void delay(float* samples, int frames, std::vector<float>& line) const noexcept;
+  void delay(float* samples, int frames, Line& line) const noexcept;
 
-  float release_;                ///< The share of the way back that one group covers.
-  PeakHold overs_;               ///< Peaks above the ceiling.
-  std::vector<float> envelope_;  ///< A ring with one gain for each group of look-ahead.
-  std::size_t newest_ = 0;
+  int groups_;                                 ///< Of look-ahead.
+  float release_;                              ///< The share of the way back that one group covers.
+  PeakHold overs_;                             ///< Peaks above the ceiling.
+  std::array<float, most_groups> envelope_{};  ///< A ring with one gain for each group of look-ahead.
+  int newest_ = 0;
   float gain_ = 1;
-  std::vector<float> gains_;         ///< For each frame of the quantum in hand.
-  std::vector<float> left_, right_;  ///< The delayed frames, then room for a quantum.
+  std::array<float, max_quantum> gains_{};  ///< For each frame of the quantum in hand.
+  Line left_{}, right_{};                   ///< The delayed frames, then room for a quantum.
   bool ringing_ = false;
 };
 

@@ -5,10 +5,14 @@
 namespace mixtide::detail {
 
 void OutputStage::set_format(const OutputFormat& format) noexcept {
-  rate_ = format.rate;
   channels_ = format.channels;
+  if (format.rate == rate_) return;
+  rate_ = format.rate;
   step_ = dsp::to_step(static_cast<double>(mixer_rate_) / format.rate);
   fraction_ = 0;
+  ahead_ = 0;
+  limiter_.reset();
+  if (limited_ && step_ != dsp::unit_step) limiter_.emplace(rate_);
 }
 
 void OutputStage::take(dsp::Block quantum) noexcept {
@@ -30,18 +34,41 @@ std::size_t OutputStage::write(std::span<float> samples) noexcept {
     frames = std::min(frames, buffered_frames());
     read_ += frames;
   } else {
-    const dsp::SincTable& table = tables_.for_step(step_);
-    const dsp::Step usable = (buffered_frames() - table.taps / 2 - 2) * dsp::unit_step;
-    frames = std::min(frames, static_cast<int>(std::max<dsp::Step>(usable, 0) / step_) & -dsp::max_lanes);
-    if (frames == 0) return 0;
-    resample_({{planes[0], planes[1]}, resampled_.planes(), {}, step_, 0, &table, fraction_, frames});
-    planes = resampled_.planes();
+    while (ready() <= 0) {
+      if (!resample(frames)) return 0;
+    }
+    planes = resampled_.planes(resampled_frames_ - ready());
+    frames = std::min(frames, ready());
+    ahead_ -= frames;
     const dsp::Step position = fraction_ + step_ * frames;
     read_ += static_cast<int>(position >> dsp::fraction_bits);
     fraction_ = static_cast<std::uint32_t>(position);
   }
   interleave(planes, frames, samples.data());
   return static_cast<std::size_t>(frames) * channels_;
+}
+
+bool OutputStage::resample(int wanted) noexcept {
+  const dsp::SincTable& table = tables_.for_step(step_);
+  const dsp::Step usable = (buffered_frames() - table.taps / 2 - 2) * dsp::unit_step;
+  const int possible = static_cast<int>(std::max<dsp::Step>(usable, 0) / step_) - ahead_;
+  const int frames =
+      std::min({wanted - ready() + dsp::max_lanes - 1, possible, dsp::max_quantum}) & -dsp::max_lanes;
+  if (frames <= 0) return false;
+  const dsp::Step position = fraction_ + step_ * ahead_;
+  const Planes planes = buffer_.planes(read_ + static_cast<int>(position >> dsp::fraction_bits));
+  resample_({{planes[0], planes[1]},
+             resampled_.planes(),
+             {},
+             step_,
+             0,
+             &table,
+             static_cast<std::uint32_t>(position),
+             frames});
+  if (limiter_) limiter_->process(resampled_.block(frames));
+  resampled_frames_ = frames;
+  ahead_ += frames;
+  return true;
 }
 
 void OutputStage::interleave(Planes planes, int frames, float* out) const noexcept {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include <mixtide/renderer.hpp>
 
 #include "core/src/render/stereo_buffer.hpp"
+#include "dsp/dynamics/limiter.hpp"
 #include "dsp/voice/voice_kernels.hpp"
 
 namespace mixtide::detail {
@@ -12,7 +14,8 @@ namespace mixtide::detail {
 /// Hands out whole quanta in pieces of any length, at the device's rate and channel count.
 class OutputStage {
  public:
-  explicit OutputStage(int mixer_rate) : mixer_rate_(mixer_rate), rate_(mixer_rate) {}
+  /// Resampling brings out the peaks between samples, so a `limited` mix is limited again after it.
+  OutputStage(int mixer_rate, bool limited) : mixer_rate_(mixer_rate), limited_(limited), rate_(mixer_rate) {}
 
   /// What is buffered is kept.
   void set_format(const OutputFormat& format) noexcept;
@@ -26,22 +29,30 @@ class OutputStage {
 
  private:
   static constexpr int history = dsp::SincTables::max_taps / 2;
-  // At the lowest device rate, one vector of output reads this far ahead.
-  static constexpr int look_ahead = 48 * dsp::max_lanes + history + 2;
+  // At the lowest device rate, the limiter and one vector of output read no further ahead than this.
+  static constexpr int look_ahead = 3 * 48 * dsp::max_lanes + history + 2;
 
+  /// Frames at the end of `resampled_` that have not been handed out. Below 0 while the limiter fills.
+  int ready() const noexcept { return ahead_ - (limiter_ ? limiter_->latency() : 0); }
+  /// Makes about `wanted` frames ready. False if too little is buffered.
+  bool resample(int wanted) noexcept;
   void interleave(Planes planes, int frames, float* out) const noexcept;
 
   const dsp::Kernel resample_ = dsp::voice_kernels()[static_cast<int>(dsp::Interpolation::sinc)][1].copy;
   const dsp::SincTables& tables_ = dsp::SincTables::get();
   int mixer_rate_;
+  bool limited_;
   int rate_;
   int channels_ = 2;
   dsp::Step step_ = dsp::unit_step;
   std::uint32_t fraction_ = 0;
-  int read_ = history;
+  int read_ = history;  // With `fraction_`, the place of the next frame to be handed out.
   int filled_ = history;
   StereoBuffer<history + look_ahead + 4 * dsp::max_quantum> buffer_;
   StereoBuffer<> resampled_;
+  int resampled_frames_ = 0;
+  int ahead_ = 0;  // Frames that have been resampled and not handed out.
+  std::optional<dsp::Limiter> limiter_;
 };
 
 }  // namespace mixtide::detail

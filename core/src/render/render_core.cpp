@@ -9,7 +9,7 @@ RenderCore::RenderCore(Link& link, const MixerOptions& options)
       voices_(context_, options),
       buses_(context_, voices_, options.limiter),
       commands_(context_, voices_, buses_),
-      output_(options.rate) {}
+      output_(options.rate, options.limiter) {}
 
 void RenderCore::render(std::span<float> samples) noexcept {
   const dsp::FlushToZero flush_to_zero;

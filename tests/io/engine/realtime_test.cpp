@@ -71,7 +71,7 @@ TEST(Allocations, NoneInRenderWhateverTheGameDoes) {
       loudest = std::max(loudest, peak(out));
     }
     EXPECT_GT(loudest, 0.01);
-    EXPECT_LE(loudest, seed == 1 ? 2 : 0.8913) << "seed " << seed;
+    EXPECT_LE(loudest, 0.8913) << "seed " << seed;
   }
 }
 
