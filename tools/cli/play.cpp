@@ -169,7 +169,6 @@ Status run(const Play& play) {
     if (playing) warn(warning);
   };
   if (auto ready = watch_and_capture(play, *programme); !ready) return fail(ready.error());
-  const CaptureFile capture(play.capture);
   Status status = Status::done;
   {
     auto engine = Engine::open(std::move(options));
@@ -180,7 +179,7 @@ Status run(const Play& play) {
     playing = engine->device_status().state == DeviceState::running;
     if (playing) status = Playback(*engine, play).run(std::move(programme->scene));
   }
-  if (playing) return capture.confirm() ? status : Status::failed;
+  if (playing) return confirm_capture(play.capture) ? status : Status::failed;
   if (play.without_device) return play.without_device();
   return fail(
       Error(ErrorCode::device, "no sound device could be opened; `mixtide render` writes a scene to a file"));

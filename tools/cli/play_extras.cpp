@@ -1,6 +1,7 @@
 #include "tools/cli/play_extras.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include <mixtide/audio_reader.hpp>
 #include <mixtide/device.hpp>
@@ -38,19 +39,14 @@ Result<> watch_and_capture(const Play& play, Programme& programme) {
              : Result<>();
 }
 
-CaptureFile::CaptureFile(fs::path path) : path_(std::move(path)) {}
-
-fs::file_time_type CaptureFile::stamp() const {
+bool confirm_capture(const fs::path& path) {
+  if (path.empty()) return true;
   std::error_code missing;
-  return fs::last_write_time(path_, missing);
-}
-
-bool CaptureFile::confirm() const {
-  if (path_.empty()) return true;
-  std::error_code missing;
-  const bool written = stamp() != before_ || fs::is_other(path_, missing);
-  say(written ? "captured the run in " + path_.string()
-              : path_.string() + ": the capture could not be written");
+  // Only a finished capture ends in a new line.
+  const bool written =
+      fs::is_other(path, missing) || std::ifstream(path).seekg(-1, std::ios::end).get() == '\n';
+  say(written ? "captured the run in " + path.string()
+              : path.string() + ": the capture could not be written to its end");
   return written;
 }
 

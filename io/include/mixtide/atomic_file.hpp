@@ -11,6 +11,9 @@
 #include <mixtide/result.hpp>
 
 namespace mixtide {
+namespace detail {
+class SceneFile;
+}  // namespace detail
 
 /// A file that appears under its name only when complete. Until commit() succeeds, an earlier file of that
 /// name stays as it was. A replaced file keeps its permissions, and a symbolic link keeps pointing at the new
@@ -37,6 +40,10 @@ class MIXTIDE_API AtomicFile {
   [[nodiscard]] Result<> commit();
 
  private:
+  friend class detail::SceneFile;
+  /// Gives the file its name now, and leaves it open for more.
+  Result<> publish();
+
   class State;
   explicit AtomicFile(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;

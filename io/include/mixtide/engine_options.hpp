@@ -38,7 +38,7 @@ struct EngineOptions {
   FileReader file_reader{};                  ///< Opens sound and mix files in place of open_file().
   bool thread_safe = false;                  ///< Lets several game threads call at once.
   bool watch = false;                        ///< Applies `mix` again, from update(), whenever it is saved.
-  std::filesystem::path capture{};           ///< Records the run as a scene, complete when the engine closes.
+  std::filesystem::path capture{};           ///< Records the run as a scene, which survives a crash.
   std::function<void(std::string_view)> log{};   ///< Takes warnings, from update().
   std::function<void(const Event&)> on_event{};  ///< Takes every event, from update().
 };

@@ -1,6 +1,7 @@
 #include "io/src/capture/capture.hpp"
 
 #include <algorithm>
+#include <system_error>
 #include <utility>
 
 #include "io/src/scene/read_scene.hpp"
@@ -13,6 +14,7 @@ constexpr std::chrono::milliseconds poll_interval{50};
 // How many changes may wait before a patient game does, and before any other gives the capture up.
 constexpr std::size_t patient_backlog = 4096;
 constexpr std::size_t longest_backlog = 1U << 18U;
+constexpr const char* too_slow = "the capture ends here, because its file could not be written fast enough";
 
 template <class Item>
 void move_onto(std::vector<Item>& from, std::vector<Item>& to) {
@@ -23,16 +25,26 @@ void move_onto(std::vector<Item>& from, std::vector<Item>& to) {
 }  // namespace
 
 Result<std::unique_ptr<Capture>> Capture::open(const std::filesystem::path& file, const MixerOptions& options,
-                                               bool patient) {
+                                               bool patient, Scheduler& scheduler) try {
   auto created = AtomicFile::create(file);
   if (!created) return created.error();
-  return std::make_unique<Capture>(*std::move(created), scene::folder_of(file, {}), options, patient);
+  auto capture =
+      std::make_unique<Capture>(*std::move(created), scene::folder_of(file, {}), options, patient, scheduler);
+  if (auto started = capture->writer_.start(); !started) return started.error();
+  capture->worker_->wake();
+  return capture;
+} catch (const std::system_error& refused) {
+  return Error(ErrorCode::limit, std::string("cannot start a thread for the capture: ") + refused.what());
 }
 
-Capture::Capture(AtomicFile file, std::filesystem::path folder, const MixerOptions& options, bool patient)
-    : patient_(patient),
-      writer_(std::move(file), std::move(folder), options),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+Capture::Capture(AtomicFile file, std::filesystem::path folder, const MixerOptions& options, bool patient,
+                 Scheduler& scheduler)
+    : patient_(patient), rate_(options.rate), writer_(std::move(file), std::move(folder), options) {
+  worker_.emplace(scheduler, "mixtide-capture", [this] {
+    write();
+    return poll_interval;
+  });
+}
 
 void Capture::follow(Mixer& mixer) {
   const auto note_end = [this](const Event& event) {
@@ -42,6 +54,7 @@ void Capture::follow(Mixer& mixer) {
 }
 
 void Capture::gather(Mixer& mixer, ClipCache& cache) {
+  gathered_.frame = mixer.now();
   for (Change& change : take_changes(mixer)) {
     if (std::string* file = sound_played(change)) {
       const ClipCache::Entry* entry = file->empty() ? nullptr : &cache.entry(*file);
@@ -61,24 +74,26 @@ void Capture::gather(Mixer& mixer, ClipCache& cache) {
 }
 
 void Capture::add(Change change) {
-  if (!abandoned_) gathered_.changes.push_back(std::move(change));
+  if (!gathered_.abandoned) gathered_.changes.push_back(std::move(change));
 }
 
 void Capture::send() {
   std::unique_lock lock(mutex_);
-  if (patient_ && waiting_.size() >= patient_backlog) {
-    wake_.notify_all();
-    wake_.wait(lock, [&] { return waiting_.size() < patient_backlog; });
-  }
   if (waiting_.size() > longest_backlog && !gathered_.changes.empty()) {
-    abandoned_ = gathered_.changes.front().frame;
-    warning_ = "the capture ends here, because its file could not be written fast enough";
-    gathered_.changes = {{.frame = *abandoned_, .gap = *warning_}};
+    waiting_.abandoned = gathered_.abandoned = gathered_.changes.front().frame;
+    gathered_.changes.clear();
+    warning_ = too_slow;
   }
   move_onto(gathered_.changes, waiting_.changes);
   move_onto(gathered_.ended, waiting_.ended);
-  if (abandoned_) ended_.clear();
+  waiting_.frame = gathered_.frame;
+  if (gathered_.abandoned) ended_.clear();
   gathered_.ended.swap(ended_);
+  // Offline, the clock can run far ahead of the worker.
+  if (!patient_ || (waiting_.size() < patient_backlog && waiting_.frame - waited_at_ < rate_ / 2)) return;
+  waited_at_ = waiting_.frame;
+  lock.unlock();
+  write();
 }
 
 std::optional<std::string> Capture::take_warning() {
@@ -86,36 +101,33 @@ std::optional<std::string> Capture::take_warning() {
   return std::exchange(warning_, {});
 }
 
-Result<> Capture::write(Batch& batch) {
-  for (Change& change : batch.changes) writer_.add(std::move(change));
-  for (const VoiceId voice : batch.ended) writer_.forget(voice);
-  return writer_.flush();
-}
-
-void Capture::run(const std::stop_token& stop) {
-  bool failed = false;
-  for (Batch batch; !stop.stop_requested(); batch.changes.clear(), batch.ended.clear()) {
-    {
-      std::unique_lock lock(mutex_);
-      wake_.wait_for(lock, stop, poll_interval, [&] { return waiting_.size() >= patient_backlog; });
-      std::swap(batch, waiting_);
-    }
-    wake_.notify_all();
-    if (failed) continue;
-    if (const Result<> written = write(batch); !written) {
-      failed = true;
-      const std::scoped_lock lock(mutex_);
-      warning_ = "the capture is lost: " + written.error().message();
-    }
+void Capture::write() {
+  const std::scoped_lock writing(writing_);
+  batch_.changes.clear();
+  batch_.ended.clear();
+  {
+    const std::scoped_lock lock(mutex_);
+    if (waiting_.size() == 0 && waiting_.frame == batch_.frame && !waiting_.abandoned) return;
+    std::swap(batch_, waiting_);
+    waiting_.frame = batch_.frame;
+    waiting_.abandoned.reset();
   }
+  if (!written_) return;
+  for (Change& change : batch_.changes) writer_.add(std::move(change));
+  for (const VoiceId voice : batch_.ended) writer_.forget(voice);
+  if (batch_.abandoned) writer_.cut(*batch_.abandoned, too_slow);
+  written_ = writer_.flush(batch_.frame);
+  if (written_) return;
+  const std::scoped_lock lock(mutex_);
+  warning_ = "the capture ends here: " + written_.error().message();
 }
 
 Result<> Capture::finish(Frames frame) {
+  worker_.reset();
+  gathered_.frame = frame;
   send();
-  thread_.request_stop();
-  thread_.join();
-  if (auto written = write(waiting_); !written) return written;
-  return writer_.finish(abandoned_.value_or(frame));
+  write();
+  return written_ ? writer_.finish() : written_;
 }
 
 }  // namespace mixtide::detail

@@ -1,24 +1,23 @@
 #pragma once
 
-#include <atomic>
-#include <condition_variable>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "io/src/capture/scene_writer.hpp"
 #include "io/src/engine/clip_cache.hpp"
+#include "io/src/platform/worker.hpp"
 
 namespace mixtide::detail {
 
-/// Carries changes from the game thread to a SceneWriter on a thread of its own. Dropping it without finish()
-/// leaves an earlier file of that name as it was.
+/// Carries changes from the game thread to a SceneWriter on a worker.
 class Capture {
  public:
-  /// Fails if the file cannot be made. With `patient`, the game waits for a slow disk, as it may offline.
+  /// Replaces an earlier file of that name, unless it fails. With `patient`, the game waits for the disk, as
+  /// it may offline.
   static Result<std::unique_ptr<Capture>> open(const std::filesystem::path& file, const MixerOptions& options,
-                                               bool patient);
-  Capture(AtomicFile file, std::filesystem::path folder, const MixerOptions& options, bool patient);
+                                               bool patient, Scheduler& scheduler);
+  Capture(AtomicFile file, std::filesystem::path folder, const MixerOptions& options, bool patient,
+          Scheduler& scheduler);
 
   /// Makes each of the mixer's updates pass on what has been gathered.
   void follow(Mixer& mixer);
@@ -26,31 +25,36 @@ class Capture {
   void gather(Mixer& mixer, ClipCache& cache);
   /// What has gone wrong, once.
   std::optional<std::string> take_warning();
-  /// Writes the rest, and gives the file its name. The scene ends on `frame`, or where the disk fell behind.
+  /// Writes the rest. The scene ends on `frame`, or where the disk fell behind.
   Result<> finish(Frames frame);
 
  private:
   struct Batch {
     std::vector<Change> changes;
     std::vector<VoiceId> ended;
+    Frames frame = 0;  ///< No change is missing before it.
+    std::optional<Frames> abandoned;
     std::size_t size() const { return changes.size() + ended.size(); }
   };
   void add(Change change);
   void send();
-  void run(const std::stop_token& stop);
-  Result<> write(Batch& batch);
+  /// Any thread: writes what waits.
+  void write();
 
   const bool patient_;
+  const int rate_;
   Batch gathered_;              // The game thread's own, as are the next two.
   std::vector<VoiceId> ended_;  // Their last changes may still come with the next update.
-  std::optional<Frames> abandoned_;
-  SceneWriter writer_;  // The writing thread's own.
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
+  Frames waited_at_ = 0;
+  std::mutex writing_;  // For the next three. Taken before `mutex_`.
+  SceneWriter writer_;
+  Batch batch_;
+  Result<> written_;
+  std::mutex mutex_;  // For the next two.
   Batch waiting_;
   std::optional<std::string> warning_;
   Subscription subscription_;
-  std::jthread thread_;
+  std::optional<Worker> worker_;
 };
 
 }  // namespace mixtide::detail

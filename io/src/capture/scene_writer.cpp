@@ -15,8 +15,10 @@
 namespace mixtide::detail {
 namespace {
 
-constexpr std::size_t most_gaps = 100;
-// Leaves room for what follows the events.
+// Leaves room in the head for the settings, and for the gaps that say what is missing.
+constexpr std::size_t gap_bytes = SceneFile::head_bytes - 1024;
+constexpr std::size_t most_paths = 1024;
+// Leaves room for one more event.
 constexpr std::size_t most_bytes = limits::scene_bytes - (8U << 20U);
 
 /// The members of a one-line JSON object.
@@ -42,24 +44,35 @@ std::string* sound_played(Change& change) {
 }
 
 SceneWriter::SceneWriter(AtomicFile file, std::filesystem::path folder, const MixerOptions& options)
-    : file_(std::move(file)), folder_(std::move(folder)), rate_(options.rate) {
+    : file_(std::move(file)),
+      folder_(std::move(folder)),
+      rate_(options.rate),
+      settings_(members(to_json(replay_settings(options)))) {}
+
+std::string SceneWriter::head(Frames end) const {
+  return fmt::format(
+      "// A captured run. `mixtide render` plays it again, bit for bit.\n{{\n  \"version\": 1, {},\n{}"
+      "  \"duration\": {},",
+      settings_, gaps_.empty() ? "" : "  \"gaps\": [" + gaps_ + "\n  ],\n", time_of(end).count());
+}
+
+Result<> SceneWriter::start() {
   // The listener's first event changes nothing. It keeps a replay from warning that there is none.
-  text_ = fmt::format(
-      "// A captured run. `mixtide render` plays it again, bit for bit.\n{{\n  \"version\": 1, {},\n"
-      "  \"events\": [\n    {}",
-      members(to_json(replay_settings(options))),
-      *to_json(SceneEvent{.what = action::Listen{.position = Position{}}}));
+  return file_.start(head(0), *to_json(SceneEvent{.what = action::Listen{.position = Position{}}}));
+}
+
+void SceneWriter::cut(Frames frame, std::string_view cause) {
+  if (cut_) return;
+  cut_ = frame_ = frame;
+  list_gap(cause);
 }
 
 void SceneWriter::add(Change change) {
+  if (bytes_ > most_bytes || time_of(change.frame) >= limits::scene_time)
+    cut(change.frame, "the capture ends here, at a scene's limit of 256 MiB or 7 days");
   if (cut_) return;
   frame_ = change.frame;
-  if (file_.size() + text_.size() > most_bytes || time_of(frame_) >= limits::scene_time) {
-    cut_ = frame_;
-    gaps_.emplace("the capture ends here, at a scene's limit of 256 MiB or 7 days", frame_);
-    return;
-  }
-  if (!change.what) return note_gap(std::move(change.gap));
+  if (!change.what) return note_gap(change.gap);
   if (left_out_.contains(change.voice)) return;
   std::string* sound = sound_played(change);
   const bool has_file = sound != nullptr && !sound->empty();
@@ -77,18 +90,28 @@ void SceneWriter::add(Change change) {
   }
 }
 
-void SceneWriter::note_gap(std::string cause) {
-  if (gaps_.size() < most_gaps) gaps_.emplace(std::move(cause), frame_);
+void SceneWriter::note_gap(std::string_view cause) {
+  const std::string quoted = scene::json_string(cause);
+  if (gaps_.find(quoted) != std::string::npos) return;
+  list_gap(gaps_.size() + quoted.size() <= gap_bytes ? cause : "there were further causes, too many to list");
+}
+
+void SceneWriter::list_gap(std::string_view cause) {
+  const std::string quoted = scene::json_string(cause);
+  if (gaps_.find(quoted) != std::string::npos) return;
+  gaps_ += fmt::format("{}\n    {{\"at\": {}, \"cause\": {}}}", gaps_.empty() ? "" : ",",
+                       time_of(frame_).count(), quoted);
 }
 
 bool SceneWriter::event(Action action) {
   const auto text = to_json(SceneEvent{time_of(frame_), std::move(action)});
-  if (text) text_ += ",\n    " + *text;
+  if (text) bytes_ += events_.emplace_back(*text).size() + 10;  // With what separates them.
   if (!text) note_gap("an event was left out: " + text.error().message());
   return static_cast<bool>(text);
 }
 
 const std::string& SceneWriter::relative(const std::string& file) {
+  if (paths_.size() > most_paths) paths_.clear();
   const auto [entry, added] = paths_.try_emplace(file);
   if (added) {
     const std::filesystem::path real = scene::folder_of(file, {}) / std::filesystem::path(file).filename();
@@ -101,24 +124,10 @@ Seconds SceneWriter::time_of(Frames frame) const {
   return std::min(scene::time_at(frame, rate_), limits::scene_time);
 }
 
-Result<> SceneWriter::flush() {
-  Result<> written = text_.empty() ? Result<>{} : file_.write(text_);
-  text_.clear();
-  return written;
-}
-
-Result<> SceneWriter::finish(Frames frame) {
-  text_ += "\n  ],\n";
-  std::multimap<Frames, std::string_view> in_order;
-  for (const auto& [cause, at] : gaps_) in_order.emplace(at, cause);
-  for (const char* before = "  \"gaps\": ["; const auto& [at, cause] : in_order) {
-    text_ += fmt::format("{}\n    {{\"at\": {}, \"cause\": {}}}", std::exchange(before, ","),
-                         time_of(at).count(), scene::json_string(cause));
-  }
-  if (!gaps_.empty()) text_ += "\n  ],\n";
-  text_ += fmt::format("  \"duration\": {}\n}}\n", time_of(cut_.value_or(frame)).count());
-  if (auto written = flush(); !written) return written;
-  return file_.commit();
+Result<> SceneWriter::flush(Frames frame) {
+  // The events go first, so that the file never claims more time than it holds.
+  if (auto appended = file_.append(std::exchange(events_, {})); !appended) return appended;
+  return file_.set_head(head(cut_.value_or(frame)));
 }
 
 }  // namespace mixtide::detail

@@ -12,17 +12,14 @@
 namespace mixtide {
 namespace {
 
-/// Nothing, if there is to be no capture.
-Result<std::unique_ptr<detail::Capture>> open_capture(const EngineOptions& options, const Scene& scene,
-                                                      const MixerOptions& settings) {
-  if (options.capture.empty()) return std::unique_ptr<detail::Capture>();
+Result<> check_capture(const EngineOptions& options, const Scene& scene) {
   for (const std::filesystem::path& file : scene.files) {
     std::error_code missing;
     if (!std::filesystem::equivalent(file, options.capture, missing)) continue;
     return Error(ErrorCode::invalid_argument,
                  options.capture.string() + ": the capture would replace the mix");
   }
-  return detail::Capture::open(options.capture, settings, options.output == Output::offline);
+  return {};
 }
 
 Error no_device() {
@@ -69,18 +66,15 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
   MixerOptions settings = mixer_options(options);
   const int rate = settings.rate;
   std::unique_ptr<EngineServices> owned;
-  std::unique_ptr<Capture> capture;
+  if (auto checked = check_capture(options, scene); !checked) return checked.error();
   try {
-    auto opened = open_capture(options, scene, settings);
-    if (!opened) return opened.error();
-    capture = *std::move(opened);
     owned = std::make_unique<EngineServices>(options, rate, scheduler);
   } catch (const std::system_error& refused) {
     return Error(ErrorCode::limit, std::string("cannot start a worker thread: ") + refused.what());
   }
   EngineServices& services = *owned;
-  auto mixer =
-      create_mixer(std::move(settings), {&services, options.output == Output::offline, capture != nullptr});
+  auto mixer = create_mixer(std::move(settings),
+                            {&services, options.output == Output::offline, !options.capture.empty()});
   if (!mixer) return mixer.error();
   Engine engine(*std::move(mixer), std::move(owned));
   if (auto applied = engine.apply(scene.mix, Seconds{0}); !applied) return applied.error();
@@ -95,8 +89,12 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
   } else if (auto set = engine.renderer().set_output({rate, options.channels}); !set) {
     return set.error();
   }
+  if (options.capture.empty()) return engine;
   // Last, so that an engine that fails to open replaces no earlier capture.
-  if (capture) services.record(std::move(capture));
+  auto capture =
+      Capture::open(options.capture, engine.options(), options.output == Output::offline, scheduler);
+  if (!capture) return capture.error();
+  services.record(*std::move(capture));
   return engine;
 }
 

@@ -36,7 +36,7 @@ EngineServices::~EngineServices() {
   device.reset();
   if (!capture_) return;
   capture_->gather(*engine, cache);
-  // No one is left to tell of a failure, which leaves an earlier file as it was.
+  // No one is left to tell of a failure, which leaves what was written before it.
   static_cast<void>(capture_->finish(engine->now()));
 }
 

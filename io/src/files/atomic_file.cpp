@@ -72,15 +72,21 @@ class AtomicFile::State {
 
   std::uint64_t size() const { return size_; }
 
+  Result<> publish() {
+    if (failure_) return *failure_;
+    if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) return fail(errno);
+    temporary_.clear();
+    return {};
+  }
+
   Result<> commit() {
     if (failure_) return *failure_;
     if (spooled_) {
       if (Result<> sent = send_spool(); !sent) return sent;
-    } else if (!temporary_.empty()) {
+    } else {
       // Some file systems report a full disk only here. EINVAL is one that has no way to flush.
       if (uninterrupted([&] { return ::fsync(*file_); }) != 0 && errno != EINVAL) return fail(errno);
-      if (::rename(temporary_.c_str(), target_.c_str()) != 0) return fail(errno);
-      temporary_.clear();
+      if (Result<> named = publish(); !named) return named;
     }
     fail("it has already been committed");
     return {};
@@ -179,6 +185,10 @@ Result<> AtomicFile::write_at(std::uint64_t offset, std::span<const std::byte> b
 
 std::uint64_t AtomicFile::size() const {
   return state_->size();
+}
+
+Result<> AtomicFile::publish() {
+  return state_->publish();
 }
 
 Result<> AtomicFile::commit() {

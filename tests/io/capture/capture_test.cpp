@@ -1,5 +1,9 @@
 // The capture's file: when it appears, what it holds, and what it costs.
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <set>
 
 #include "tests/support/allocations.hpp"
 #include "tests/support/scene_folder.hpp"
@@ -38,7 +42,7 @@ class Capture : public testing::Test {
   Samples live;
 };
 
-TEST_F(Capture, AppearsAtClosingWithoutAnUpdateOrACallback) {
+TEST_F(Capture, IsCompletedAtClosingWithoutAnUpdateOrACallback) {
   folder.write("run.json", "earlier");
   int callbacks = 0;
   {
@@ -48,7 +52,6 @@ TEST_F(Capture, AppearsAtClosingWithoutAnUpdateOrACallback) {
     Engine engine = std::move(opened);
     engine.play("ramp.wav", {.offset = 0.99s, .start = 300, .on_end = [&] { ++callbacks; }});
     run(engine);
-    EXPECT_EQ(read_bytes(file), "earlier");
   }
   EXPECT_EQ(callbacks, 0);
   EXPECT_THAT(folder.files(), ElementsAre("dc.wav", "ramp.wav", "run.json", "tone.wav"));
@@ -70,6 +73,92 @@ TEST_F(Capture, AFailedOpenLosesNothing) {
   given.mix = "run.json";
   EXPECT_THAT(failure(Engine::open(given)), HasSubstr("would replace the mix"));
   EXPECT_EQ(read_bytes(file), "{}");
+}
+
+using CaptureDeathTest = Capture;
+
+TEST_F(CaptureDeathTest, SurvivesAKillAFaultAndExit) {
+  const auto game = [&](Engine& engine) {
+    for (int step = 0; step < 30; ++step) {
+      engine.play("tone.wav", {.volume = 0.01f * static_cast<float>(step)});
+      run(engine, 4864);
+      engine.update();
+    }
+  };
+  {
+    Engine engine = must(Engine::open(options()));
+    game(engine);
+  }
+  const auto crash = [&](int signal) {
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    Engine engine = must(Engine::open(options()));
+    game(engine);
+    if (signal == 0) std::exit(1);
+    std::raise(signal);
+  };
+  for (const int signal : {SIGKILL, SIGSEGV, 0}) {
+    folder.write("run.json", "earlier");
+    EXPECT_DEATH(crash(signal), "");
+    EXPECT_THAT(folder.files(), ElementsAre("dc.wav", "ramp.wav", "run.json", "tone.wav"));
+    EXPECT_GT(replay().frames, 30 * 4864 - 48000);
+    EXPECT_EQ(replayed(), slice(live, 0, replayed().size()));
+    std::filesystem::remove(folder / "again.wav");
+  }
+}
+
+TEST_F(Capture, KeepsUpWithALiveRunAndItsGaps) {
+  EngineOptions given = options();
+  given.output = Output::host;
+  Engine engine = must(Engine::open(given));
+  engine.play(must(Clip::from_samples(Samples(64))));
+  run(engine);
+  engine.update();
+  EXPECT_TRUE(eventually([&] {
+    const auto scene = read_scene(file);
+    return scene && scene->duration == Seconds(1280 / 48000.0);
+  }));
+  EXPECT_THAT(replay().warnings, ElementsAre(HasSubstr("a sound with no file")));
+}
+
+// A limit on the size of files cuts a write short on any chosen byte, as a kill or a full disk would.
+TEST_F(CaptureDeathTest, RendersWhereverAWriteIsCutShort) {
+  folder.add("音.wav", Samples(64, 0.25f));
+  const auto record = [&](rlim_t more) {
+    Engine engine = must(Engine::open(options()));
+    const auto step = [&] {
+      engine.play("音.wav");
+      engine.play("音.wav");
+      run(engine, 24064);
+      engine.update();
+    };
+    step();
+    const rlimit limit{std::filesystem::file_size(file) + more, RLIM_INFINITY};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    step();
+    std::raise(SIGKILL);
+  };
+  std::set<std::size_t> counts;
+  for (rlim_t more = 0; more < 400; more += more < 50 ? 2 : 37) {
+    EXPECT_EXIT(record(more), testing::KilledBySignal(SIGKILL), "");
+    const RenderReport report = must(render_scene(must(read_scene(file))));
+    EXPECT_EQ(report.frames, 12032 * std::ssize(report.voices)) << more;
+    counts.insert(report.voices.size());
+  }
+  EXPECT_THAT(counts, ElementsAre(2, 4));
+}
+
+TEST_F(Capture, SaysSoWhenItHasTooManyGapsToList) {
+  {
+    Engine engine = must(Engine::open(options()));
+    for (int i = 0; i < 100; ++i) {
+      engine.add_clip(std::to_string(i), must(Clip::from_samples(Samples(64))));
+      engine.play(std::to_string(i));
+      run(engine, 128);
+    }
+  }
+  EXPECT_THAT(replay().warnings, testing::Contains(HasSubstr("too many to list")));
 }
 
 TEST_F(Capture, PathsAreRelativeSoThatTheFolderCanMove) {

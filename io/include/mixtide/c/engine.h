@@ -57,7 +57,7 @@ typedef struct mixtide_engine_options {
   int32_t watch;           ///< Applies `mix` again, from mixtide_update(), whenever it is saved; off.
   int32_t event_capacity;  ///< Events kept for polling; 4 for each voice, and at least 4096.
   const char* root;        ///< The folder that relative sound and mix names start from; the working one.
-  const char* capture;     ///< Records the run as a scene, complete when the engine closes; none.
+  const char* capture;     ///< Records the run as a scene, which survives a crash; none.
   const mixtide_file_reader* file_reader;        ///< Opens sound and mix files in place of the disk; none.
   void (*log)(void* user, const char* message);  ///< Takes warnings, from mixtide_update().
   void* user;                                    ///< Passed to `log`.
