@@ -21,6 +21,7 @@ struct Access {
   static Mixer mixer(std::unique_ptr<MixerParts>&& parts) noexcept;
   static MixerParts& parts(const Mixer& mixer) noexcept { return *mixer.parts_; }
   static Renderer renderer(RenderCore& core) noexcept { return Renderer(core); }
+  static RenderCore& core(Renderer& renderer) noexcept { return *renderer.core_; }
   static Control& control(const Mixer& mixer) noexcept { return *mixer.control_; }
   static std::shared_ptr<ClipData>& data(Clip& clip) noexcept { return clip.data_; }
   static const std::shared_ptr<ClipData>& data(const Clip& clip) noexcept { return clip.data_; }

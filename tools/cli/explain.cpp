@@ -84,10 +84,12 @@ void print_moments(std::span<const std::pair<const char*, const Moment*>> moment
     for (const auto& [title, moment] : moments) line += fmt::format("{:>24}", cell(title, *moment));
     print(line);
   };
-  const auto both_ways = [](double gain) { return fmt::format("{:.3f} {:>9}", gain, decibels(gain)); };
+  const auto both_ways = [](double gain) {
+    return std::isinf(gain) ? "all that is heard" : fmt::format("{:.3f} {:>9}", gain, decibels(gain));
+  };
   print("");
   row("gain", [&](const char* title, const Moment& moment) {
-    return fmt::format("{}, {}", title, clock_time(Seconds(static_cast<double>(moment.frame) / rate)));
+    return fmt::format("{}, {}", title, clock_time(Seconds(static_cast<double>(moment.from) / rate)));
   });
   for (std::size_t i = 0; i < stages.size(); ++i) {
     row(stages[i].name, [&](const char*, const Moment& moment) { return both_ways(moment.stages[i].gain); });
@@ -110,9 +112,6 @@ void print_gains(const Story& story, int rate) {
     print_moments({moments, 1}, rate);
     if (varies) print_moments({moments + 1, 1}, rate);
   }
-  std::string notes;
-  for (const std::string& note : story.notes) notes += (notes.empty() ? "  not counted: " : ", ") + note;
-  if (!notes.empty()) print(notes);
 }
 
 void tell(const SceneVoice& voice, const Story* story, const RenderReport& report) {

@@ -19,6 +19,7 @@ struct Insert {
   /// Makes the processor head for `values`. Null for a custom effect.
   void (*tune)(Insert& insert, int frames) noexcept = nullptr;
   Effect values;
+  int ramp = 0;       ///< The frames that it was last tuned over.
   bool used = false;  ///< It has been in a chain.
 };
 

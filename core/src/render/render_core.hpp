@@ -23,6 +23,7 @@ class RenderCore final : public RendererPort {
   int latency() const noexcept { return buses_.latency(); }
 
  private:
+  friend class Probe;
   void render_quantum() noexcept;
 
   RenderContext context_;

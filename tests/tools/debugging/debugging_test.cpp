@@ -1,8 +1,11 @@
 // `explain`, `render --plot`, `play --watch` and `play --capture`, run as a user would.
 #include <fmt/core.h>
 
+#include <cmath>
 #include <csignal>
+#include <sstream>
 
+#include "tests/dsp/stereo.hpp"
 #include "tests/tools/cli/command_folder.hpp"
 
 namespace mixtide::test {
@@ -82,8 +85,54 @@ TEST_F(Debugging, ExplainsTotalIsTheGainThatIsHeard) {
   EXPECT_THAT(
       out, AllOf(ContainsRegex("distance +0.400"), HasSubstr("deep: compressor"), HasSubstr("master: mute")));
   const std::string total = out.substr(out.find("  total"));
-  const double quietest = std::stod(total.substr(total.find("dB") + 2));
-  EXPECT_NEAR(quietest, heard.back() / 0.5, 0.002);
+  EXPECT_NEAR(std::stod(total.substr(7)), heard.back() / 0.5, 0.002);
+}
+
+TEST_F(Debugging, ExplainMeasuresAVoiceAmongOthers) {
+  folder.add("low.wav", sine(100, 0.9, 48000));
+  write_wav(folder / "mono.wav", sine(1000, 0.5, 48000), 48000, 1);
+  ErrorBound error("total_db", 0.5);
+  // The voice's options, and the buses.
+  const std::pair<const char*, const char*> cases[] = {
+      {R"("sound": "tone.wav")", R"({"name": "sfx", "effects": [{"type": "compressor"}]})"},
+      {R"("sound": "tone.wav")",
+       R"({"name": "sfx", "effects": [{"type": "filter", "frequency": 100}, {"type": "filter", "frequency": 150}]})"},
+      {R"("sound": "tone.wav", "lowpass": 200, "gainDb": 3)", ""},
+      {R"("sound": "mono.wav")", R"({"name": "sfx", "sends": [{"to": "ui", "gain": 4}]})"},
+      {R"("sound": "tone.wav")", R"({"name": "sfx", "sends": [{"to": "ui", "gain": 0.5}]},
+         {"name": "ui", "effects": [{"type": "filter", "filter": "allpass", "frequency": 1000}]})"},
+      {R"("sound": "tone.wav", "bus": "deep")",
+       R"({"name": "deep", "parent": "music", "sends": [{"to": "ui"}]},
+         {"name": "music", "muted": true}, {"name": "ui", "effects": [{"type": "reverb", "seconds": 0.1}]})"}};
+  for (const auto& [voice, buses] : cases) {
+    const Samples heard = folder.hear(fmt::format(R"({{"duration": 0.8, "buses": [{}], "events": [
+      {{"do": "play", "sound": "low.wav"}}, {{"do": "play", "id": "a", {}}}]}})",
+                                                  buses, voice));
+    const std::string out = explain("--id", "a").out;
+    std::istringstream totals(out.substr(out.find("  total") + 7));
+    for (const std::string column : {"loudest, 0:", "quietest, 0:"}) {
+      if (column[0] == 'q' && out.find(column) == out.npos) continue;
+      const double from = std::stod(out.substr(out.find(column) + column.size()));
+      const auto level = [&](int side) {
+        return fit_tone(between(heard, from, from + 0.1, side), 1000).amplitude;
+      };
+      std::string gain, db, unit;
+      totals >> gain >> db >> unit;
+      EXPECT_TRUE(error.holds(std::stod(db) - to_db(std::hypot(level(0), level(1)) / std::sqrt(0.5)))) << out;
+    }
+  }
+}
+
+TEST_F(Debugging, ExplainMeasuresAVoiceThatJoinsASweep) {
+  const Samples heard = folder.hear(R"({"duration": 0.75,
+    "buses": [{"name": "sfx", "effects": [{"type": "gain"}]}],
+    "events": [{"do": "play", "sound": "dc.wav", "volume": 0.001},
+               {"at": 0.1, "do": "bus", "name": "sfx", "effects": [{"type": "gain", "gainDb": -40}], "over": 0.8},
+               {"at": 0.5, "do": "play", "sound": "tone.wav", "id": "a"}]})");
+  const std::string out = explain("--id", "a").out;
+  EXPECT_THAT(out, HasSubstr("loudest, 0:00.60"));
+  EXPECT_NEAR(std::stod(out.substr(out.find("  total") + 7)),
+              rms(between(heard, 0.6, 0.7)) / std::sqrt(0.125), 0.01);
 }
 
 TEST_F(Debugging, ExplainNamesWhatTheTablesHold) {

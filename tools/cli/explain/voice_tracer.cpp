@@ -6,12 +6,12 @@
 #include <cmath>
 
 #include "core/src/internal/mixer_hooks.hpp"
-#include "core/src/params/effect_params.hpp"
 
 namespace mixtide::cli {
 namespace {
 
 constexpr std::size_t most_spells = 12;
+constexpr double moment_seconds = 0.1;
 constexpr double noticeable = 0.89;  // -1 dB
 // A virtual voice comes back 2 dB above the floor of -80 dB.
 constexpr double audible_again = 1.26e-4;
@@ -66,6 +66,58 @@ std::string why_virtual(const VoiceInfo& info, const MixerOptions& options) {
                      options.audible_voices, info.priority);
 }
 
+/// Every stage of one quantum, each with the energy that left it.
+std::vector<Stage> stages_of(const VoiceInfo& info, detail::Probe::Reading reading) {
+  std::vector<Stage> stages = own_gains(info);
+  stages.insert(
+      stages.end(),
+      {{"fade", info.fade}, {"distance", info.distance_gain}, {"being mixed", info.is_virtual ? 0.0 : 1.0}});
+  for (double energy = reading.filtered; Stage& stage : stages)
+    stage.energy = energy *= stage.gain * stage.gain;
+  std::string filters;
+  for_each_value<detail::Unit::hertz>(info, [&](const detail::Param& param, double) {
+    filters.append(filters.empty() ? "" : " and ").append(param.key);
+  });
+  if (!filters.empty()) stages.insert(stages.begin(), {filters, 1, reading.filtered});
+  stages.push_back({"pan and ramps", 1, reading.placed});
+  std::ranges::move(reading.buses, std::back_inserter(stages));
+  return stages;
+}
+
+/// Turns energies into gains. A stage that no sound reached keeps the gain that it is set to.
+Moment with_gains(Moment moment) {
+  double before = moment.source;
+  for (Stage& stage : moment.stages) {
+    if (before > 0 || stage.energy > 0) stage.gain = std::sqrt(stage.energy / before);
+    before = stage.energy;
+  }
+  moment.total = moment.source > 0 ? std::sqrt(before / moment.source) : product(moment.stages);
+  return moment;
+}
+
+/// Adds a quantum to the moment being measured, and judges that once it is `length` frames long.
+void measure(Story& story, Moment now, Frames length) {
+  const Moment& before = story.measuring;
+  if (before.to == now.from && before.to - before.from < length &&
+      std::ranges::equal(before.stages, now.stages, {}, &Stage::name, &Stage::name)) {
+    now.from = before.from;
+    now.source += before.source;
+    now.passing |= before.passing;
+    for (std::size_t i = 0; i < now.stages.size(); ++i) now.stages[i].energy += before.stages[i].energy;
+  }
+  story.measuring = now;
+  const bool whole = now.to - now.from >= length;
+  if (!whole && story.moments > 0) return;
+  now = with_gains(std::move(now));
+  // The first moment has the onset, which is not how the voice goes on, so it stands only if no other does.
+  if (story.moments == 0) story.loudest = now;
+  if (!whole || ++story.moments == 1 || (now.source == 0 && now.total > 0)) return;
+  if (!std::exchange(story.settled, true) ||
+      now.stages.back().energy > 1.001 * story.loudest->stages.back().energy)
+    story.loudest = now;
+  if (!now.passing && (!story.quietest || now.total < 0.9999 * story.quietest->total)) story.quietest = now;
+}
+
 /// Lengthens the spell of that cause if it lasted up to `now.from`.
 void note(Story& story, const Spell& now) {
   for (std::vector<Spell>* list : {&story.spells, &story.open_spells}) {
@@ -85,6 +137,7 @@ void note(Story& story, const Spell& now) {
 }  // namespace
 
 void VoiceTracer::add_quantum(Engine& engine, Frames first) {
+  probe_.advance(engine);
   std::map<std::string, Route> routes;
   for (const VoiceInfo& info : engine.voices()) {
     if (!sounds_.contains(info.sound)) continue;
@@ -112,30 +165,6 @@ VoiceTracer::Route VoiceTracer::route_from(const Engine& engine, std::string nam
   while (const Bus bus = engine.bus(name)) {
     const BusSettings settings = bus.settings();
     const BusMeter meter = bus.meter();
-    double plain_db = 0;
-    for (const Effect& effect : *settings.effects) {
-      const auto* gain = std::get_if<Gain>(&effect);
-      const auto* compressor = std::get_if<Compressor>(&effect);
-      plain_db += gain != nullptr         ? gain->gain_db
-                  : compressor != nullptr ? compressor->makeup_db.value_or(0)
-                                          : 0;
-      if (gain != nullptr || (compressor != nullptr && compressor->makeup_db)) continue;
-      const std::string_view kind =
-          compressor != nullptr
-              ? "automatic make-up gain"
-              : detail::describe(effect, [](const auto& each, const auto&) { return each.name; });
-      route.notes.insert(fmt::format("the {} on \"{}\"", kind, name));
-    }
-    for (const Send& send : *settings.sends)
-      route.notes.insert(fmt::format(R"(the send from "{}" to "{}")", name, send.to));
-
-    const double compression = from_db(-meter.reduction_db);
-    route.stages.push_back({name + ": compressor", compression});
-    if (plain_db != 0) route.stages.push_back({name + ": gain inserts", from_db(plain_db)});
-    route.stages.push_back({name + ": duck", meter.duck_gain});
-    route.stages.push_back({name + ": volume", *settings.volume});
-    route.stages.push_back({name + ": mute", *settings.muted ? 0.0 : 1.0});
-
     const std::string& ducker = ducker_of(engine, settings);
     if (*settings.muted) route.hindrances.push_back({fmt::format("muted: the bus \"{}\" is muted", name), 1});
     if (*settings.volume == 0)
@@ -150,7 +179,7 @@ VoiceTracer::Route VoiceTracer::route_from(const Engine& engine, std::string nam
   return route;
 }
 
-void VoiceTracer::follow(const Engine& engine, const VoiceInfo& info, const Route& route, Frames first) {
+void VoiceTracer::follow(Engine& engine, const VoiceInfo& info, const Route& route, Frames first) {
   Story& story = stories_[info.voice.id()];
   const Frames next = first + engine.options().quantum;
   story.priority = info.priority;
@@ -163,27 +192,13 @@ void VoiceTracer::follow(const Engine& engine, const VoiceInfo& info, const Rout
   if (!info.begun) return;
   if (info.is_virtual) note(story, {why_virtual(info, engine.options()), first, next});
   for (const Stage& hindrance : route.hindrances) note(story, {hindrance.name, first, next, hindrance.gain});
-  story.notes.insert(route.notes.begin(), route.notes.end());
 
-  for_each_value<detail::Unit::hertz>(info, [&](const detail::Param& param, double) {
-    story.notes.insert(fmt::format("its {}", param.key));
-  });
-
-  std::vector<Stage> stages = own_gains(info);
-  stages.insert(
-      stages.end(),
-      {{"fade", info.fade}, {"distance", info.distance_gain}, {"being mixed", info.is_virtual ? 0.0 : 1.0}});
-  stages.insert(stages.end(), route.stages.begin(), route.stages.end());
-  const double total = product(stages);
-  const bool passing = info.state == VoiceState::stopping || (info.fade > story.last_fade && info.fade < 1);
+  detail::Probe::Reading reading = probe_.read(engine, info.voice.id());
+  Moment now{.from = first, .to = next, .source = reading.source, .distance = info.distance};
+  now.stages = stages_of(info, std::move(reading));
+  now.passing = info.state == VoiceState::stopping || (info.fade > story.last_fade && info.fade < 1);
   story.last_fade = info.fade;
-  const bool loudest = !story.loudest || total > story.loudest->total;
-  const bool quietest = !passing && (!story.quietest || total < story.quietest->total);
-  if (!loudest && !quietest) return;
-
-  Moment moment{next, total, std::move(stages), info.distance};
-  if (loudest) story.loudest = moment;
-  if (quietest) story.quietest = std::move(moment);
+  measure(story, std::move(now), std::lround(moment_seconds * engine.options().rate));
 }
 
 const Story* VoiceTracer::story(VoiceId voice) const {

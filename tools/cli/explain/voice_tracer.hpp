@@ -6,21 +6,22 @@
 #include <vector>
 
 #include <mixtide/engine.hpp>
+#include "core/src/internal/probe.hpp"
 
 namespace mixtide::cli {
 
 /// One factor of a voice's gain on its way to the output.
-struct Stage {
-  std::string name;
-  double gain;
-};
+using Stage = detail::Probe::Stage;
 
-/// Every stage at one time.
+/// Every stage over a short time.
 struct Moment {
-  Frames frame = 0;
+  Frames from = 0;
+  Frames to = 0;
+  double source = 0;  ///< The energy of the sound itself.
   double total = 0;
   std::vector<Stage> stages{};
   std::optional<float> distance{};  ///< From the listener.
+  bool passing = false;             ///< It has part of a fade-in or of the stop.
 };
 
 /// Frames in which something kept a voice from being heard in full.
@@ -40,7 +41,9 @@ struct Story {
   std::optional<Moment> loudest{};
   std::optional<Moment> quietest{};  ///< Leaving out its fade-in and its stop.
   float last_fade = 0;
-  std::set<std::string> notes{};  ///< What shapes the sound but is not a plain gain.
+  Moment measuring{};
+  bool settled = false;  ///< `loudest` is a later moment than the first.
+  int moments = 0;       ///< Those that were measured to their end.
 };
 
 /// Follows the voices of some sounds through a render.
@@ -55,18 +58,17 @@ class VoiceTracer {
   const Story* story(VoiceId voice) const;
 
  private:
-  /// All that lies between a bus's input and the output.
+  /// What the buses above a voice do to keep it from being heard.
   struct Route {
-    std::vector<Stage> stages{};
     std::vector<Stage> hindrances{};
-    std::set<std::string> notes{};
     std::string paused_bus{};
   };
   Route route_from(const Engine& engine, std::string name);
   const std::string& ducker_of(const Engine& engine, const BusSettings& bus);
-  void follow(const Engine& engine, const VoiceInfo& info, const Route& route, Frames first);
+  void follow(Engine& engine, const VoiceInfo& info, const Route& route, Frames first);
 
   std::set<std::string> sounds_;
+  detail::Probe probe_;
   std::map<VoiceId, Story> stories_;
   std::map<std::string, std::string> duckers_;  // By bus: the trigger that last held it down.
 };

@@ -118,6 +118,7 @@ std::shared_ptr<Insert> InsertFactory::make(const Effect& effect) {
           insert->processor = std::make_unique<Processor>(size_.rate, values);
           insert->values = values;
           insert->tune = [](Insert& tuned, int frames) noexcept {
+            tuned.ramp = frames;
             static_cast<Processor&>(*tuned.processor).set(*std::get_if<Values>(&tuned.values), frames);
           };
         }

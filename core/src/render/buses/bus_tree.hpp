@@ -32,6 +32,7 @@ class BusTree {
   int latency() const noexcept { return limiter_ ? limiter_->latency() : 0; }
 
  private:
+  friend class Probe;
   /// Null unless it has been made, and not removed.
   RenderBus* find(BusId id) const noexcept {
     RenderBus* bus = buses_[index_of(id)].get();

@@ -29,6 +29,7 @@ class InsertChain {
   void hand_back(Link& link) noexcept;
 
  private:
+  friend class Probe;
   struct List {
     std::array<Insert*, limits::effects_per_bus> inserts{};
     std::size_t size = 0;

@@ -7,6 +7,7 @@
 #include "core/src/render/voices/playhead.hpp"
 #include "core/src/render/voices/voice_filters.hpp"
 #include "core/src/render/voices/voice_ramps.hpp"
+#include "core/src/render/voices/voice_tap.hpp"
 
 namespace mixtide::detail {
 
@@ -97,6 +98,7 @@ class alignas(64) RenderVoice {
   PoolVoice standing() const noexcept;
 
  private:
+  friend class Probe;
   friend class Line<RenderVoice>;
   using Ramps = VoiceRamps;
   struct Release {
@@ -186,6 +188,7 @@ class alignas(64) RenderVoice {
   Frames put_off_to_ = -1;
   BusInput* old_bus_ = nullptr;  // Fading out after a move, unless it has gone.
   Playhead old_head_;            // Fading out after a seek.
+  VoiceTap* tap_ = nullptr;      // Null unless it is being measured.
   VoiceFilters filters_;
 };
 

@@ -87,7 +87,8 @@ void RenderVoice::render_changing(RenderContext& context) noexcept {
 /// Renders as much of `most` frames as one run can cover, and gives that number.
 int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mixed) noexcept {
   const bool gliding = ramps_.moving(Ramps::pitch);
-  const bool indirect = ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || filters_.active();
+  const bool indirect =
+      ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || filters_.active() || tap_ != nullptr;
   run_.step = step();
   int frames = ramps_.straight_frames(most);
 
@@ -174,7 +175,9 @@ void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanG
       }
     }
   }
+  if (tap_ != nullptr) tap_->source += VoiceTap::energy(sound, stereo_, run_.frames);
   filters_.process(sound[0], stereo_ ? sound[1] : nullptr, run_.frames);
+  if (tap_ != nullptr) tap_->filtered += VoiceTap::energy(sound, stereo_, run_.frames);
 
   const dsp::PanGains first_gains = run_.gain;
   const auto mix_into = [&](BusInput& bus, float first_share, float last_share) {
@@ -183,6 +186,9 @@ void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanG
     run_.out = bus.buffer.planes(at);
     context.kernels[static_cast<int>(dsp::Interpolation::none)][stereo_].mix(run_);
     bus.fed = true;
+    if (tap_ == nullptr) return;
+    run_.out = tap_->shares[&bus == bus_ ? 0 : 1].planes(at);
+    context.kernels[static_cast<int>(dsp::Interpolation::none)][stereo_].mix(run_);
   };
   mix_into(*bus_, first_move, ramps_[Ramps::move]);
   if (first_move < 1 && old_bus_ != nullptr) mix_into(*old_bus_, 1 - first_move, 1 - ramps_[Ramps::move]);

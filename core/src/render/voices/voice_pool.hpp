@@ -41,6 +41,7 @@ class VoicePool {
   void render() noexcept;
 
  private:
+  friend class Probe;
   struct Contender {
     std::uint64_t rank;
     std::uint32_t seniority;  ///< Index in `begun_`, which breaks ties.
