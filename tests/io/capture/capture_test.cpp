@@ -125,11 +125,13 @@ TEST_F(Capture, KeepsUpWithALiveRunAndItsGaps) {
 TEST_F(CaptureDeathTest, RendersWhereverAWriteIsCutShort) {
   folder.add("音.wav", Samples(64, 0.25f));
   const auto record = [&](rlim_t more) {
-    Engine engine = must(Engine::open(options()));
+    EngineOptions given = options();
+    given.rate = 8000;
+    Engine engine = must(Engine::open(given));
     const auto step = [&] {
       engine.play("音.wav");
       engine.play("音.wav");
-      run(engine, 24064);
+      run(engine, 4096);
       engine.update();
     };
     step();
@@ -143,7 +145,7 @@ TEST_F(CaptureDeathTest, RendersWhereverAWriteIsCutShort) {
   for (rlim_t more = 0; more < 400; more += more < 50 ? 2 : 37) {
     EXPECT_EXIT(record(more), testing::KilledBySignal(SIGKILL), "");
     const RenderReport report = must(render_scene(must(read_scene(file))));
-    EXPECT_EQ(report.frames, 12032 * std::ssize(report.voices)) << more;
+    EXPECT_EQ(report.frames, 2048 * std::ssize(report.voices)) << more;
     counts.insert(report.voices.size());
   }
   EXPECT_THAT(counts, ElementsAre(2, 4));
