@@ -20,6 +20,7 @@ struct Insert {
   /// Makes the processor head for `values`. Null for a custom effect.
   void (*tune)(Insert& insert, int frames) noexcept = nullptr;
   Effect values;
+  int ramp = 0;                  ///< The frames that it was last tuned over.
   const void* runner = nullptr;  ///< The one InsertChain that is running it.
   bool stale = false;            ///< It must forget its sound before it runs again.
 };
