@@ -7,6 +7,7 @@ option(MIXTIDE_BUILD_EXAMPLES "Build the examples" ${MIXTIDE_BUILD_TOOLS})
 option(MIXTIDE_BUILD_PANEL "Build mixtide::panel" ${MIXTIDE_BUILD_TOOLS})
 option(MIXTIDE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(MIXTIDE_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(MIXTIDE_UNITY "Compile sources together in a few units, which is several times faster" ON)
 option(MIXTIDE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

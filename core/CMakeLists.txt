@@ -1,10 +1,11 @@
-find_path(MIXTIDE_QUEUE_DIR concurrentqueue.h REQUIRED
-  PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
 find_package(fmt REQUIRED)
 
 mixtide_objects(mixtide_core_objects src)
+mixtide_unit(render src/render)
+# These inline all that they can see, which must not include the slow paths.
+set_source_files_properties(src/control/voices/play.cpp src/control/voices/voice.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(mixtide_core_objects PUBLIC include)
-target_include_directories(mixtide_core_objects SYSTEM PUBLIC ${MIXTIDE_QUEUE_DIR})
 target_compile_definitions(mixtide_core_objects PRIVATE MIXTIDE_VERSION="${PROJECT_VERSION}")
 target_compile_options(mixtide_core_objects PRIVATE -fno-math-errno)
 target_link_libraries(mixtide_core_objects PUBLIC mixtide_dsp_objects fmt::fmt Threads::Threads)

@@ -6,6 +6,8 @@ pkg_check_modules(MIXTIDE_LIBJACK QUIET IMPORTED_TARGET jack)
 option(MIXTIDE_WITH_JACK "Play on JACK servers" ${MIXTIDE_LIBJACK_FOUND})
 
 mixtide_objects(mixtide_io_objects src)
+mixtide_unit(files src/files src/device src/platform)
+mixtide_optimise(mixtide_io_objects 2)
 target_include_directories(mixtide_io_objects PUBLIC include ../core/include)
 target_link_libraries(mixtide_io_objects
   PUBLIC PkgConfig::MIXTIDE_IO nlohmann_json::nlohmann_json fmt::fmt Threads::Threads)

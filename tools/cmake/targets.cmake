@@ -2,10 +2,25 @@
 
 function(mixtide_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${MIXTIDE_UNITY}>>:-Wshadow>
     $<$<BOOL:${MIXTIDE_WERROR}>:-Werror>)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # Most of a source's build time goes into the headers and templates that it shares with its neighbours.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MIXTIDE_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP main)
+endfunction()
+
+# Gives the sources below these folders a translation unit of their own.
+function(mixtide_unit name)
+  mixtide_sources(sources ${ARGN})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+endfunction()
+
+# Optimises a target less than Release does, where its code is not worth the build time.
+function(mixtide_optimise target level)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
 endfunction()
 
 # Sets `out` to every C++ source below the given folders.

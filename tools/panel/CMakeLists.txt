@@ -12,6 +12,7 @@ add_custom_command(OUTPUT assets.cpp DEPENDS ${page} embed.cmake VERBATIM COMMEN
 
 mixtide_sources(sources src)
 mixtide_library(mixtide_panel panel ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+mixtide_optimise(mixtide_panel 1)
 target_include_directories(mixtide_panel PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(mixtide_panel PUBLIC mixtide
   PRIVATE PkgConfig::MIXTIDE_HTTP fmt::fmt Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

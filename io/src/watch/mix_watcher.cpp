@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::chrono::milliseconds poll_interval{25};
+constexpr std::chrono::milliseconds look_interval{25};
 // A file that is missing, empty or cut short may be half way through a save. It counts as broken only once it
 // has stayed as it is for this many looks.
 constexpr int looks_until_broken = 6;
@@ -83,7 +83,7 @@ void MixWatcher::run(const std::stop_token& stop) {
       }
     }
     std::unique_lock lock(mutex_);
-    wake_.wait_for(lock, stop, poll_interval, [] { return false; });
+    wake_.wait_for(lock, stop, look_interval, [] { return false; });
   }
 }
 

@@ -15,7 +15,7 @@ using Column = Trace::Column;
 constexpr double height = 72;
 constexpr double range_db = 60;
 // For all panels together.
-constexpr std::size_t most_columns = 16384;
+constexpr std::size_t most_slices = 16384;
 constexpr std::size_t most_probes = 400;
 
 double to_db(double amplitude) {
@@ -126,7 +126,7 @@ void plot_buses(Canvas& canvas, const Trace& trace, int rate) {
     const auto sliced = [&, &from = *bus](std::size_t most) {
       return slices(trace, from, most, rate, canvas.length());
     };
-    draw_panel(canvas, sliced(most_columns / order.size()));
+    draw_panel(canvas, sliced(most_slices / order.size()));
     const double x = Canvas::margin + 12 * std::min(depth, 5);
     canvas.label(x, canvas.y + 16, "name", bus->name, Canvas::left - x - 10);
     const float peak = sliced(1).front().column.peak;
