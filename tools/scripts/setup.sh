@@ -8,7 +8,7 @@ mixtide_root=$(readlink -f "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../.
 group_packages() {
   case $1 in
     build)
-      echo g++ cmake ninja-build pkgconf libhwy-dev libkissfft-dev libconcurrentqueue-dev libfmt-dev \
+      echo g++ cmake ninja-build pkgconf libhwy-dev libkissfft-dev libfmt-dev \
         nlohmann-json3-dev libcli11-dev libcpp-httplib-dev libsndfile1-dev libvorbis-dev libmpg123-dev \
         libogg-dev libopus-dev libflac-dev libsoxr-dev libebur128-dev portaudio19-dev libasound2-dev \
         libjack-jackd2-dev

@@ -66,17 +66,7 @@ void Control::finish(Slot& slot, Ending ending) {
   if (failed) record.failed_source = source;
   outbox.forget(slot);
   voices.free(slot);
-  report_end(std::move(record));
-}
-
-void Control::report_end(EndRecord&& record) {
-  const Outcome outcome = record.ending.verdict.outcome;
-  totals.stolen += static_cast<int>(outcome == Outcome::stolen);
-  totals.rejected += static_cast<int>(outcome == Outcome::rejected);
-  const bool wanted = options.on_event || !observers.empty() ||
-                      (outcome == Outcome::finished && record.on_end) ||
-                      (outcome == Outcome::failed && options.log);
-  if (wanted) events.push(std::move(record));
+  if (count_end(ending.verdict.outcome, record.on_end != nullptr)) events.push(std::move(record));
 }
 
 void Control::warn(std::string message) {

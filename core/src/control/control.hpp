@@ -98,7 +98,13 @@ struct Control {
     for (std::size_t i = voices.live().size(); i > 0; i = std::min(i - 1, voices.live().size()))
       act(*voices.live()[i - 1]);
   }
-  void report_end(EndRecord&& record);
+  /// Adds an end to the totals, and gives whether anyone is to be told of it.
+  bool count_end(Outcome outcome, bool has_callback) noexcept {
+    totals.stolen += static_cast<int>(outcome == Outcome::stolen);
+    totals.rejected += static_cast<int>(outcome == Outcome::rejected);
+    return options.on_event || !observers.empty() || (outcome == Outcome::finished && has_callback) ||
+           (outcome == Outcome::failed && options.log);
+  }
   void warn(std::string message);
 
   // voice_info.cpp

@@ -66,7 +66,9 @@ class Outbox {
 
   [[gnu::always_inline]] bool stage(const Command& command) noexcept {
     if (command.op == Op::play && renderer_full()) return false;
-    if (!link_.commands.stage(command)) return false;
+    if (!link_.commands.stage(command.op, command.target, command.generation, command.ramp, command.low,
+                              command.high))
+      return false;
     plays_sent_ += static_cast<int>(command.op == Op::play);
     return true;
   }

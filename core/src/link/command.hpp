@@ -80,8 +80,7 @@ struct Command {
   std::uint32_t target = 0;
   std::uint32_t generation = 0;  ///< A voice's; a command for an earlier tenant of the slot is ignored.
   int ramp = default_ramp;       ///< Frames.
-  // Two plain words, so that a command stays in registers until it is written to the queue. Put together in
-  // memory piece by piece, it would stall the wide load that copies it.
+  // Two plain words, so that a command stays in registers until it is written to the queue.
   std::uint64_t low = 0;
   std::uint64_t high = 0;
 

@@ -77,7 +77,7 @@ struct Link {
   static constexpr std::size_t history_frames = 2 * limits::spectrum_bins;
 
   Link(const MixerOptions& options, bool journalled) : size(options), commands(size.commands) {
-    if (journalled) journal.emplace(journal_capacity).warm_up();
+    if (journalled) journal.emplace(journal_capacity);
   }
 
   const Dimensions size;

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include <type_traits>
 #include "core/src/link/ids.hpp"
 
 namespace mixtide::detail {
@@ -20,7 +21,11 @@ class Paged {
   void add_page(std::uint32_t first_slot) { pages_[first_slot / slots_per_page] = std::make_unique<Page>(); }
 
  private:
-  using Page = std::array<Item, slots_per_page>;
+  // An odd number of cache lines from one item to the next spreads them over all the cache's sets.
+  struct Spaced : Item {
+    std::array<char, 64> gap;
+  };
+  using Page = std::array<std::conditional_t<sizeof(Item) % 128 == 0, Spaced, Item>, slots_per_page>;
   std::array<std::unique_ptr<Page>, no_slot / slots_per_page> pages_;
 };
 

@@ -55,33 +55,35 @@ constexpr Row<Field> row(Field field, const Param& param) {
   return {param, field};
 }
 
+// These are always inlined, so that each row's range and field are constants in the code that walks a table.
+
 /// Calls `act(row)` for each row, in order.
-template <class Table, class Act>
-[[gnu::always_inline]] constexpr void for_each_row(const Table& table, Act act) {
-  std::apply([&](const auto&... rows) { (act(rows), ...); }, table);
+template <class... Rows, class Act>
+[[gnu::always_inline]] constexpr void for_each_row(const std::tuple<Rows...>& table,
+                                                   [[maybe_unused]] Act act) {
+  (act(std::get<Rows>(table)), ...);
 }
 
 /// Calls `act(row, index)` likewise.
-template <class Table, class Act>
-constexpr void for_each_numbered_row(const Table& table, Act act) {
-  int index = 0;
-  for_each_row(table, [&](const auto& each) { act(each, index++); });
+template <class... Rows, class Act>
+[[gnu::always_inline]] constexpr void for_each_numbered_row(const std::tuple<Rows...>& table,
+                                                            [[maybe_unused]] Act act) {
+  [[maybe_unused]] int index = 0;
+  (act(std::get<Rows>(table), index++), ...);
 }
 
 /// Calls `act(row)` for the row of that index.
-template <class Table, class Act>
-constexpr void with_row(const Table& table, int wanted, Act act) {
-  for_each_numbered_row(table, [&](const auto& each, int index) {
-    if (index == wanted) act(each);
-  });
+template <class... Rows, class Act>
+[[gnu::always_inline]] constexpr void with_row(const std::tuple<Rows...>& table, [[maybe_unused]] int wanted,
+                                               [[maybe_unused]] Act act) {
+  static_cast<void>(((wanted-- == 0 && (act(std::get<Rows>(table)), true)) || ...));
 }
 
 /// Calls `act.template operator()<Index>()`, for code that needs a row as a constant.
-template <int Count, class Act>
+template <int Count, int Index = 0, class Act>
 [[gnu::always_inline]] constexpr void with_index(int wanted, Act act) {
-  [&]<int... Index>(std::integer_sequence<int, Index...>) {
-    static_cast<void>(((wanted == Index && (act.template operator()<Index>(), true)) || ...));
-  }(std::make_integer_sequence<int, Count>{});
+  if constexpr (Index < Count)
+    wanted == Index ? act.template operator()<Index>() : with_index<Count, Index + 1>(wanted, act);
 }
 
 template <class Table>
@@ -158,9 +160,10 @@ template <class T>
 }
 
 /// Whether every field of `holder` that the table lists is valid.
-template <class Table, class Holder>
-[[gnu::always_inline]] constexpr bool all_valid(const Table& table, const Holder& holder) noexcept {
-  return std::apply([&](const auto&... rows) { return (valid(rows.field(holder)) && ...); }, table);
+template <class... Rows, class Holder>
+[[gnu::always_inline]] constexpr bool all_valid(const std::tuple<Rows...>& table,
+                                                const Holder& holder) noexcept {
+  return (valid(std::get<Rows>(table).field(holder)) && ...);
 }
 
 template <class Table, class Holder>

@@ -3,6 +3,7 @@
 #include "core/src/link/link.hpp"
 #include "core/src/render/bus_input.hpp"
 #include "core/src/render/voices/listener.hpp"
+#include "core/src/render/voices/voice_filters.hpp"
 #include "dsp/voice/voice_kernels.hpp"
 
 namespace mixtide::detail {
@@ -57,6 +58,7 @@ struct RenderContext {
   RenderListener listener;
   Line<SharedVoice> retired;                   ///< Slots to hand back, all at once.
   std::array<BusInput*, bus_indices> buses{};  ///< By index; there before any command names it.
+  Paged<VoiceFilters::Bank> filters;
   StereoBuffer<gather_frames> gathered;
   StereoBuffer<> resampled;
   StereoBuffer<> before_seek;

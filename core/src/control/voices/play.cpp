@@ -53,8 +53,9 @@ class Launch {
     if (!all_valid(play_params, given_) || !valid(given_.cross_fade))
       return refuse({Outcome::failed, Reason::invalid_option});
     // Nothing is taken from another voice until this one's sound has been found too.
-    play_ = newcomer();
-    const Ruling ruling = books() ? Ruling{} : control_.voices.pool.rule(play_);
+    Newcomer play;
+    describe(play);
+    const Ruling ruling = books() ? Ruling{} : control_.voices.pool.rule(play);
     if (ruling.rejected()) return refuse({ruling.outcome, ruling.reason});
     if (!control_.voices.has_room()) return refuse({Outcome::rejected, Reason::pool_full});
 
@@ -65,7 +66,7 @@ class Launch {
       return refuse({Outcome::failed, Reason::unreadable}, std::move(source));
     }
     if (!Plain && !source->attach(region)) return refuse({Outcome::failed, Reason::invalid_option});
-    return start(std::move(source), region, ruling);
+    return start(std::move(source), region, play, ruling);
   }
 
  private:
@@ -86,12 +87,17 @@ class Launch {
     return bus != nullptr ? bus->id : no_bus;
   }
 
-  Newcomer newcomer() const noexcept {
-    Newcomer play{priority_, music(), sound(), 0, 0, now_, born_, true};
-    if (definition() != nullptr) {
-      play.max_instances = definition()->max_instances;
-      play.cooldown = to_frames(definition()->cooldown.count(), control_.options.rate);
-    }
+  /// Field by field: a copy of the whole would stall on the stores just made.
+  void describe(Newcomer& play) const noexcept {
+    play.priority = priority_;
+    play.music = music();
+    play.sound = sound();
+    play.max_instances = definition() != nullptr ? definition()->max_instances : 0;
+    play.cooldown =
+        definition() != nullptr ? to_frames(definition()->cooldown.count(), control_.options.rate) : 0;
+    play.called = now_;
+    play.start = born_;
+    play.in_earshot = true;
     // Distance costs a root, so it is only looked at where it has a say.
     const auto& position = option(MIXTIDE_FIELD(position));
     if (position && !music() && (definition() != nullptr || control_.voices.pool.full())) {
@@ -101,13 +107,14 @@ class Launch {
       });
       play.in_earshot = control_.voices.pool.in_earshot(clamped(coordinate, position), falloff);
     }
-    return play;
   }
 
   VoiceId refuse(const Verdict& verdict, std::shared_ptr<Source> cause = nullptr) {
     const VoiceId id = control_.voices.id_without_slot();
-    control_.report_end(
-        {id, {verdict, -1, born_}, SoundRef(sound()), bus_, priority_, nullptr, std::move(cause)});
+    if (control_.count_end(verdict.outcome, false)) {
+      control_.events.push(
+          EndRecord{id, {verdict, -1, born_}, SoundRef(sound()), bus_, priority_, nullptr, std::move(cause)});
+    }
     return id;
   }
 
@@ -148,8 +155,17 @@ class Launch {
     static constexpr VoiceValues usual;
     for_each_row(voice_params, [&](const auto& param) {
       const auto& given = param.scaled ? param.field(given_) : option(param.field);
-      param.field(spec.values) = param.field(slot.values) =
-          given ? clamped(param, *given) : param.field(usual);
+      const auto put = [&](VoiceValues& values) {
+        if (given) {
+          param.field(values) = clamped(param, *given);
+        } else if constexpr (is_optional<std::remove_reference_t<decltype(param.field(values))>>) {
+          param.field(values).reset();
+        } else {
+          param.field(values) = param.field(usual);
+        }
+      };
+      put(spec.values);
+      put(slot.values);
     });
     const auto designed = [&](const auto& param, const std::optional<Range>& range) {
       return clamped(
@@ -177,8 +193,6 @@ class Launch {
       slot.sound = SoundRef(sound());
       slot.file = SoundRef(file_);
     }
-    spec.cooldown = play_.cooldown;
-    spec.max_instances = play_.max_instances;
     spec.bus = slot.bus = bus_;
     spec.music = slot.music = music();
     const int cross_fade = music() ? std::max(control_.ramp(given_.cross_fade), 0) : 0;
@@ -187,23 +201,28 @@ class Launch {
     spec.fade_in = fade_in ? std::max(control_.ramp(fade_in), 0) : cross_fade;
   }
 
-  VoiceId start(std::shared_ptr<Source> source, const Region& region, const Ruling& ruling) {
+  VoiceId start(std::shared_ptr<Source> source, const Region& region, const Newcomer& play,
+                const Ruling& ruling) {
     Slot& slot = control_.voices.claim();
     const VoiceId id = slot.id;
     SharedVoice& shared = control_.link.voices[slot_of(id)];
     fill(shared.spec, slot, region);
     shared.spec.source = source.get();
+    shared.spec.cooldown = play.cooldown;
+    shared.spec.max_instances = play.max_instances;
     shared.began.set(-1);
-    slot.watched = region.loop || (!Plain && source->kind == Source::Kind::stream);
+    if (region.loop || (!Plain && source->kind == Source::Kind::stream)) {
+      slot.watched = true;
+      ++control_.watched_voices;
+    }
     slot.source = std::move(source);
     if (given_.on_end) slot.on_end = given_.on_end;
-    control_.watched_voices += static_cast<int>(slot.watched);
-    control_.listener_missed |= slot.values.position.has_value();
+    if (option(MIXTIDE_FIELD(position))) control_.listener_missed = true;
     if (control_.journal) control_.journal->note_play(shared.spec, request_.clip);
 
-    const bool cooling = definition() != nullptr && books() && play_.too_soon_after(sound()->last_expected);
-    if (definition() != nullptr && play_.in_earshot) sound()->last_expected = born_;
-    if (picks_.sound != nullptr) {
+    const bool cooling = definition() != nullptr && books() && play.too_soon_after(sound()->last_expected);
+    if (definition() != nullptr && play.in_earshot) sound()->last_expected = born_;
+    if (!Plain && picks_.sound != nullptr) {
       control_.sounds.after_picks(picks_);
       // It will be rejected, unless an earlier play is cancelled first.
       if (cooling) control_.sounds.undo(picks_);
@@ -211,7 +230,7 @@ class Launch {
     }
     slot.booked = books();
     if (!books()) {
-      take_place(control_, slot, shared.spec, play_, ruling);
+      take_place(control_, slot, shared.spec, play, ruling);
       return id;
     }
     slot.queued = false;
@@ -229,7 +248,6 @@ class Launch {
   Frames born_;
   int priority_;
   BusId bus_ = no_bus;
-  Newcomer play_{};
   Picks picks_;
 };
 

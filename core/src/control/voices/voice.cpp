@@ -22,14 +22,14 @@ template <class Act>
 
 /// Sets a row of `voice_params`.
 template <int Index, class Value>
-[[gnu::flatten]] bool set(const Voice& voice, const Value& given, Over over = {}) {
+[[gnu::flatten]] bool set(const Voice& voice, Value given, Over over = {}) {
   constexpr const auto& param = std::get<Index>(detail::voice_params);
   return act_on(voice, valid(given, over), [&](Control& control, Slot& slot) {
     if (Index == voice_param("loop") && slot.source->kind == detail::Source::Kind::custom) return false;
     auto& kept = param.field(slot.values);
     const std::remove_reference_t<decltype(kept)> value = detail::clamped(param, given);
     const int ramp = param.ramps ? control.ramp(over) : detail::default_ramp;
-    const detail::Command command = slot.command(detail::set_op(Index), ramp).with(value);
+    detail::Command command = slot.command(detail::set_op(Index), ramp).with(value);
     if (control.timeline.books()) [[unlikely]] {
       control.timeline.book(
           {command.op, command.target, command.generation, ramp, command.low, command.high});

@@ -32,9 +32,12 @@ void Pool::stop(PoolVoice& voice, bool lingers) noexcept {
     }
   }
   if (!voice.in_pool) return;
-  order_.remove(voice.place);
+  if (ordered_) order_.remove(voice.place);
   // A fading track leaves the pool, since music is never stolen and so could not make way.
-  if (lingers && !voice.music) return order_.add(standing(voice));
+  if (lingers && !voice.music) {
+    if (ordered_) order_.add(standing(voice));
+    return;
+  }
   voice.in_pool = false;
   --in_pool_;
   places_[voice.place] = nullptr;
@@ -79,7 +82,14 @@ Ruling Pool::rule_on_instances(const Instances& instances, const Newcomer& play)
 }
 
 PoolVoice* Pool::victim(const Newcomer& play) noexcept {
-  if (std::exchange(loudness_stale_, false)) {
+  if (!ordered_) {
+    ordered_ = true;
+    for (const PoolVoice* voice : places_) {
+      if (voice != nullptr && !voice->music) order_.add(standing(*voice));
+    }
+  }
+  if (loudness_stale_) {
+    loudness_stale_ = false;
     for (const PoolVoice* voice : places_) {
       if (voice != nullptr && voice->values.position) reorder(*voice, true);
     }

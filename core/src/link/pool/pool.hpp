@@ -20,7 +20,7 @@ struct PoolVoice {
   float design_volume = 1;
   bool music = false;
   bool stopped = false;
-  bool enrolled = false;    ///< It is on the lists of music and of instances.
+  bool enrolled = false;    ///< It is on the list of music, or of instances.
   bool in_pool = false;     ///< It counts toward MixerOptions::voices.
   std::uint32_t place = 0;  ///< In the pool.
   Frames born = 0;
@@ -85,7 +85,7 @@ class Pool {
   void take(PoolVoice& voice, const Command& command) noexcept;
   /// After a change to a voice's priority or looping, or with `gain_only` to how loud it is.
   void reorder(const PoolVoice& voice, bool gain_only) noexcept {
-    if ((!gain_only || order_.by_loudness()) && voice.in_pool) order_.update(standing(voice));
+    if (ordered_ && (!gain_only || order_.by_loudness()) && voice.in_pool) order_.update(standing(voice));
   }
   void set_listener(const Listener& listener) noexcept;
   const Listener& listener() const noexcept { return listener_; }
@@ -109,6 +109,7 @@ class Pool {
   std::vector<std::uint32_t> free_;
   std::vector<PoolVoice*> music_;
   StealOrder order_;
+  bool ordered_ = false;  // The order is kept only from when the pool is first full.
   Listener listener_;
   bool loudness_stale_ = false;
 };
@@ -136,9 +137,11 @@ inline void Pool::enrol(PoolVoice& voice, SharedSound* sound) {
   voice.place = free_.back();
   free_.pop_back();
   places_[voice.place] = &voice;
-  voice.enrolled = voice.in_pool = true;
+  voice.in_pool = true;
+  voice.enrolled = voice.music || sound != nullptr;
   ++in_pool_;
-  voice.music ? music_.push_back(&voice) : order_.add(standing(voice));
+  if (voice.music) music_.push_back(&voice);
+  if (ordered_ && !voice.music) order_.add(standing(voice));
   voice.instances = sound != nullptr ? &sound->of(side_) : nullptr;
   if (Instances* instances = voice.instances) {
     voice.older = std::exchange(instances->newest, &voice);

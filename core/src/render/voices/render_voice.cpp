@@ -32,7 +32,7 @@ void RenderVoice::assign(RenderContext& context, const Command& command) noexcep
   if (values.gain_db != 0) ramps_.set(Ramps::boost, static_cast<float>(dsp::db_to_gain(values.gain_db)), 0);
   ramps_.rise(Ramps::fade, spec_.fade_in);
   if (values.position) place_.move_to({*values.position}, 0, 0);
-  filters_.start(values, context.size.rate);
+  filters_.start(context.filters[command.target], values, context.size.rate);
   status_->seek_ticket.set(0);
   publish();
   status_->generation.store(generation_, std::memory_order_release);

@@ -185,6 +185,7 @@ class alignas(64) RenderVoice {
   bool held_ = false;     // By that or a bus.
   Reason reason_ = Reason::end_of_sound;
   int first_offset_ = 0;  // Where in its first quantum the voice begins.
+  VoiceFilters filters_;
   PlayOrder order_;
   double rate_ratio_ = 1;
   dsp::Step max_step_ = 0;
@@ -215,7 +216,6 @@ class alignas(64) RenderVoice {
   BusInput* old_bus_ = nullptr;  // Fading out after a move, unless it has gone.
   Playhead old_head_;            // Fading out after a seek.
   VoiceTap* tap_ = nullptr;      // Null unless it is being measured.
-  VoiceFilters filters_;
 };
 
 }  // namespace mixtide::detail

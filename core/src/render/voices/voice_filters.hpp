@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <utility>
 #include "core/src/params/voice_params.hpp"
 #include "dsp/voice/voice_filter.hpp"
 
@@ -21,43 +22,54 @@ class VoiceFilters {
   };
 
  public:
+  /// Their state is large, so it is kept apart from the voice, and touched only once a filter is used.
+  using Bank = std::array<dsp::VoiceFilter, kinds.size()>;
+
   /// Whether a row of `voice_params` is a filter's frequency.
   static constexpr bool has(int param) noexcept { return std::ranges::count(kinds, param, &Kind::param) > 0; }
 
-  void start(const VoiceValues& values, int rate) noexcept {
+  void start(Bank& bank, const VoiceValues& values, int rate) noexcept {
+    bank_ = &bank;
     for (const Kind& kind : kinds) {
       if (values.*kind.frequency) set(kind.param, values, rate, 0);
     }
   }
+
   /// Makes one filter head for its frequency in `values`.
   void set(int param, const VoiceValues& values, int rate, int frames) noexcept {
     for (std::size_t i = 0; i < kinds.size(); ++i) {
       if (kinds[i].param != param) continue;
-      if (!filters_[i]) filters_[i].emplace(kinds[i].response);
-      filters_[i]->set((values.*kinds[i].frequency).value_or(0) / static_cast<float>(rate), frames);
+      if (!std::exchange(used_[i], true)) (*bank_)[i] = dsp::VoiceFilter(kinds[i].response);
+      (*bank_)[i].set((values.*kinds[i].frequency).value_or(0) / static_cast<float>(rate), frames);
     }
   }
 
-  bool active() const noexcept {
-    return std::ranges::any_of(filters_, [](const auto& filter) { return filter && filter->active(); });
-  }
-  bool moving() const noexcept {
-    return std::ranges::any_of(filters_, [](const auto& filter) { return filter && filter->moving(); });
-  }
+  bool active() const noexcept { return any(&dsp::VoiceFilter::active); }
+  bool moving() const noexcept { return any(&dsp::VoiceFilter::moving); }
+
   void process(float* left, float* right_or_null, int frames) noexcept {
-    for (auto& filter : filters_) {
-      if (filter) filter->process(left, right_or_null, frames);
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+      if (used_[i]) (*bank_)[i].process(left, right_or_null, frames);
     }
   }
   /// For a virtual voice.
   void skip(int frames) noexcept {
-    for (auto& filter : filters_) {
-      if (filter && filter->active()) filter->skip(frames);
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+      if (used_[i] && (*bank_)[i].active()) (*bank_)[i].skip(frames);
     }
   }
 
  private:
-  std::array<std::optional<dsp::VoiceFilter>, kinds.size()> filters_;  // Empty until first used.
+  template <class Test>
+  bool any(Test test) const noexcept {
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+      if (used_[i] && ((*bank_)[i].*test)()) return true;
+    }
+    return false;
+  }
+
+  Bank* bank_ = nullptr;
+  std::array<bool, kinds.size()> used_{};
 };
 
 }  // namespace mixtide::detail

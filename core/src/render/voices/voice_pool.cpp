@@ -15,6 +15,7 @@ VoicePool::VoicePool(RenderContext& context, const MixerOptions& options)
 void VoicePool::add_page(std::uint32_t first_slot) {
   voices_.add_page(first_slot);
   standings_.add_page(first_slot);
+  context_.filters.add_page(first_slot);
 }
 
 void VoicePool::note_pauses(int ramp) noexcept {
