@@ -1,5 +1,7 @@
 // The command line's grammar. This is the only file that includes CLI11.
+#ifdef MIXTIDE_LINKS_ALSA
 #include <alsa/asoundlib.h>
+#endif
 #ifdef MIXTIDE_WITH_JACK
 #include <jack/jack.h>
 #endif
@@ -100,12 +102,16 @@ void declare(CLI::App& app, Bench& bench) {
   app.add_flag("--json", bench.json, "Print a JSON object");
 }
 
+#ifdef MIXTIDE_LINKS_ALSA
 // NOLINTNEXTLINE(modernize-avoid-variadic-functions): ALSA dictates the type.
 void ignore_alsa(const char*, int, const char*, int, const char*, ...) {}
+#endif
 
 /// The drivers print a line for each device and server that is not there. What matters arrives as an event.
 void silence_drivers() {
+#ifdef MIXTIDE_LINKS_ALSA
   snd_lib_error_set_handler(&ignore_alsa);
+#endif
 #ifdef MIXTIDE_WITH_JACK
   jack_set_error_function([](const char*) {});
   jack_set_info_function([](const char*) {});

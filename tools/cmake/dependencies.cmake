@@ -1,16 +1,5 @@
 # Works out what an installed library needs from what its target links, so that no list is kept twice.
 
-# Sets `out` to the modules that pkg_check_modules(<prefix> ...) found, from the variables that it left.
-function(mixtide_pkg_modules out prefix)
-  get_cmake_property(modules CACHE_VARIABLES)
-  list(FILTER modules INCLUDE REGEX "^${prefix}_.+_VERSION$")
-  list(TRANSFORM modules REPLACE "^${prefix}_(.+)_VERSION$" "\\1")
-  if(NOT modules)
-    set(modules ${${prefix}_MODULE_NAME})
-  endif()
-  set(${out} ${modules} PARENT_SCOPE)
-endfunction()
-
 # Sets, for the library `target`:
 #   find_commands  CMake code that makes the third-party targets in its link interface
 #   pc_requires    pkg-config modules that a program needs beside it
@@ -36,7 +25,10 @@ function(mixtide_dependencies target)
       list(APPEND pc_libs -pthread)
     elseif(link MATCHES "^PkgConfig::(.+)$")
       set(prefix ${CMAKE_MATCH_1})
-      mixtide_pkg_modules(modules ${prefix})
+      set(modules ${${prefix}_MODULE_NAME})
+      if(DEFINED ${prefix}_MODULES)
+        set(modules ${${prefix}_MODULES})
+      endif()
       list(APPEND pc_requires ${modules})
       list(JOIN modules " " modules)
       string(APPEND find_commands "_mixtide_find_modules(${prefix} ${modules})\n")

@@ -5,6 +5,7 @@
 
 #include <mixtide/device.hpp>
 
+#include <string>
 #include "io/src/device/feed.hpp"
 
 namespace mixtide::detail {
@@ -31,10 +32,14 @@ class Backend {
   virtual Result<std::vector<DeviceInfo>> list() = 0;
   /// Opens and starts a device of the latest list. `rate` and `buffer`, unless 0, are wishes.
   virtual Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, int rate, int buffer) = 0;
+  /// A text that changes when another device becomes the system's default. It is asked for often, and must
+  /// disturb no stream. Empty where the system moves a default stream by itself, as PulseAudio does.
+  virtual std::string default_id() { return {}; }
 };
 
 /// At most one of each in a process, since their libraries keep global state.
 std::unique_ptr<Backend> port_audio_backend();
 std::unique_ptr<Backend> jack_backend();
+std::unique_ptr<Backend> plain_alsa_backend();
 
 }  // namespace mixtide::detail

@@ -125,6 +125,9 @@ void DeviceOutput::watch() {
     report_loss(cause);
   } else if (stream_->keeps_no_time()) {
     keep_time_for_device();
+  } else if (request_.device.empty() && stream_->default_has_changed()) {
+    let_go();
+    go_silent({drivers_, request_}, drivers_.now());
   }
 }
 

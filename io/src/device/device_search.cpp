@@ -30,7 +30,7 @@ Opening open_stream(Drivers& drivers, const Drivers::Scan& scan, const StreamReq
   if (const int rate = (*connection)->feed.format().rate; rate < limits::min_rate || rate > limits::max_rate)
     return refusal(device->name, fmt::format("its rate of {} Hz is outside {} to {}", rate, limits::min_rate,
                                              limits::max_rate));
-  return std::make_unique<DeviceStream>(drivers, *device, *std::move(connection), opened);
+  return std::make_unique<DeviceStream>(drivers, *device, *std::move(connection), opened, scan.default_mark);
 }
 
 }  // namespace

@@ -11,8 +11,12 @@ class DeviceStream {
 
   /// `opened` is a time before the first callback.
   DeviceStream(Drivers& drivers, DeviceInfo device, std::unique_ptr<Connection> connection,
-               Clock::time_point opened)
-      : drivers_(drivers), device_(std::move(device)), connection_(std::move(connection)), opened_(opened) {}
+               Clock::time_point opened, std::size_t default_mark)
+      : drivers_(drivers),
+        device_(std::move(device)),
+        connection_(std::move(connection)),
+        opened_(opened),
+        default_mark_(default_mark) {}
 
   /// Takes the renderer back from the feed.
   ~DeviceStream() {
@@ -26,6 +30,9 @@ class DeviceStream {
   Seconds lag() const { return connection_->lag(); }
   Clock::duration age() const { return drivers_.now() - opened_; }
   const std::string& name() const { return device_.name; }
+
+  /// Whether the system's default is another than when this was opened.
+  bool default_has_changed() const { return drivers_.poll_default() != default_mark_; }
 
   DeviceStatus status() const {
     return {.state = DeviceState::running,
@@ -50,6 +57,7 @@ class DeviceStream {
   DeviceInfo device_;
   std::unique_ptr<Connection> connection_;
   Clock::time_point opened_;
+  std::size_t default_mark_;
 };
 
 }  // namespace mixtide::detail

@@ -1,6 +1,7 @@
 #include "io/src/device/drivers.hpp"
 
 #include <utility>
+#include "io/src/build_options.hpp"
 
 namespace mixtide::detail {
 
@@ -12,11 +13,10 @@ Drivers::Drivers(Scheduler& scheduler, std::vector<std::unique_ptr<Backend>> bac
 Drivers& Drivers::system() {
   static Drivers* const drivers = [] {
     std::vector<std::unique_ptr<Backend>> backends;
-#ifdef MIXTIDE_WITH_JACK
     // First, so that it has closed a dead server's clients before PortAudio looks for a server.
-    backends.push_back(jack_backend());
-#endif
-    backends.push_back(port_audio_backend());
+    if constexpr (with_jack) backends.push_back(jack_backend());
+    if constexpr (with_portaudio) backends.push_back(port_audio_backend());
+    if constexpr (with_device && !with_portaudio) backends.push_back(plain_alsa_backend());
     return new Drivers(Scheduler::system(), std::move(backends));
   }();
   return *drivers;
@@ -49,8 +49,20 @@ Drivers::Clock::duration Drivers::run_next() {
   return {};
 }
 
+std::size_t Drivers::read_default() {
+  std::string ids;
+  for (const auto& backend : backends_) ids += backend->default_id();
+  return default_mark_ = std::hash<std::string>()(ids);
+}
+
+std::size_t Drivers::poll_default() {
+  if (unfinished_ == 0) post([this] { read_default(); }, {});
+  return default_mark_;
+}
+
 Result<Drivers::Scan> Drivers::scan() {
-  Scan found;
+  if (backends_.empty()) return with_device.left_out("using a sound device", ErrorCode::device);
+  Scan found{.default_mark = read_default()};
   Result<> outcome;
   for (const auto& backend : backends_) {
     const Result<std::vector<DeviceInfo>> listed = backend->list();

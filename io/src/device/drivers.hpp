@@ -29,8 +29,9 @@ class Drivers {
 
   /// What the backends have now: `owners[i]` opens `devices[i]`.
   struct Scan {
-    std::vector<DeviceInfo> devices;
-    std::vector<Backend*> owners;
+    std::vector<DeviceInfo> devices{};
+    std::vector<Backend*> owners{};
+    std::size_t default_mark = 0;  ///< As from poll_default(), just before the list was made.
   };
 
   /// The later a backend comes, the earlier its devices are listed, and the first default is the default.
@@ -58,6 +59,10 @@ class Drivers {
     return future;
   }
 
+  /// A number that changes with the system's default device, as of the latest look. An idle worker looks
+  /// again.
+  std::size_t poll_default();
+
   /// Has the worker destroy a connection, no earlier than `when`.
   void close(std::unique_ptr<Connection> connection, Clock::time_point when) noexcept;
   /// Waits for all that has been asked for, but not past `deadline`.
@@ -75,6 +80,7 @@ class Drivers {
 
   void post(std::function<void()> run, Clock::time_point due);
   Clock::duration run_next();
+  std::size_t read_default();
   Result<Scan> scan();
 
   Scheduler& scheduler_;
@@ -82,6 +88,7 @@ class Drivers {
   std::mutex mutex_;
   std::deque<Task> tasks_;
   std::atomic<int> unfinished_{0};
+  std::atomic<std::size_t> default_mark_{0};
   Worker worker_;
 };
 

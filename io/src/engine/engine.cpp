@@ -3,6 +3,7 @@
 
 #include <mixtide/scene.hpp>
 
+#include "io/src/build_options.hpp"
 #include "io/src/capture/capture.hpp"
 #include "io/src/engine/engine_services.hpp"
 #include "io/src/engine/settings.hpp"
@@ -55,6 +56,8 @@ Result<Engine> Engine::open(EngineOptions options) {
 }
 
 Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& scheduler, Drivers* drivers) {
+  if (options.output == Output::device && !with_device)
+    return with_device.left_out("using a sound device", ErrorCode::device);
   Scene scene;
   if (!options.mix.empty()) {
     auto read = read_mix(options.mix, options.root, options.file_reader);

@@ -4,6 +4,7 @@
 
 #include <mixtide/audio_writer.hpp>
 
+#include "io/src/build_options.hpp"
 #include "io/src/files/encode/encoder.hpp"
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/files/encode/integer_stage.hpp"
@@ -13,6 +14,23 @@ namespace mixtide {
 
 using detail::about;
 
+std::unique_ptr<detail::Encoder> detail::make_encoder(AtomicFile& file, const WriteOptions& options,
+                                                      [[maybe_unused]] int serial) {
+  if constexpr (with_encoders && with_flac) {
+    if (options.format == FileFormat::flac) return make_flac_encoder(file, options);
+  }
+  if constexpr (with_encoders && with_vorbis) {
+    if (options.format == FileFormat::ogg) return make_vorbis_encoder(file, options, serial);
+  }
+  if constexpr (with_encoders && with_opus) {
+    if (options.format == FileFormat::opus) return make_opus_encoder(file, options, serial);
+  }
+  if constexpr (with_encoders && with_sndfile) {
+    if (options.format == FileFormat::mp3) return make_mp3_encoder(file, options);
+  }
+  return make_pcm_encoder(file, options);
+}
+
 /// Hands the encoder clean blocks of one size, so that how the caller splits its writes changes no byte.
 class AudioWriter::State {
  public:
@@ -20,14 +38,7 @@ class AudioWriter::State {
       : file_(std::move(file)), name_(path.string()), channels_(options.channels) {
     // From the name, so that a file comes out the same each time, and different files can be chained.
     const auto serial = static_cast<int>(std::hash<std::string>()(path.filename().string()) & INT32_MAX);
-    switch (*options.format) {
-      case FileFormat::wav:
-      case FileFormat::aiff: encoder_ = detail::make_pcm_encoder(file_, options); break;
-      case FileFormat::flac: encoder_ = detail::make_flac_encoder(file_, options); break;
-      case FileFormat::ogg: encoder_ = detail::make_vorbis_encoder(file_, options, serial); break;
-      case FileFormat::opus: encoder_ = detail::make_opus_encoder(file_, options, serial); break;
-      case FileFormat::mp3: encoder_ = detail::make_mp3_encoder(file_, options); break;
-    }
+    encoder_ = detail::make_encoder(file_, options, serial);
     block_.reserve(block_frames * channels_);
   }
 

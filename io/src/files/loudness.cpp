@@ -1,4 +1,6 @@
+#if MIXTIDE_WITH_ANALYSIS
 #include <ebur128.h>
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +9,12 @@
 
 #include <mixtide/audio_format.hpp>
 #include <mixtide/loudness.hpp>
+#include "io/src/build_options.hpp"
 
 namespace mixtide {
+
+#if MIXTIDE_WITH_ANALYSIS
+
 namespace {
 
 // libebur128 leaves the standard's highpass with a gain that is right only at 48 kHz: 0.2 dB too high at 8
@@ -57,11 +63,6 @@ Result<LoudnessMeter> LoudnessMeter::create(const LoudnessOptions& options) {
   return LoudnessMeter(std::move(state));
 }
 
-LoudnessMeter::LoudnessMeter(std::unique_ptr<State> state) : state_(std::move(state)) {}
-LoudnessMeter::LoudnessMeter(LoudnessMeter&&) noexcept = default;
-LoudnessMeter& LoudnessMeter::operator=(LoudnessMeter&&) noexcept = default;
-LoudnessMeter::~LoudnessMeter() = default;
-
 void LoudnessMeter::add(std::span<const float> samples) {
   const std::size_t channels = state_->meter->channels;
   if (state_->repeats > 1) {
@@ -91,5 +92,26 @@ Loudness LoudnessMeter::loudness() const {
   loudness.lufs -= highpass_gain_db(meter->samplerate) - highpass_gain_db(48000);
   return loudness;
 }
+
+#else
+
+struct LoudnessMeter::State {};
+
+Result<LoudnessMeter> LoudnessMeter::create(const LoudnessOptions& /*options*/) {
+  return detail::with_analysis.left_out("measuring loudness", ErrorCode::invalid_argument);
+}
+
+// No meter can be made, so these are never called.
+void LoudnessMeter::add(std::span<const float> /*samples*/) {}
+Loudness LoudnessMeter::loudness() const {
+  return {};
+}
+
+#endif
+
+LoudnessMeter::LoudnessMeter(std::unique_ptr<State> state) : state_(std::move(state)) {}
+LoudnessMeter::LoudnessMeter(LoudnessMeter&&) noexcept = default;
+LoudnessMeter& LoudnessMeter::operator=(LoudnessMeter&&) noexcept = default;
+LoudnessMeter::~LoudnessMeter() = default;
 
 }  // namespace mixtide

@@ -1,12 +1,35 @@
 #include "io/src/files/rate_converter.hpp"
 
+#if MIXTIDE_WITH_SOXR
 #include <soxr.h>
+#endif
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "io/src/build_options.hpp"
 
 namespace mixtide::detail {
+
+RateConverter::RateConverter(FrameSource source, int channels, Frames from, Frames to)
+    : source_(std::move(source)),
+      channels_(channels),
+      from_(from / std::gcd(from, to)),
+      to_(to / std::gcd(from, to)) {}
+
+Result<> RateConverter::read(Frames first, std::span<float> samples) {
+  if (from_ == to_) return source_(first, samples);
+  if constexpr (with_soxr) {
+    if (converter_ == nullptr || first != next_output_) {
+      if (Result<> started = start_before(first); !started) return started;
+    }
+    return pull(samples);
+  }
+  return with_soxr.left_out("changing the rate", ErrorCode::invalid_argument);
+}
+
+#if MIXTIDE_WITH_SOXR
+
 namespace {
 
 Error rate_error(const char* cause) {
@@ -15,22 +38,8 @@ Error rate_error(const char* cause) {
 
 }  // namespace
 
-RateConverter::RateConverter(FrameSource source, int channels, Frames from, Frames to)
-    : source_(std::move(source)),
-      channels_(channels),
-      from_(from / std::gcd(from, to)),
-      to_(to / std::gcd(from, to)) {}
-
 RateConverter::~RateConverter() {
   soxr_delete(converter_);
-}
-
-Result<> RateConverter::read(Frames first, std::span<float> samples) {
-  if (from_ == to_) return source_(first, samples);
-  if (converter_ == nullptr || first != next_output_) {
-    if (Result<> started = start_before(first); !started) return started;
-  }
-  return pull(samples);
 }
 
 // Starts where a frame of each rate coincide, at least a filter's length early.
@@ -75,6 +84,12 @@ Result<> RateConverter::pull(std::span<float> samples) {
   }
   return {};
 }
+
+#else
+
+RateConverter::~RateConverter() = default;
+
+#endif
 
 Frames at_rate(Frames frames, int from, int to) {
   return from == to ? frames : std::llround(static_cast<double>(frames) * to / from);

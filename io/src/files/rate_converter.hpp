@@ -33,13 +33,13 @@ class RateConverter {
   Result<> pull(std::span<float> samples);
 
   FrameSource source_;
-  std::size_t channels_;
+  [[maybe_unused]] std::size_t channels_;
   Frames from_;  // In lowest terms with to_.
   Frames to_;
   ::soxr* converter_ = nullptr;
   std::vector<float> input_;
   std::span<const float> unused_;
-  Frames next_input_ = 0;
+  [[maybe_unused]] Frames next_input_ = 0;
   Frames next_output_ = 0;
 };
 

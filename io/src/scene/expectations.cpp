@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "io/src/build_options.hpp"
 #include "io/src/scene/problems.hpp"
 #include "io/src/scene/timeline.hpp"
 
@@ -87,6 +88,8 @@ void Judge::close(const Window& window) {
   compare("peakDb", expected.peak_db, 20 * std::log10(static_cast<double>(window.peak)));
   if (expected.lufs && time_at(window.heard, rate_) < Seconds(0.4)) {
     fail("lufs", "a loudness", "none, because it needs 0.4 s");
+  } else if (expected.lufs && !with_analysis) {
+    fail("lufs", "a loudness", with_analysis.left_out("none, since that").message());
   } else {
     compare("lufs", expected.lufs, window.meter ? window.meter->loudness().lufs : silence_db);
   }

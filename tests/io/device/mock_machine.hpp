@@ -27,8 +27,10 @@ class MockMachine final : public detail::Scheduler {
  public:
   MockMachine() : Scheduler(false) {}
 
-  /// The first one that is present is the default.
+  /// The first one that is present is the default, unless `chosen` is.
   MockDevice& plug_in(MockDevice device) { return devices_.emplace_back(std::move(device)); }
+
+  std::string chosen;
 
   /// The limiter is off, so that a device hears the samples that were played.
   Result<Engine> open(EngineOptions options = {}) {
@@ -84,9 +86,12 @@ class MockMachine final : public detail::Scheduler {
     Result<std::vector<DeviceInfo>> list() override {
       std::vector<DeviceInfo> listed;
       for (const MockDevice& device : machine.devices_)
-        if (device.present) listed.push_back({.name = device.name});
+        if (device.present)
+          listed.push_back({.name = device.name, .is_default = device.name == machine.chosen});
       return listed;
     }
+
+    std::string default_id() override { return machine.chosen; }
 
     Result<std::unique_ptr<detail::Connection>> open(const DeviceInfo& wanted, int, int) override {
       MockDevice& device = *std::ranges::find(machine.devices_, wanted.name, &MockDevice::name);

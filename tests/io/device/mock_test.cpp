@@ -178,6 +178,34 @@ TEST_F(MockDevices, ASwitchFadesBothAndKeepsTheCountOfXruns) {
   EXPECT_THAT(kinds, IsEmpty());
 }
 
+TEST_F(MockDevices, TheSystemsDefaultIsFollowedWithAFade) {
+  start();
+  for (MockDevice* next : {&headphones, &speakers}) {
+    MockDevice& last = next == &speakers ? headphones : speakers;
+    speakers.heard.clear();
+    headphones.heard.clear();
+    const Frames before = engine->now();
+    machine.chosen = next->name;
+    run(250ms);
+    EXPECT_EQ(status().name, next->name);
+    EXPECT_EQ(last.streams, 0);
+    EXPECT_EQ(last.heard.back(), 0);
+    EXPECT_EQ(next->heard.back(), 0.5f);
+    for (const MockDevice* each : {&last, next}) EXPECT_NEAR(max_step(each->heard), fade_step, 1e-6);
+    EXPECT_NEAR(engine->now() - before, 48 * 250, 48 * 30);
+  }
+  EXPECT_THAT(kinds, IsEmpty());
+}
+
+TEST_F(MockDevices, ANamedDeviceIsKeptWhenTheDefaultChanges) {
+  start("Speakers");
+  speakers.heard.clear();
+  machine.chosen = "Headphones";
+  run(1s);
+  EXPECT_THAT(headphones.heard, IsEmpty());
+  EXPECT_EQ(speakers.heard, Samples(48000, 0.5f));
+}
+
 TEST_F(MockDevices, ASwitchThatFailsChangesNothing) {
   start();
   speakers.heard.clear();

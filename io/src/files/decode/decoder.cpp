@@ -64,13 +64,20 @@ Result<FileContents> untagged_contents(ByteSource& source, Warnings& warnings) {
     if (has_at(head, at, mark)) return not_supported(fmt::format("this is {}", what));
   }
   if (is_chunked(head)) return chunked_contents(source, warnings);
-  if (head.starts_with("fLaC")) return bare(flac_parts(source, warnings));
-  if (head.starts_with("OggS")) return bare(ogg_parts(source, warnings));
+  if (head.starts_with("fLaC")) {
+    if constexpr (with_flac) return bare(flac_parts(source, warnings));
+    return with_flac.left_out("reading FLAC");
+  }
+  if (head.starts_with("OggS")) {
+    if constexpr (with_vorbis || with_opus || with_flac) return bare(ogg_parts(source, warnings));
+    return with_vorbis.left_out("reading Ogg");
+  }
   if (head.starts_with("version https://git-lfs")) {
     return bad_file("this is a Git LFS pointer, not audio; run `git lfs pull` to get the file");
   }
   if (is_text(head)) return bad_file("this is text, not audio");
-  return bare(mpeg_parts(source, warnings));
+  if constexpr (with_mp3) return bare(mpeg_parts(source, warnings));
+  return with_mp3.left_out("this is MP3 or no sound file, and reading MP3");
 }
 
 }  // namespace

@@ -10,6 +10,8 @@
 
 #include <mixtide/audio_reader.hpp>
 
+#include <bit>
+#include "io/src/build_options.hpp"
 #include "io/src/files/decode/byte_source.hpp"
 
 namespace mixtide::detail {
@@ -102,6 +104,15 @@ Result<FileParts> mpeg_parts(ByteSource& source, Warnings& warnings);
 /// block means that those before it are lost.
 std::unique_ptr<Decoder> make_flac_decoder(ByteSource& source, Warnings& warnings, std::int64_t begin,
                                            std::int64_t end, bool damaged);
+
+/// The samples of a plain WAV, which are all of the source.
+struct PcmLayout {
+  AudioFormat format;
+  int bytes;  ///< In a sample. One byte is unsigned.
+  bool is_float;
+  std::endian order;
+};
+FileParts pcm_parts(ByteSource& source, Warnings& warnings, const PcmLayout& layout);
 
 /// A WAV or AIFF as libsndfile is shown it: a tidy header, the whole source, then zeros.
 struct TidyFile {

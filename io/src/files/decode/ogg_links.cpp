@@ -22,6 +22,7 @@ class LinkFinder {
       if (link_ == nullptr && is_first) begin_link();
       if (link_ != nullptr && pages_.serial() == link_->serial) add_page();
     }
+    if (left_out_) return *left_out_;
     if (links_.empty() && !foreign_.empty()) return not_supported("this is " + foreign_);
     if (links_.empty()) return bad_file("the Ogg file is damaged or cut short inside its header");
     if (!links_.back().has_last_page)
@@ -39,9 +40,16 @@ class LinkFinder {
     const std::string_view header(reinterpret_cast<const char*>(pages_.page()->body),
                                   pages_.page()->body_len);
     OggLink link{nullptr, pages_.serial(), pages_.page_at(), source_.size()};
-    if (header.starts_with("\1vorbis")) link.make_codec = make_vorbis_codec;
-    if (header.starts_with("OpusHead")) link.make_codec = make_opus_codec;
-    if (link.make_codec != nullptr || header.starts_with("\177FLAC")) {
+    const auto holds = [&](std::string_view mark, const BuildOption& option, std::string_view name) {
+      if (header.starts_with(mark) && !option) left_out_ = option.left_out(name);
+      return header.starts_with(mark) && option;
+    };
+    if (holds("\1vorbis", with_vorbis, "reading Ogg Vorbis")) {
+      if constexpr (with_vorbis) link.make_codec = make_vorbis_codec;
+    } else if (holds("OpusHead", with_opus, "reading Opus")) {
+      if constexpr (with_opus) link.make_codec = make_opus_codec;
+    }
+    if (link.make_codec != nullptr || holds("\177FLAC", with_flac, "reading Ogg FLAC")) {
       link_ = &links_.emplace_back(std::move(link));
     } else if (header.starts_with("Speex")) {
       foreign_ = "Ogg Speex";
@@ -92,6 +100,7 @@ class LinkFinder {
   OggLink* link_ = nullptr;
   std::int64_t walk_until_ = 0;
   std::string foreign_;
+  std::optional<Error> left_out_;
 };
 
 }  // namespace
@@ -102,9 +111,11 @@ Result<FileParts> ogg_parts(ByteSource& source, Warnings& warnings) {
   FileParts parts;
   for (OggLink& found : *links) {
     parts.emplace_back([&source, &warnings, link = std::make_shared<const OggLink>(std::move(found))] {
-      return link->make_codec != nullptr
-                 ? make_ogg_decoder(source, warnings, link)
-                 : make_flac_decoder(source, warnings, link->begin, link->end, link->damaged_start);
+      if constexpr (with_flac) {
+        if (link->make_codec == nullptr)
+          return make_flac_decoder(source, warnings, link->begin, link->end, link->damaged_start);
+      }
+      return make_ogg_decoder(source, warnings, link);
     });
   }
   return parts;

@@ -19,6 +19,8 @@ Result<> PartChain::open(const FileContents& contents) {
   AudioFormat& format = whole_.format;
   whole_.frames = 0;
   for (Part& part : parts_) {
+    if (part.format.rate != format.rate && !with_soxr)
+      return with_soxr.left_out("reading a file whose rate changes part way");
     whole_.frames += at_rate(part.frames, part.format.rate, format.rate);
     part.end = whole_.frames;
   }

@@ -28,7 +28,7 @@ Encoding sndfile_encoding(int format) {
   return encoding;
 }
 
-/// The samples of WAV and AIFF.
+/// The samples of AIFF, and of a WAV that is not plain.
 class SndfileDecoder final : public Decoder {
  public:
   SndfileDecoder(ByteSource& source, Warnings& warnings, TidyFile file)

@@ -106,8 +106,30 @@ std::string tidy_wav_header(const Chunks& chunks, std::int64_t bytes) {
          number_bytes(UINT32_MAX, 4);
 }
 
-FileParts tidy_part(ByteSource& source, Warnings& warnings, const TidyFile& file) {
-  return {[&source, &warnings, file] { return make_sndfile_decoder(source, warnings, file); }};
+Result<FileContents> with_parts(FileContents contents, Result<FileParts> parts) {
+  if (!parts) return parts.error();
+  contents.parts = *std::move(parts);
+  return contents;
+}
+
+Result<FileParts> tidy_part([[maybe_unused]] ByteSource& source, [[maybe_unused]] Warnings& warnings,
+                            [[maybe_unused]] const TidyFile& file, std::string_view what) {
+  if constexpr (with_sndfile)
+    return FileParts{[&source, &warnings, file] { return make_sndfile_decoder(source, warnings, file); }};
+  return with_sndfile.left_out(what);
+}
+
+/// Empty unless each sample fills whole bytes, and the header agrees with itself.
+std::optional<PcmLayout> plain_layout(const Chunks& chunks, bool is_float) {
+  const auto field = [&](std::size_t at, std::size_t size) {
+    return static_cast<int>(get_number(chunks.body("fmt "), at, size, chunks.order));
+  };
+  const PcmLayout layout{{field(4, 4), field(2, 2)}, (field(14, 2) + 7) / 8, is_float, chunks.order};
+  const bool usual =
+      is_float ? layout.bytes == 4 || layout.bytes == 8 : layout.bytes >= 1 && layout.bytes <= 4;
+  if (!usual || layout.format.channels == 0 || field(12, 2) != layout.bytes * layout.format.channels)
+    return std::nullopt;
+  return layout;
 }
 
 Result<FileContents> wav_contents(ByteSource& source, Warnings& warnings, const Chunks& chunks) {
@@ -122,17 +144,17 @@ Result<FileContents> wav_contents(ByteSource& source, Warnings& warnings, const 
   TidyFile file;
   switch (codec) {
     case wav_mp2:
-    case wav_mp3: {
-      Result<FileParts> parts = mpeg_parts(source, warnings);
-      if (!parts) return parts.error();
-      contents.parts = *std::move(parts);
-      return contents;
-    }
+    case wav_mp3:
+      if constexpr (with_mp3) return with_parts(contents, mpeg_parts(source, warnings));
+      return with_mp3.left_out("reading MPEG audio in WAV");
     case wav_ms_adpcm:
     case wav_ima_adpcm:
     case wav_gsm: measure_blocks(chunks, codec, file); break;
     case wav_pcm:
     case wav_float:
+      if (const std::optional<PcmLayout> layout = plain_layout(chunks, codec == wav_float))
+        return with_parts(contents, pcm_parts(source, warnings, *layout));
+      break;
     case wav_a_law:
     case wav_mu_law:
     case wav_nms_adpcm:
@@ -140,8 +162,7 @@ Result<FileContents> wav_contents(ByteSource& source, Warnings& warnings, const 
     default: return not_supported("this is a WAV that holds " + foreign_codec(codec));
   }
   file.header = tidy_wav_header(chunks, source.size() + file.padding);
-  contents.parts = tidy_part(source, warnings, file);
-  return contents;
+  return with_parts(contents, tidy_part(source, warnings, file, "reading a WAV that is not plain PCM"));
 }
 
 Result<FileContents> aiff_contents(ByteSource& source, Warnings& warnings, const Chunks& chunks) {
@@ -157,8 +178,8 @@ Result<FileContents> aiff_contents(ByteSource& source, Warnings& warnings, const
   const std::string rest =
       chunks.form + chunk_bytes("COMM", common, chunks.order) + "SSND" + big_bytes(source.size(), 4);
   const TidyFile file{"FORM" + big_bytes(rest.size() + source.size(), 4) + rest};
-  return FileContents{tidy_part(source, warnings, file), "AIFF", instrument_loop(chunks, warnings), 0,
-                      chunks.tags};
+  return with_parts({{}, "AIFF", instrument_loop(chunks, warnings), 0, chunks.tags},
+                    tidy_part(source, warnings, file, "reading AIFF"));
 }
 
 }  // namespace

@@ -27,7 +27,9 @@ class Encoder {
   virtual Result<> finish() = 0;
 };
 
-/// WAV and AIFF. Here and below the options are resolved ones.
+/// For any format that this build writes. Here and below the options are resolved ones.
+std::unique_ptr<Encoder> make_encoder(AtomicFile& file, const WriteOptions& options, int serial);
+/// WAV and AIFF.
 std::unique_ptr<Encoder> make_pcm_encoder(AtomicFile& file, const WriteOptions& options);
 std::unique_ptr<Encoder> make_flac_encoder(AtomicFile& file, const WriteOptions& options);
 std::unique_ptr<Encoder> make_mp3_encoder(AtomicFile& file, const WriteOptions& options);

@@ -8,6 +8,7 @@
 
 #include <mixtide/limits.hpp>
 
+#include "io/src/build_options.hpp"
 #include "io/src/files/encode/encoder.hpp"
 #include "io/src/files/errors.hpp"
 #include "io/src/files/speakers.hpp"
@@ -77,7 +78,9 @@ Result<FileFormat> format_for(const std::filesystem::path& path, std::optional<F
 }
 
 std::vector<int> bitrates(FileFormat format, int rate, int channels) {
-  if (format == FileFormat::ogg) return vorbis_bitrates(rate, channels);
+  if constexpr (with_encoders && with_vorbis) {
+    if (format == FileFormat::ogg) return vorbis_bitrates(rate, channels);
+  }
   if (format == FileFormat::opus) {
     std::vector<int> all(250 * channels + 1);
     std::iota(all.begin(), all.end(), 6 * channels);
@@ -95,6 +98,14 @@ int nearest(std::span<const int> values, int wanted) {
 
 Result<WriteOptions> resolve(WriteOptions options) {
   const FormatTraits& format = traits(*options.format);
+  const BuildOption& library = options.format == FileFormat::flac   ? with_flac
+                               : options.format == FileFormat::ogg  ? with_vorbis
+                               : options.format == FileFormat::opus ? with_opus
+                                                                    : with_sndfile;
+  for (const BuildOption& option : {with_encoders, library}) {
+    if (format.compressed && !option)
+      return option.left_out(fmt::format("writing {}", format.name), ErrorCode::invalid_argument);
+  }
   if (const Result<> usable = check_format(format_of(options), limits::min_sound_rate); !usable) {
     return Error(ErrorCode::invalid_argument, usable.error().message());
   }
