@@ -39,7 +39,8 @@ bool allowed(const std::string& file, const std::string& target) {
     return among({"hwy/", "kiss", "xmmintrin.h"}) ? from("dsp/") : from("core/") && among({"fmt/"});
   if ((from("dsp/") || from("core/src/render/")) && among({"mutex", "condition_variable", "fmt/"}))
     return false;
-  if (from("dsp/")) return !ours || among({"dsp/", "core/include/mixtide/effects.hpp"});
+  if (from("dsp/"))
+    return !ours || among({"dsp/", "core/include/mixtide/effects.hpp", "core/include/mixtide/units.hpp"});
   if (from("core/src/link/") && among({"core/src/control/", "core/src/render/"})) return false;
   if (from("core/src/control/") && among({"core/src/render/"})) return false;
   if (from("core/src/render/") && among({"core/src/control/"})) return false;

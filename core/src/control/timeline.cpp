@@ -224,6 +224,20 @@ void Mixer::together(Calls calls) {
   control_->timeline.together(calls);
 }
 
+void detail::undated(Mixer& mixer, Calls calls) {
+  Control& control = Access::control(mixer);
+  Control::Lock held = control.enter();
+  if (!control.timeline.books()) {
+    held = {};
+    return calls.run();
+  }
+  const auto restore = [date = control.timeline.schedule_at(0)](Timeline* timeline) {
+    timeline->schedule_at(date);
+  };
+  const std::unique_ptr<Timeline, decltype(restore)> dated_again(&control.timeline, restore);
+  calls.run();
+}
+
 Cue Mixer::cue(std::uint64_t id) const noexcept {
   return id == 0 ? Cue{} : control_->handle<Cue>(id);
 }

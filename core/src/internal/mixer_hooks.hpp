@@ -20,6 +20,9 @@ MIXTIDE_API Result<Mixer> create_mixer(MixerOptions options, const MixerSetup& s
 
 /// Holds the thread_safe mutex, if there is one.
 MIXTIDE_API std::unique_lock<std::recursive_mutex> lock(const Mixer& mixer);
+/// Runs `calls` that are not the game's, and so must not take a date that it has left set.
+MIXTIDE_API void undated(Mixer& mixer, Calls calls);
+
 /// Stops a clip's voices with the reason `unloaded`.
 MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);
 /// Stops a name's voices likewise, which reaches streams too.

@@ -8,8 +8,8 @@
 #include "io/src/device/load_meter.hpp"
 #include "io/src/engine/clip_cache.hpp"
 #include "io/src/engine/loader.hpp"
-#include "io/src/engine/mix_files.hpp"
 #include "io/src/engine/streamer.hpp"
+#include "io/src/internal/mix_files.hpp"
 
 namespace mixtide::detail {
 

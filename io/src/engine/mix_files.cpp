@@ -1,4 +1,4 @@
-#include "io/src/engine/mix_files.hpp"
+#include "io/src/internal/mix_files.hpp"
 
 #include <algorithm>
 

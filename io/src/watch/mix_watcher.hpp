@@ -7,7 +7,7 @@
 
 #include <mixtide/mixer.hpp>
 #include <mixtide/scene.hpp>
-#include "io/src/engine/mix_files.hpp"
+#include "io/src/internal/mix_files.hpp"
 
 namespace mixtide::detail {
 

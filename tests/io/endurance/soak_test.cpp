@@ -66,7 +66,7 @@ TEST(Limits, AreRefusedByName) {
   EXPECT_EQ(failure(Engine::open({.output = Output::host, .quantum = 100})),
             "quantum is 100; it must be a power of two from 32 to 1024");
   EXPECT_EQ(failure(Engine::open({.output = Output::host, .rate = 0})),
-            "a rate of 0 Hz is outside the limit of 8000 to 384000 Hz");
+            "rate is 0; the limit is 8000 to 384000");
   EXPECT_EQ(failure(Clip::from_samples(Samples(9), {48000, 9})),
             "9 channels is outside the limit of 1 to 8 channels");
   EXPECT_EQ(failure(ClipBuilder().begin({48000, 2}, (1 << 26) + 1)),

@@ -89,6 +89,14 @@ class PanelTest : public testing::Test {
   std::string query;
 };
 
+TEST_F(PanelTest, AnEditDoesNotTakeTheGamesDate) {
+  engine->schedule_at(engine->now() + 480000);
+  EXPECT_EQ(serve(send(route("edit"), quieten)).status, 200);
+  EXPECT_LT(engine->bus("sfx").volume(), 1);
+  must(engine->bus("ui").set_volume(0.5f));
+  EXPECT_EQ(engine->bus("ui").volume(), 1) << "the game's own call is still dated";
+}
+
 TEST_F(PanelTest, EveryRouteNeedsTheTokenAndItsOwnHostAndOrigin) {
   const std::string before = read_bytes(dir / "mix.json");
   const std::string port = origin.substr(origin.rfind(':'));

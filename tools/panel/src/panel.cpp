@@ -1,5 +1,6 @@
 #include <mixtide/panel.hpp>
 
+#include "core/src/internal/mixer_hooks.hpp"
 #include "tools/panel/src/server.hpp"
 
 namespace mixtide {
@@ -30,7 +31,10 @@ Result<Panel> Panel::open(Engine& engine, PanelOptions options) {
     state->url = *std::move(url);
     state->subscription =
         engine.observe({.on_event = [link = state->link](const Event& event) { link->editor.note(event); },
-                        .on_update = [link = state->link] { link->mailbox.run_waiting(); }});
+                        .on_update =
+                            [link = state->link, owner = detail::EngineRef(engine)] {
+                              detail::undated(*owner, [&] { link->mailbox.run_waiting(); });
+                            }});
     return Panel(std::move(state));
   } catch (const std::exception& error) {
     return Error(ErrorCode::limit, std::string("cannot start the panel: ") + error.what());

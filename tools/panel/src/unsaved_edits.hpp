@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/src/engine/mix_files.hpp"
+#include "io/src/internal/mix_files.hpp"
 
 namespace mixtide::detail::panel {
 
