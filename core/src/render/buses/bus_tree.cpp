@@ -54,8 +54,8 @@ void BusTree::open_quantum() noexcept {
 }
 
 void BusTree::trace_path_gains() noexcept {
-  for (auto place = routing_.order().rbegin(); place != routing_.order().rend(); ++place) {
-    RenderBus& bus = **place;
+  for (std::size_t place = routing_.order().size(); place-- > 0;) {
+    RenderBus& bus = *routing_.order()[place];
     float onward = bus.id == master_bus ? 1.0f : 0.0f;
     float reach = std::exchange(bus.triggers, false) ? 1.0f : onward;
     for (const RenderBus* to : bus.targets) {
