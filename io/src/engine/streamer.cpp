@@ -4,8 +4,9 @@
 
 namespace mixtide::detail {
 
-Streamer::Streamer(Scheduler* scheduler, const SoundFiles& files) : files_(files) {
-  if (scheduler == nullptr) return;
+Streamer::Streamer(Scheduler* scheduler, const SoundFiles& files)
+    : files_(files), has_jobs_(scheduler != nullptr) {
+  if (!has_jobs_) return;
   refiller_.emplace(*scheduler, "mixtide-stream", [this] { return refill_once(); });
   opener_.emplace(*scheduler, "mixtide-open", [this] { return open_one(); });
 }
@@ -17,7 +18,7 @@ Streamer::~Streamer() {
 }
 
 void Streamer::add(const Stream& stream) {
-  if (opener_) {
+  if (has_jobs_) {
     const std::scoped_lock lock(mutex_);
     unopened_.push_back(stream);
     return opener_->wake();
@@ -60,7 +61,7 @@ Worker::Clock::duration Streamer::open_one() {
 
 /// One piece for each stream in turn, so that none waits for another to fill. Gives the pause to the next.
 Worker::Clock::duration Streamer::refill_once() {
-  if (refiller_) {
+  if (has_jobs_) {
     const std::scoped_lock lock(mutex_);
     streams_.insert(streams_.end(), opened_.begin(), opened_.end());
     opened_.clear();
@@ -68,7 +69,7 @@ Worker::Clock::duration Streamer::refill_once() {
   bool worked = false;
   std::erase_if(streams_, [&](const Stream& stream) {
     std::optional<Refill> result = refill_if_open(stream);
-    if (!result && !refiller_) result = open(stream);
+    if (!result && !has_jobs_) result = open(stream);
     if (!result) {
       const std::scoped_lock lock(mutex_);
       unopened_.push_back(stream);

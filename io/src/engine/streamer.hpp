@@ -25,6 +25,7 @@ class Streamer {
   Worker::Clock::duration refill_once();
 
   const SoundFiles& files_;
+  const bool has_jobs_;          // A job may not ask the workers themselves, which go while it still runs.
   std::vector<Stream> streams_;  // The refilling job's own.
   std::size_t sweep_at_ = 0;
   std::mutex mutex_;
