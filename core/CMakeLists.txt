@@ -7,7 +7,7 @@ set_source_files_properties(src/control/voices/play.cpp src/control/voices/voice
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(mixtide_core_objects PUBLIC include)
 target_compile_definitions(mixtide_core_objects PRIVATE MIXTIDE_VERSION="${PROJECT_VERSION}")
-target_compile_options(mixtide_core_objects PRIVATE -fno-math-errno)
+mixtide_gnu_options(mixtide_core_objects -fno-math-errno)
 target_link_libraries(mixtide_core_objects PUBLIC mixtide_dsp_objects fmt::fmt Threads::Threads)
 
 mixtide_library(mixtide_core core $<TARGET_OBJECTS:mixtide_dsp_objects> $<TARGET_OBJECTS:mixtide_core_objects>)

@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
+if(NOT WIN32)
+  find_package(rapidcheck REQUIRED)
+endif()
 find_package(fmt REQUIRED)
 include(GoogleTest)
 
@@ -7,6 +9,9 @@ set(MIXTIDE_SOUNDS_DIR ${PROJECT_SOURCE_DIR}/../shared/sounds
   CACHE PATH "Real audio files with a manifest.tsv; tests that need them skip without it")
 
 mixtide_sources(support_sources support)
+if(WIN32)
+  list(FILTER support_sources EXCLUDE REGEX "support/(allocations|process|sound_servers)\\.cpp$")
+endif()
 add_library(mixtide_test_support STATIC ${support_sources})
 # On its own, so that suites which link no engine need not pull it in.
 set_source_files_properties(support/random_game.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -16,6 +21,12 @@ target_include_directories(mixtide_test_support
 target_compile_definitions(mixtide_test_support PRIVATE
   MIXTIDE_SOUNDS_DIR="${MIXTIDE_SOUNDS_DIR}" MIXTIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(mixtide_test_support PUBLIC GTest::gmock fmt::fmt)
+if(MINGW)
+  # So that support/windows/allocations.cpp sees every use of the heap.
+  set(heap_calls malloc calloc realloc free __imp__aligned_malloc __imp__aligned_free)
+  list(TRANSFORM heap_calls PREPEND LINKER:--wrap=)
+  target_link_options(mixtide_test_support INTERFACE -static ${heap_calls})
+endif()
 
 # mixtide_test(<name> LAYER dsp|core|io [LABEL <label>] [SERIAL] [SOURCES <files>] [LIBRARIES <targets>])
 # One executable, <name>_tests, from the calling folder's sources. It links the layer's objects and those below.
@@ -30,7 +41,10 @@ function(mixtide_test name)
   add_executable(${name}_tests ${arg_SOURCES})
   mixtide_configure(${name}_tests)
   # Test bodies compile twice as fast unoptimised, and the time goes into the library and the support code.
-  target_compile_options(${name}_tests PRIVATE -O0)
+  mixtide_gnu_options(${name}_tests -O0)
+  if(MINGW)
+    target_compile_options(${name}_tests PRIVATE -Wa,-mbig-obj)
+  endif()
   foreach(layer dsp core io)
     target_link_libraries(${name}_tests PRIVATE mixtide_${layer}_objects)
     if(layer STREQUAL arg_LAYER)
@@ -44,6 +58,9 @@ endfunction()
 
 # A suite is a folder with a CMakeLists.txt, one or two levels down.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+if(CMAKE_CROSSCOMPILING)
+  list(FILTER suites INCLUDE REGEX "/tests/(dsp|core|io/[a-z]+|ports)/CMakeLists.txt$")
+endif()
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

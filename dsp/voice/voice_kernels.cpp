@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include "dsp/base/prefetch.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dsp/voice/voice_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -73,7 +75,7 @@ class CopySink {
 constexpr std::uintptr_t prefetch_bytes_per_frame = 5;
 
 HWY_INLINE void prefetch(std::uintptr_t address) {
-  __builtin_prefetch(std::bit_cast<const void*>(address));
+  dsp::prefetch(std::bit_cast<const void*>(address));
 }
 
 template <class Reader, class Sink>

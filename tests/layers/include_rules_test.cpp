@@ -36,7 +36,8 @@ bool allowed(const std::string& file, const std::string& target) {
   if (from("io/")) return !ours || shared_by_core || among({"io/"});
   if (among({"filesystem", "fstream", "iostream", "cstdio", "thread", "future"})) return false;
   if (!ours && !standard)
-    return among({"hwy/", "kiss", "xmmintrin.h"}) ? from("dsp/") : from("core/") && among({"fmt/"});
+    return among({"hwy/", "kiss", "xmmintrin.h", "intrin.h"}) ? from("dsp/")
+                                                              : from("core/") && among({"fmt/"});
   if ((from("dsp/") || from("core/src/render/")) && among({"mutex", "condition_variable", "fmt/"}))
     return false;
   if (from("dsp/"))

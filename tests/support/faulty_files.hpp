@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "io/src/platform/platform.hpp"
 #include "tests/support/audio_files.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/rig.hpp"
@@ -58,7 +59,7 @@ void run_until(EngineRig& rig, Done done) {
   while (!done()) {
     if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("it never happened");
     rig.run(128);
-    std::this_thread::sleep_for(200us);
+    std::this_thread::sleep_for(detail::shortest_sleep);
   }
 }
 

@@ -1,7 +1,7 @@
 #include "tests/support/folders.hpp"
 
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace mixtide::test {
@@ -15,9 +15,13 @@ std::filesystem::path sounds_dir() {
 }
 
 TempDir::TempDir() {
-  std::string pattern = std::filesystem::temp_directory_path() / "mixtide-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-  path_ = pattern;
+  path_ = std::filesystem::temp_directory_path();
+  std::string name;
+  do {
+    name = "mixtide-" + std::to_string(std::random_device()());
+  } while (!std::filesystem::create_directory(path_ / name));
+  path_ = *this / name;
+  std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
 }
 
 TempDir::~TempDir() {
@@ -26,7 +30,7 @@ TempDir::~TempDir() {
 }
 
 std::filesystem::path TempDir::write(const std::filesystem::path& name, std::string_view bytes) const {
-  std::filesystem::path file = path_ / name;
+  std::filesystem::path file = *this / name;
   std::filesystem::create_directories(file.parent_path());
   std::ofstream(file, std::ios::binary) << bytes;
   return file;

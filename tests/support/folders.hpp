@@ -18,6 +18,13 @@ std::filesystem::path sounds_dir();
   if (!std::filesystem::exists(mixtide::test::sounds_dir() / "manifest.tsv")) \
   GTEST_SKIP() << "no real sounds in " << mixtide::test::sounds_dir()
 
+/// Whether a test can make symbolic links, which mingw's std::filesystem cannot.
+#ifdef _WIN32
+inline constexpr bool has_links = false;
+#else
+inline constexpr bool has_links = true;
+#endif
+
 /// A new empty folder, removed with everything in it.
 class TempDir {
  public:
@@ -27,7 +34,10 @@ class TempDir {
   ~TempDir();
 
   const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+  /// With '/' between its parts on every system, as in Mixtide's messages.
+  std::filesystem::path operator/(const std::filesystem::path& name) const {
+    return (path_ / name).generic_u8string();
+  }
   /// Writes a file, making its folders, and gives its path.
   std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const;
 

@@ -51,4 +51,7 @@ inline Finished run(const std::vector<std::string>& command, const ProcessOption
   return Process(command, options).wait();
 }
 
+/// How many threads this process has. On Windows, which starts some of its own, only Mixtide's count.
+std::ptrdiff_t thread_count();
+
 }  // namespace mixtide::test

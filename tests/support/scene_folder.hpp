@@ -55,7 +55,7 @@ class SceneFolder : public TempDir {
   std::vector<std::string> files() const {
     std::vector<std::string> names;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(path())) {
-      names.push_back(entry.path().lexically_relative(path()));
+      names.push_back(entry.path().lexically_relative(path()).generic_string());
     }
     std::sort(names.begin(), names.end());
     return names;

@@ -34,15 +34,6 @@ std::string channel_map(int channels) {
 
 }  // namespace
 
-bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds limit) {
-  const auto deadline = std::chrono::steady_clock::now() + limit;
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() >= deadline) return false;
-    std::this_thread::sleep_for(10ms);
-  }
-  return true;
-}
-
 NoDevice::NoDevice() : name_(folder_.path().filename()) {
   environment_ = {
       {"ALSA_CONFIG_PATH", folder_.write("alsa.conf", "pcm.nocard { type hw; card 31 }\n")},

@@ -8,14 +8,11 @@
 #include <optional>
 #include <string>
 
+#include "tests/support/eventually.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/signals.hpp"
 
 namespace mixtide::test {
-
-/// Polls until `condition` holds. False if it still does not after `limit`.
-bool eventually(const std::function<bool()>& condition,
-                std::chrono::milliseconds limit = std::chrono::seconds(30));
 
 /// A machine with no sound device.
 class NoDevice {

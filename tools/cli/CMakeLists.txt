@@ -29,4 +29,6 @@ if(TARGET mixtide_panel)
   target_compile_definitions(mixtide_cli PRIVATE MIXTIDE_HAS_PANEL)
 endif()
 # Reading the command line takes no time, while optimising CLI11 takes most of this target's build.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(NOT MSVC)
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

@@ -1,5 +1,6 @@
 #include "tools/cli/bench_callbacks.hpp"
 
+#include <atomic>
 #include <thread>
 
 #include "tools/cli/bench_workload.hpp"
@@ -23,10 +24,10 @@ class Metronome {
   Clock::time_point next_ = Clock::now();
 };
 
-void run_game(const std::stop_token& stop, Rig& rig, const Score& score) {
+void run_game(const std::atomic<bool>& stop, Rig& rig, const Score& score) {
   constexpr std::size_t slices = 16;
   Metronome metronome(Seconds{static_cast<double>(tick_frames) / output_rate / slices});
-  for (std::size_t step = 0; !stop.stop_requested(); ++step, metronome.wait()) {
+  for (std::size_t step = 0; !stop; ++step, metronome.wait()) {
     const auto tick = static_cast<Frames>(step / slices);
     for (std::size_t i = step % slices; i < rig.voices.size(); i += slices) {
       const Part part = score.part_at(i, tick);
@@ -61,13 +62,16 @@ Result<CallbackTimes> time_callbacks(int voices, int frames, Seconds length) {
   std::vector<double> us;
   us.reserve(static_cast<std::size_t>(length / period) + 2);
   {
-    const std::jthread game([&](const std::stop_token& stop) { run_game(stop, *rig, score); });
+    std::atomic<bool> stop = false;
+    std::thread game([&] { run_game(stop, *rig, score); });
     const auto end = Clock::now() + length;
     Metronome metronome(period);
     do {
       us.push_back(wall_ns([&] { rig->engine.render(samples); }) / 1000);
       metronome.wait();
     } while (Clock::now() < end);
+    stop = true;
+    game.join();
   }
   const double deadline = 1e6 * period.count();
   return CallbackTimes{

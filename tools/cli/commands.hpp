@@ -6,7 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "io/src/internal/paths.hpp"
+
 namespace mixtide::cli {
+
+// Arguments are UTF-8.
+using detail::is_device;
+using detail::path_of;
+using detail::real_path;
+using detail::text_of;
 
 /// The exit status.
 enum class Status {

@@ -1,7 +1,6 @@
 #include "tools/cli/console.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +8,7 @@
 
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/plain_text.hpp"
+#include "tools/cli/system.hpp"
 
 namespace mixtide::cli {
 namespace {
@@ -67,7 +67,7 @@ Progress::~Progress() {
 }
 
 bool Progress::show(std::string_view text) {
-  static const bool terminal = isatty(STDERR_FILENO) != 0;
+  static const bool terminal = errors_go_to_terminal();
   const auto now = std::chrono::steady_clock::now();
   if (terminal && now - drawn_ >= std::chrono::milliseconds(200)) {
     // Wrapping is switched off meanwhile, since a line that wraps cannot be redrawn.

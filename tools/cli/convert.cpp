@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 #include <mixtide/convert.hpp>
 #include "tools/cli/console.hpp"
 #include "tools/cli/interrupt.hpp"
@@ -16,7 +18,9 @@ Status run(const Convert& convert) {
     if (!format) return fail(format.error());
     options.format = *format;
   }
-  auto plan = plan_conversion({convert.inputs.begin(), convert.inputs.end()}, convert.output, options);
+  std::vector<std::filesystem::path> inputs(convert.inputs.size());
+  std::ranges::transform(convert.inputs, inputs.begin(), path_of);
+  auto plan = plan_conversion(inputs, path_of(convert.output), options);
   if (!plan) return fail(plan.error());
   options.format = plan->format;
   options.reencode = plan->reencode;
@@ -30,13 +34,13 @@ Status run(const Convert& convert) {
   double jobs_done = 0;
   for (const ConvertJob& job : plan->jobs) {
     options.progress = [&](double done) {
-      return progress.show(job.input.native(), (jobs_done + done) / static_cast<double>(plan->jobs.size()));
+      return progress.show(text_of(job.input), (jobs_done + done) / static_cast<double>(plan->jobs.size()));
     };
     auto converted = convert_audio(job.input, job.output, options);
     ++jobs_done;
     if (converted) {
       for (const std::string& warning : converted->warnings) warn(warning);
-      print(fmt::format("{} -> {}{}", job.input.string(), converted->output.string(),
+      print(fmt::format("{} -> {}{}", text_of(job.input), text_of(converted->output),
                         converted->passed_through ? " (already compressed, so copied unchanged)" : ""));
     } else {
       status = std::max(status, fail(converted.error()));

@@ -12,6 +12,7 @@
 #include "tools/cli/demo/scene.hpp"
 #include "tools/cli/demo/sounds.hpp"
 #include "tools/cli/interrupt.hpp"
+#include "tools/cli/system.hpp"
 
 namespace mixtide::cli {
 namespace {
@@ -28,7 +29,7 @@ Result<> write_sound(const fs::path& file, const demo::Sound& sound) {
 Result<> write_demo(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder / "sounds", error);
-  if (error) return Error(ErrorCode::output, fmt::format("{}: {}", folder.string(), error.message()));
+  if (error) return Error(ErrorCode::output, fmt::format("{}: {}", text_of(folder), error.message()));
   const std::array<std::pair<const char*, demo::Sound>, 9> sounds{{{"theme.wav", demo::theme()},
                                                                    {"hello.wav", demo::hello()},
                                                                    {"away.wav", demo::away()},
@@ -52,7 +53,7 @@ std::string bytes_of(const fs::path& file) {
 
 // Adds the files that are missing. One that is there is either the same already, or somebody's work.
 Status export_demo(const Demo& demo, const fs::path& folder) {
-  const fs::path target = demo.export_to;
+  const fs::path target = path_of(demo.export_to);
   std::error_code error;
   fs::create_directories(target / "sounds", error);
   if (error) return fail(Error(ErrorCode::output, fmt::format("{}: {}", demo.export_to, error.message())));
@@ -64,11 +65,11 @@ Status export_demo(const Demo& demo, const fs::path& folder) {
     if (!fs::is_regular_file(file, error)) {
       if (auto written = write_file_atomically(file, bytes); !written) return fail(written.error());
     } else if (bytes_of(file) != bytes) {
-      warn(file.string() + ": it differs from the demo's, so it is kept; delete it to get the demo's");
+      warn(text_of(file) + ": it differs from the demo's, so it is kept; delete it to get the demo's");
       ++kept;
     }
   }
-  const std::string scene = (target / "demo.json").string();
+  const std::string scene = text_of(target / "demo.json");
   print(kept == 0 ? fmt::format("wrote {} and its sounds", scene)
                   : fmt::format("wrote what {} lacked, and kept {}", demo.export_to,
                                 counted(kept, "edited file", "edited files")));
@@ -78,7 +79,7 @@ Status export_demo(const Demo& demo, const fs::path& folder) {
 Status use_demo(const Demo& demo, const fs::path& folder) {
   if (auto written = write_demo(folder); !written) return fail(written.error());
   if (!demo.export_to.empty()) return export_demo(demo, folder);
-  const std::string scene = folder / "demo.json";
+  const std::string scene = text_of(folder / "demo.json");
   if (!demo.output.empty()) return run(Render{.scene = scene, .output = demo.output});
   print(
       "Music ducks under a voice, effects cross the stereo field into a reverb, and a pause menu muffles it "
@@ -94,14 +95,11 @@ Status use_demo(const Demo& demo, const fs::path& folder) {
 Status run(const Demo& demo) {
   catch_interrupts();
   // The demo is an ordinary scene with ordinary files, which live only as long as it runs.
-  std::string folder = fs::temp_directory_path() / "mixtide-demo-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) {
-    return fail(
-        Error(ErrorCode::output, fmt::format("{}: {}", folder, std::generic_category().message(errno))));
-  }
+  std::error_code error;
+  const fs::path folder = make_private_folder(fs::temp_directory_path(), "mixtide-demo-", error);
+  if (error) return fail(Error(ErrorCode::output, fmt::format("{}: {}", text_of(folder), error.message())));
   const Status status = use_demo(demo, folder);
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
+  fs::remove_all(folder, error);
   return status;
 }
 

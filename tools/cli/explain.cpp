@@ -39,7 +39,7 @@ class Question {
       if (id_.empty()) known.insert(name);
     }
     for (const std::string& sound : id_.empty() ? std::set(known) : std::set<std::string>())
-      known.insert(fs::path(sound).filename());
+      known.insert(text_of(path_of(sound).filename()));
     unknown = unknown_name(id_.empty() ? "sound" : "id", id_.empty() ? explain.sound : id_,
                            {known.begin(), known.end()});
   }
@@ -54,10 +54,12 @@ class Question {
  private:
   /// A file may be named as the scene does, from the working folder, or by its name alone.
   static bool means(const Scene& scene, const std::string& written, const std::string& asked) {
-    const auto same_file = [&](const fs::path& file) {
+    const auto same_file = [&](const std::string& name) {
+      const fs::path file = path_of(name);
       std::error_code missing;
-      return file.filename() == asked || fs::equivalent(file, scene.folder / asked, missing) ||
-             fs::equivalent(file, asked, missing);
+      return file.filename() == path_of(asked) ||
+             fs::equivalent(file, scene.folder / path_of(asked), missing) ||
+             fs::equivalent(file, path_of(asked), missing);
     };
     if (written == asked || scene.mix.sounds.contains(asked)) return written == asked;
     const auto definition = scene.mix.sounds.find(written);

@@ -55,7 +55,8 @@ Status run(const Info& info) {
   Json list = Json::array();
   for (const std::string& file : info.files) {
     Progress progress;
-    auto found = inspect_audio(file, {.progress = [&](double done) { return progress.show(file, done); }});
+    auto found =
+        inspect_audio(path_of(file), {.progress = [&](double done) { return progress.show(file, done); }});
     if (!found) {
       status = fail(found.error());
       continue;

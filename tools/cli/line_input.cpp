@@ -1,24 +1,16 @@
 #include "tools/cli/line_input.hpp"
 
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
-#include <string_view>
 #include <utility>
+
+#include "tools/cli/system.hpp"
 
 namespace mixtide::cli {
 
 std::vector<std::string> LineInput::read(std::chrono::milliseconds patience) {
   std::vector<std::string> lines;
-  pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
-  if (poll(&input, 1, static_cast<int>(patience.count())) <= 0) return lines;
-  std::array<char, 16384> bytes;
-  const ssize_t count = ::read(STDIN_FILENO, bytes.data(), bytes.size());
-  if (count < 0 && (errno == EINTR || errno == EAGAIN)) return lines;
-  ended_ = count <= 0;
-  for (char byte : std::string_view(bytes.data(), ended_ ? 0 : count)) {
+  const std::optional<std::string> bytes = read_input(patience);
+  ended_ = !bytes;
+  for (const char byte : bytes.value_or("")) {
     if (byte == '\n') {
       lines.push_back(std::exchange(partial_, {}));
     } else if (partial_.size() <= longest_line) {

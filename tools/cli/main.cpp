@@ -14,6 +14,7 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/panel.hpp"
+#include "tools/cli/system.hpp"
 
 namespace mixtide::cli {
 namespace {
@@ -118,7 +119,7 @@ void silence_drivers() {
 #endif
 }
 
-Status parse_and_run(int argc, char** argv) {
+Status parse_and_run(const std::vector<std::string>& words) {
   CLI::App app("Mixtide, a real-time game audio mixer.", "mixtide");
   app.set_version_flag("--version", std::string("mixtide ") + version());
   app.footer(
@@ -145,14 +146,14 @@ Status parse_and_run(int argc, char** argv) {
   command("bench", Bench{}, "Measure how many voices fit on this machine, and at what latency");
 
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(words.rbegin(), words.rend() - 1));  // CLI11 takes them backwards.
   } catch (const CLI::Success& request) {
     app.exit(request);
     return Status::done;
   } catch (const CLI::ParseError& error) {
     auto given = app.get_subcommands();
-    bool unknown = given.empty() && argc > 1 && argv[1][0] != '-';
-    say(unknown ? std::string("unknown command \"") + argv[1] + '"' : error.what());
+    bool unknown = given.empty() && words.size() > 1 && !words[1].starts_with('-');
+    say(unknown ? "unknown command \"" + words[1] + '"' : error.what());
     say("try `mixtide " + (given.empty() ? "" : given.front()->get_name() + ' ') + "--help`");
     return Status::bad_input;
   }
@@ -166,11 +167,12 @@ Status parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace mixtide::cli;
+  prepare_console();
   report_oversized_files();
   silence_drivers();
   Status status = Status::failed;
   try {
-    status = parse_and_run(argc, argv);
+    status = parse_and_run(arguments_of(argc, argv));
   } catch (const std::exception& error) {
     say(error.what());
   }

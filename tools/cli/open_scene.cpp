@@ -9,7 +9,7 @@
 namespace mixtide::cli {
 
 std::optional<Scene> open_scene(const std::string& file, bool thorough) {
-  SceneCheck check = check_scene(file, {.decode = thorough});
+  SceneCheck check = check_scene(path_of(file), {.decode = thorough});
   auto list = [&](const auto& items, const char* kind, const auto& show) {
     const std::size_t shown = thorough ? items.size() : std::min<std::size_t>(items.size(), 20);
     std::for_each_n(items.begin(), shown, show);

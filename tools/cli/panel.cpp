@@ -114,7 +114,8 @@ class Repeater {
 Status run(const OpenPanel& open) {
   auto scene = open_scene(open.scene);
   if (!scene) return Status::bad_input;
-  auto engine = Engine::open({.mix = open.scene, .device = open.device, .watch = open.watch, .log = warn});
+  auto engine =
+      Engine::open({.mix = path_of(open.scene), .device = open.device, .watch = open.watch, .log = warn});
   if (!engine) return fail(engine.error());
 
   const bool has_events = !scene->events.empty();

@@ -179,7 +179,7 @@ Status run(const Play& play) {
     playing = engine->device_status().state == DeviceState::running;
     if (playing) status = Playback(*engine, play).run(std::move(programme->scene));
   }
-  if (playing) return confirm_capture(play.capture) ? status : Status::failed;
+  if (playing) return confirm_capture(path_of(play.capture)) ? status : Status::failed;
   if (play.without_device) return play.without_device();
   return fail(
       Error(ErrorCode::device, "no sound device could be opened; `mixtide render` writes a scene to a file"));

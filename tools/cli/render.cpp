@@ -14,17 +14,13 @@ namespace fs = std::filesystem;
 
 /// Its extension keeps a slip from replacing a scene or a sound.
 Result<AtomicFile> open_plot(const Render& render) {
-  if (fs::path(render.plot).extension() != ".svg" && fs::path(render.plot).extension() != ".SVG") {
+  if (path_of(render.plot).extension() != ".svg" && path_of(render.plot).extension() != ".SVG") {
     return Error(ErrorCode::invalid_argument, render.plot + ": a plot's name must end in .svg");
   }
-  std::error_code unknown;
-  if (!render.report.empty() &&
-      fs::weakly_canonical(fs::absolute(render.plot), unknown) ==
-          fs::weakly_canonical(fs::absolute(render.report), unknown) &&
-      !unknown) {
+  if (!render.report.empty() && real_path(path_of(render.plot)) == real_path(path_of(render.report))) {
     return Error(ErrorCode::invalid_argument, render.plot + ": the plot and the report have the same name");
   }
-  return AtomicFile::create(render.plot);
+  return AtomicFile::create(path_of(render.plot));
 }
 
 }  // namespace
@@ -37,10 +33,10 @@ Status run(const Render& render) {
   const std::size_t expectations = scene->expectations.size();
 
   Progress progress;
-  RenderOptions options{.output = render.output,
+  RenderOptions options{.output = path_of(render.output),
                         .bits = render.bits,
-                        .stems = render.stems,
-                        .report = render.report,
+                        .stems = path_of(render.stems),
+                        .report = path_of(render.report),
                         .block = render.block,
                         .on_progress = [&](Seconds done) {
                           if (duration > Seconds(0)) return progress.show(render.output, done / *duration);
@@ -58,7 +54,7 @@ Status run(const Render& render) {
   auto report = render_scene(std::move(*scene), options);
   if (!report) return fail(report.error());
   if (picture) {
-    Result<> drawn = picture->write(plot(fs::path(render.scene).filename().native(), trace, *report));
+    Result<> drawn = picture->write(plot(text_of(path_of(render.scene).filename()), trace, *report));
     if (drawn) drawn = picture->commit();
     if (!drawn) return fail(drawn.error());
   }

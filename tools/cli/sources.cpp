@@ -17,17 +17,16 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<Scene> open_source(const std::string& file) {
-  std::string extension = fs::path(file).extension();
+  std::string extension = text_of(path_of(file).extension());
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   if (extension == ".json" || extension == ".jsonc" || extension == ".esproject") return open_scene(file);
-  auto sound = AudioReader::open(file);
+  auto sound = AudioReader::open(path_of(file));
   if (sound) {
-    std::error_code error;
-    const std::string path = fs::weakly_canonical(fs::absolute(file), error);
+    const std::string path = text_of(real_path(path_of(file)));
     return Scene{
         .events = {{.what = action::Play{.sound = path, .options = {.bus = "master", .stream = true}}}}};
   }
-  if (read_scene(file)) return open_scene(file);
+  if (read_scene(path_of(file))) return open_scene(file);
   fail(sound.error());
   return {};
 }
@@ -47,7 +46,7 @@ std::set<std::string> adopt(Scene& scene, const fs::path& folder, std::set<std::
           if constexpr (requires { what.sound; }) {
             if (what.sound.empty()) return;
             if (!scene.mix.sounds.contains(what.sound)) {
-              what.sound = fs::path(resolve_sound(scene, what.sound)).lexically_proximate(folder);
+              what.sound = text_of(path_of(resolve_sound(scene, what.sound)).lexically_proximate(folder));
             }
             sounds.insert(what.sound);
           }

@@ -8,7 +8,7 @@ function(mixtide_example source)
   add_executable(example_${name} ${source})
   mixtide_configure(example_${name})
   set_target_properties(example_${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-  target_compile_options(example_${name} PRIVATE -pedantic)
+  mixtide_gnu_options(example_${name} -pedantic)
   target_link_libraries(example_${name} PRIVATE ${ARGN})
 endfunction()
 

@@ -20,6 +20,9 @@ group_packages() {
       command -v node >/dev/null || echo nodejs npm
       ;;
     lint) echo clang-22 clang-tidy-22 clang-format-22 libclang-rt-22-dev llvm-22 shellcheck mypy ;;
+    sources) echo dpkg-dev ;;
+    windows) echo g++-mingw-w64-x86-64-posix wine wine64 make ;;
+    arm64) echo g++-aarch64-linux-gnu qemu-user ;;
     bench) echo libbenchmark-dev libopenal-dev libfaudio-dev libgtest-dev jackd2 python3 ;;
     *)
       echo "no package group is named '$1'" >&2

@@ -46,11 +46,11 @@ class MIXTIDE_API Engine : public Mixer {
   /// The same for a path.
   template <std::same_as<std::filesystem::path> Path>
   Voice play(const Path& file, const PlayOptions& options = {}) {
-    return play(std::string_view(file.native()), options);
+    return with_name(file, [&](std::string_view name) { return play(name, options); });
   }
   template <std::same_as<std::filesystem::path> Path>
   Voice play_music(const Path& file, const MusicOptions& options = {}) {
-    return play_music(std::string_view(file.native()), options);
+    return with_name(file, [&](std::string_view name) { return play_music(name, options); });
   }
 
   /// Loads a file into the cache and waits for it.
@@ -96,6 +96,17 @@ class MIXTIDE_API Engine : public Mixer {
   void resume_device();
 
  private:
+  /// Calls `use` with a path as UTF-8.
+  template <class Path, class Use>
+  static Voice with_name(const Path& file, const Use& use) {
+    if constexpr (std::same_as<typename Path::value_type, char>) {
+      return use(file.native());
+    } else {
+      const std::u8string name = file.generic_u8string();
+      return use({reinterpret_cast<const char*>(name.data()), name.size()});
+    }
+  }
+
   friend class detail::EngineServices;
   Engine(Mixer mixer, std::unique_ptr<detail::EngineServices> services);
   std::unique_ptr<detail::EngineServices> services_;

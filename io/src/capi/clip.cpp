@@ -1,6 +1,8 @@
 // Clips, loading and the cache.
 #include "io/src/capi/engine.hpp"
 
+#include "io/src/internal/paths.hpp"
+
 namespace mixtide::detail::capi {
 
 template <>
@@ -70,7 +72,8 @@ void mixtide_audio_format_init(mixtide_audio_format* format, size_t size) {
 }
 
 mixtide_result mixtide_load(mixtide_engine* engine, const char* file, mixtide_clip* clip) {
-  return guard_handle(clip, [&] { hand_out(engine, unwrap(cpp(engine).load(need(file, "file"))), clip); });
+  return guard_handle(
+      clip, [&] { hand_out(engine, unwrap(cpp(engine).load(detail::path_of(need(file, "file")))), clip); });
 }
 
 mixtide_result mixtide_load_from_memory(mixtide_engine* engine, const char* name, const void* bytes,

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/src/params/settings.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide::detail::capi {
 
@@ -29,7 +30,9 @@ namespace {
 class CallbackFile final : public File {
  public:
   CallbackFile(const mixtide_file_reader& reader, std::filesystem::path path)
-      : reader_(reader), path_(std::move(path)), file_(reader.open(reader.user, path_.c_str(), &size_)) {}
+      : reader_(reader),
+        path_(std::move(path)),
+        file_(reader.open(reader.user, text_of(path_).c_str(), &size_)) {}
   CallbackFile(const CallbackFile&) = delete;
   CallbackFile& operator=(const CallbackFile&) = delete;
   ~CallbackFile() override {
@@ -45,7 +48,7 @@ class CallbackFile final : public File {
         wanted == 0 ? 0 : reader_.read(reader_.user, file_, offset, bytes.data(), wanted);
     if (count >= 0 && std::cmp_less_equal(count, wanted)) return static_cast<std::size_t>(count);
     return Error(ErrorCode::bad_file,
-                 fmt::format("{}: the file reader failed at byte {}", path_.native(), offset));
+                 fmt::format("{}: the file reader failed at byte {}", text_of(path_), offset));
   }
 
  private:
@@ -60,7 +63,7 @@ FileReader file_reader(const mixtide_file_reader& reader) {
   return [reader](const std::filesystem::path& path) -> Result<std::unique_ptr<File>> {
     auto file = std::make_unique<CallbackFile>(reader, path);
     if (file->is_open()) return std::unique_ptr<File>(std::move(file));
-    return Error(ErrorCode::not_found, fmt::format("{}: the file reader has no such file", path.native()));
+    return Error(ErrorCode::not_found, fmt::format("{}: the file reader has no such file", text_of(path)));
   };
 }
 
@@ -166,14 +169,14 @@ mixtide_result mixtide_cue_cancel(mixtide_engine* engine, mixtide_cue cue) {
 }
 
 mixtide_result mixtide_load_mix(mixtide_engine* engine, const char* file, double over) {
-  return guard([&] { unwrap(cpp(engine).load_mix(need(file, "file"), to_over(over))); });
+  return guard([&] { unwrap(cpp(engine).load_mix(detail::path_of(need(file, "file")), to_over(over))); });
 }
 
 mixtide_result mixtide_save_mix(mixtide_engine* engine, const char* file) {
-  return guard([&] { unwrap(cpp(engine).save_mix(need(file, "file"))); });
+  return guard([&] { unwrap(cpp(engine).save_mix(detail::path_of(need(file, "file")))); });
 }
 
 const char* mixtide_get_mix_file(mixtide_engine* engine) {
   return guard_value<const char*>(
-      "", [&] { return fresh_texts<mixtide_get_mix_file>().keep(cpp(engine).mix_file().native()); });
+      "", [&] { return fresh_texts<mixtide_get_mix_file>().keep(detail::text_of(cpp(engine).mix_file())); });
 }

@@ -12,6 +12,7 @@
 
 #include "core/src/params/param.hpp"
 #include "io/src/capi/sized.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide::detail::capi {
 
@@ -91,6 +92,8 @@ void read_field(const C& c, X& x) {
     read_field(c.z, x.z);
   } else if constexpr (std::is_same_v<X, Range>) {
     x = {is_unset(c.low) ? c.high : c.low, is_unset(c.high) ? c.low : c.high};
+  } else if constexpr (std::is_same_v<X, std::filesystem::path>) {
+    x = path_of(c);
   } else if constexpr (std::is_pointer_v<C>) {
     x = c;
   } else {
@@ -114,7 +117,7 @@ C write_field(const X& x, Texts& texts) {
   } else if constexpr (std::is_same_v<X, BusName>) {
     return texts.keep(x.view());
   } else if constexpr (std::is_same_v<X, std::filesystem::path>) {
-    return texts.keep(x.native());
+    return texts.keep(text_of(x));
   } else if constexpr (std::is_same_v<X, std::string>) {
     return texts.keep(x);
   } else {

@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/read_scene.hpp"
 
 namespace mixtide::detail {
@@ -61,7 +62,7 @@ void Capture::gather(Mixer& mixer, ClipCache& cache) {
       if (const Clip clip = std::exchange(change.clip, {})) {
         if (const ClipCache::Entry* cached = cache.find(clip)) entry = cached;
       }
-      *file = entry != nullptr && !entry->added ? entry->sound.path.string() : "";
+      *file = entry != nullptr && !entry->added ? text_of(entry->sound.path) : "";
       if (file->empty()) {
         add({.frame = change.frame,
              .gap = entry != nullptr ? "'" + entry->sound.name + "' played from memory, not from a file"

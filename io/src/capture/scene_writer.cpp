@@ -8,6 +8,7 @@
 #include <mixtide/limits.hpp>
 #include <mixtide/scene_json.hpp>
 #include "core/src/params/settings.hpp"
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/read_scene.hpp"
 #include "io/src/scene/timeline.hpp"
@@ -114,8 +115,8 @@ const std::string& SceneWriter::relative(const std::string& file) {
   if (paths_.size() > most_paths) paths_.clear();
   const auto [entry, added] = paths_.try_emplace(file);
   if (added) {
-    const std::filesystem::path real = scene::folder_of(file, {}) / std::filesystem::path(file).filename();
-    entry->second = real.lexically_proximate(folder_).generic_string();
+    const std::filesystem::path real = scene::folder_of(path_of(file), {}) / path_of(file).filename();
+    entry->second = text_of(real.lexically_proximate(folder_));
   }
   return entry->second;
 }

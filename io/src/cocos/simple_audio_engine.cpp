@@ -8,6 +8,7 @@
 #include <mixtide/cocos.hpp>
 
 #include "io/src/cocos/effect_ids.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -78,7 +79,7 @@ std::optional<T> unless_default(T value, T usual) {
 }
 
 std::filesystem::path preload_key(const char* path) {
-  return std::filesystem::path(path).lexically_normal();
+  return path_of(path).lexically_normal();
 }
 
 }  // namespace

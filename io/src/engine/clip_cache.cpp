@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/src/internal/mixer_hooks.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -15,7 +16,7 @@ bool evictable(const ClipCache::Entry* entry) {
 
 ClipCache::Entry& ClipCache::entry(std::string_view name) {
   if (const auto known = spellings_.find(name); known != spellings_.end()) return *known->second;
-  std::filesystem::path path = root_ / name;
+  std::filesystem::path path = root_ / path_of(name);
   std::error_code no_working_folder;
   if (on_disk_ && path.is_relative()) path = std::filesystem::current_path(no_working_folder) / path;
   path = path.lexically_normal();

@@ -8,6 +8,7 @@
 #include "io/src/engine/engine_services.hpp"
 #include "io/src/engine/settings.hpp"
 #include "io/src/internal/engine_ref.hpp"
+#include "io/src/internal/paths.hpp"
 #include "io/src/watch/mix_watcher.hpp"
 
 namespace mixtide {
@@ -18,7 +19,7 @@ Result<> check_capture(const EngineOptions& options, const Scene& scene) {
     std::error_code missing;
     if (!std::filesystem::equivalent(file, options.capture, missing)) continue;
     return Error(ErrorCode::invalid_argument,
-                 options.capture.string() + ": the capture would replace the mix");
+                 detail::text_of(options.capture) + ": the capture would replace the mix");
   }
   return {};
 }

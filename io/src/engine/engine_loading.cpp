@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "io/src/engine/engine_services.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide {
 namespace {
@@ -46,7 +47,7 @@ Result<Clip> Engine::load(const std::filesystem::path& file) {
   Clip clip;
   {
     const auto held = detail::lock(*this);
-    clip = services_->clip(file.native());
+    clip = services_->clip(detail::text_of(file));
   }
   if (auto loaded = Preload({clip}, services_->scheduler).wait(); !loaded) return loaded.error();
   const auto held = detail::lock(*this);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/src/capture/capture.hpp"
+#include "io/src/internal/paths.hpp"
 #include "io/src/watch/mix_watcher.hpp"
 
 namespace mixtide::detail {
@@ -57,7 +58,7 @@ Result<std::unique_ptr<MixWatcher>> EngineServices::load_mix(const Scene& scene,
     return Error(ErrorCode::limit, std::string("cannot start a thread to watch the mix: ") + refused.what());
   }
   if (auto applied = mix_files.load(*engine, mix_files.locate(file), scene.mix, over); !applied) {
-    return Error(applied.error().code(), file.string() + ": " + applied.error().message());
+    return Error(applied.error().code(), text_of(file) + ": " + applied.error().message());
   }
   return std::exchange(watcher_, std::move(watcher));
 }

@@ -1,35 +1,22 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
-#include <atomic>
-#include <cstdio>
-#include <system_error>
+#include <optional>
+#include <random>
 
 #include <mixtide/atomic_file.hpp>
 
-#include "io/src/files/descriptor.hpp"
 #include "io/src/files/errors.hpp"
+#include "io/src/internal/paths.hpp"
+#include "io/src/platform/system_file.hpp"
 
 namespace mixtide {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::Descriptor;
-using detail::uninterrupted;
-
-/// Where a chain of symbolic links ends, whether or not a file is there yet. Nothing for a name of one of the
-/// process's open descriptors, such as /dev/stdout, whose file is not ours to replace.
-std::optional<fs::path> follow_links(fs::path path) {
-  constexpr int most_links = 40;
-  std::error_code error;
-  for (int link = 0; link < most_links && fs::is_symlink(path, error); ++link) {
-    if (fs::canonical(path.parent_path(), error).native().starts_with("/proc/")) return std::nullopt;
-    path = path.parent_path() / fs::read_symlink(path, error);
-  }
-  return path;
-}
+using detail::FileKind;
+using detail::SystemFile;
 
 }  // namespace
 
@@ -44,25 +31,18 @@ class AtomicFile::State {
     if (path_.empty()) return Error(ErrorCode::output, "the output's name is empty");
     std::error_code error;
     // Absolute, so that the commit does not depend on the working folder staying the same.
-    target_ = fs::absolute(path_, error);
-    struct stat old{};
-    const bool exists = ::stat(target_.c_str(), &old) == 0;
-    if (!exists && errno != ENOENT) return fail(errno);
-    if (S_ISDIR(old.st_mode) || !path_.has_filename()) return fail("it is a folder");
-    if (exists && ::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0) return fail(errno);
-
-    const std::optional<fs::path> place = follow_links(target_);
-    if (!place || (exists && !S_ISREG(old.st_mode))) return open_for_device(S_ISCHR(old.st_mode));
-    target_ = *place;
-    return open_temporary(exists ? &old : nullptr);
+    target_ = detail::find_destination(path_, error);
+    if (error) return fail(error.message());
+    if (target_.kind == FileKind::folder || !path_.has_filename()) return fail("it is a folder");
+    return target_.kind == FileKind::device || target_.kind == FileKind::pipe ? open_for_device()
+                                                                              : open_temporary();
   }
 
   Result<> write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
     if (failure_) return *failure_;
-    while (!bytes.empty()) {
-      const ssize_t count =
-          uninterrupted([&] { return ::pwrite(*file_, bytes.data(), bytes.size(), offset); });
-      if (count <= 0) return fail(count < 0 ? errno : ENOSPC);
+    for (std::error_code error; !bytes.empty();) {
+      const std::size_t count = file_.write_at(offset, bytes, error);
+      if (count == 0) return fail(error, std::errc::no_space_on_device);
       bytes = bytes.subspan(count);
       offset += count;
       size_ = std::max(size_, offset);
@@ -72,9 +52,9 @@ class AtomicFile::State {
 
   Result<> read_at(std::uint64_t offset, std::span<std::byte> bytes) {
     if (failure_) return *failure_;
-    while (!bytes.empty()) {
-      const ssize_t count = read_some(offset, bytes);
-      if (count <= 0) return fail(count < 0 ? errno : EIO);
+    for (std::error_code error; !bytes.empty();) {
+      const std::size_t count = file_.read_at(offset, bytes, error);
+      if (count == 0) return fail(error, std::errc::io_error);
       bytes = bytes.subspan(count);
       offset += count;
     }
@@ -85,7 +65,9 @@ class AtomicFile::State {
 
   Result<> publish() {
     if (failure_) return *failure_;
-    if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) return fail(errno);
+    std::error_code error;
+    if (!temporary_.empty()) file_.rename(temporary_, target_.path, error);
+    if (error) return fail(error.message());
     temporary_.clear();
     return {};
   }
@@ -95,8 +77,10 @@ class AtomicFile::State {
     if (spooled_) {
       if (Result<> sent = send_spool(); !sent) return sent;
     } else {
-      // Some file systems report a full disk only here. EINVAL is one that has no way to flush.
-      if (uninterrupted([&] { return ::fsync(*file_); }) != 0 && errno != EINVAL) return fail(errno);
+      // Some file systems report a full disk only here.
+      std::error_code error;
+      file_.flush(error);
+      if (error) return fail(error.message());
       if (Result<> named = publish(); !named) return named;
     }
     fail("it has already been committed");
@@ -104,76 +88,68 @@ class AtomicFile::State {
   }
 
  private:
-  ssize_t read_some(std::uint64_t offset, std::span<std::byte> bytes) {
-    return uninterrupted([&] { return ::pread(*file_, bytes.data(), bytes.size(), offset); });
-  }
-
-  Result<> open_temporary(const struct stat* old) {
-    static std::atomic<unsigned> counter;
+  Result<> open_temporary() {
+    std::error_code error;
     fs::path name;
     do {
       // Not made from the target's name, which may already be as long as a name can be.
-      name = target_.parent_path() / fmt::format(".mixtide-{}-{}.tmp", ::getpid(), counter++);
-      file_ = Descriptor(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666));
-    } while (!file_ && errno == EEXIST);
-    if (!file_) return errno == ENOENT ? fail("its folder does not exist") : fail(errno);
+      name = target_.path.parent_path() /
+             detail::path_of(fmt::format(".mixtide-{:08x}.tmp", std::random_device()()));
+      file_ = SystemFile::create(name, target_, error);
+    } while (error == std::errc::file_exists);
+    if (error == std::errc::no_such_file_or_directory) return fail("its folder does not exist");
+    if (error) return fail(error.message());
     temporary_ = name;
-    if (old != nullptr) {
-      // Only root may give a file away, and some file systems have no permissions; neither stops the write.
-      std::ignore = ::fchown(*file_, old->st_uid, -1);
-      std::ignore = ::fchown(*file_, -1, old->st_gid);
-      std::ignore = ::fchmod(*file_, old->st_mode & 0777);
-    }
     return {};
   }
 
   // A pipe or terminal cannot go back to fill in a header, so its bytes wait in a nameless file.
-  Result<> open_for_device(bool may_seek) {
-    if (may_seek) {
-      file_ = Descriptor(::open(target_.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC));
-      if (!file_) return fail(errno);
-      if (::lseek(*file_, 0, SEEK_SET) == 0) return {};
-    }
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool(std::tmpfile(), std::fclose);
-    if (!spool) return fail(errno);
-    file_ = Descriptor(::fcntl(::fileno(spool.get()), F_DUPFD_CLOEXEC, 0));
-    if (!file_) return fail(errno);
-    spooled_ = true;
+  Result<> open_for_device() {
+    std::error_code error;
+    if (target_.kind == FileKind::device) file_ = SystemFile::open_device(target_.path, error);
+    spooled_ = !file_ && !error;
+    if (spooled_) file_ = SystemFile::create_nameless(error);
+    if (error) return fail(error.message());
     return {};
   }
 
   Result<> send_spool() {
-    const Descriptor device(::open(target_.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-    if (!device) return errno == ENXIO ? fail("nothing is reading from it") : fail(errno);
-    if (::fcntl(*device, F_SETFL, O_APPEND) != 0) return fail(errno);
+    std::error_code error;
+    const SystemFile device = SystemFile::open_stream(target_.path, error);
+    if (error == std::errc::no_such_device_or_address) return fail("nothing is reading from it");
+    if (error) return fail(error.message());
     std::array<std::byte, 16384> bytes{};
     for (std::uint64_t sent = 0; sent < size_;) {
-      ssize_t count = read_some(sent, bytes);
-      if (count > 0) count = uninterrupted([&] { return ::write(*device, bytes.data(), count); });
-      if (count <= 0) return fail(count < 0 ? errno : EIO);
+      std::size_t count = file_.read_at(sent, bytes, error);
+      if (count > 0) count = device.append(std::span(bytes).first(count), error);
+      if (count == 0) return fail(error, std::errc::io_error);
       sent += count;
     }
     return {};
   }
 
-  Error fail(int cause) { return fail(std::generic_category().message(cause)); }
+  Error fail(std::error_code cause, std::errc if_none) {
+    return fail((cause ? cause : std::make_error_code(if_none)).message());
+  }
 
   // The temporary goes at once, to give a full disk its room back.
   Error fail(const std::string& cause) {
     discard();
-    return failure_.emplace(ErrorCode::output, detail::about(path_.string(), "cannot be written: " + cause));
+    return failure_.emplace(ErrorCode::output,
+                            detail::about(detail::text_of(path_), "cannot be written: " + cause));
   }
 
   void discard() {
-    file_ = Descriptor();
-    if (!temporary_.empty()) ::unlink(temporary_.c_str());
+    file_ = SystemFile();
+    std::error_code ignored;
+    if (!temporary_.empty()) fs::remove(temporary_, ignored);
     temporary_.clear();
   }
 
   fs::path path_;  // As the caller spelled it, for messages.
-  fs::path target_;
+  detail::Destination target_;
   fs::path temporary_;
-  Descriptor file_;
+  SystemFile file_;
   bool spooled_ = false;
   std::uint64_t size_ = 0;
   std::optional<Error> failure_;

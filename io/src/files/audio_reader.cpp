@@ -6,6 +6,7 @@
 
 #include "io/src/files/decode/part_chain.hpp"
 #include "io/src/files/errors.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide {
 
@@ -85,7 +86,7 @@ Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, std::string na
 Result<AudioReader> AudioReader::open(const std::filesystem::path& path) {
   Result<std::unique_ptr<File>> file = open_file(path);
   if (!file) return file.error();
-  return open(*std::move(file), path.string());
+  return open(*std::move(file), detail::text_of(path));
 }
 
 AudioReader::AudioReader(std::unique_ptr<State> state) : state_(std::move(state)) {}

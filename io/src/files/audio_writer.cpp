@@ -9,6 +9,7 @@
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/files/encode/integer_stage.hpp"
 #include "io/src/files/errors.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide {
 
@@ -35,9 +36,10 @@ std::unique_ptr<detail::Encoder> detail::make_encoder(AtomicFile& file, const Wr
 class AudioWriter::State {
  public:
   State(AtomicFile file, const std::filesystem::path& path, const WriteOptions& options)
-      : file_(std::move(file)), name_(path.string()), channels_(options.channels) {
+      : file_(std::move(file)), name_(detail::text_of(path)), channels_(options.channels) {
     // From the name, so that a file comes out the same each time, and different files can be chained.
-    const auto serial = static_cast<int>(std::hash<std::string>()(path.filename().string()) & INT32_MAX);
+    const auto serial =
+        static_cast<int>(std::hash<std::string>()(detail::text_of(path.filename())) & INT32_MAX);
     encoder_ = detail::make_encoder(file_, options, serial);
     block_.reserve(block_frames * channels_);
   }
@@ -46,10 +48,8 @@ class AudioWriter::State {
     if (bits < 32) {
       // Beside the output, where there is room for sound, unless that is a device.
       std::error_code error;
-      Result<AtomicFile> spool =
-          AtomicFile::create(std::filesystem::is_character_file(path, error)
-                                 ? std::filesystem::temp_directory_path(error) / "mixtide-samples"
-                                 : path);
+      Result<AtomicFile> spool = AtomicFile::create(
+          detail::is_device(path) ? std::filesystem::temp_directory_path(error) / "mixtide-samples" : path);
       if (!spool) return spool.error();
       integers_.emplace(*std::move(spool), bits);
     }
@@ -132,7 +132,7 @@ Result<AudioWriter> AudioWriter::create(const std::filesystem::path& path, const
   WriteOptions wanted = options;
   wanted.format = *format;
   const Result<WriteOptions> resolved = detail::resolve(wanted);
-  if (!resolved) return about(path.string(), resolved.error());
+  if (!resolved) return about(detail::text_of(path), resolved.error());
 
   Result<AtomicFile> file = AtomicFile::create(path);
   if (!file) return file.error();

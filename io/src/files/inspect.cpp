@@ -2,11 +2,12 @@
 
 #include "io/src/files/errors.hpp"
 #include "io/src/files/read_through.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide {
 
 Result<AudioInfo> inspect_audio(const std::filesystem::path& path, const InspectOptions& options) {
-  const std::string name = path.string();
+  const std::string name = detail::text_of(path);
   return detail::without_exceptions(ErrorCode::cancelled, name, [&]() -> Result<AudioInfo> {
     Result<AudioReader> reader = AudioReader::open(path);
     if (!reader) return reader.error();

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
+#include <sstream>
 
 #include "io/src/files/bytes.hpp"
 
@@ -22,16 +24,16 @@ std::optional<std::string_view> tag_value(const Description& part, std::string_v
 
 // A number, or [hours:]minutes:seconds.
 std::optional<double> parse_clock(std::string_view text) {
-  double total = 0;
-  for (const char *at = text.data(), *end = at + text.size();; ++at) {
-    double field = 0;
-    const auto [stop, error] = std::from_chars(at, end, field, std::chars_format::fixed);
+  if (text.find_first_not_of("0123456789-.:") != std::string_view::npos) return std::nullopt;
+  std::istringstream fields{std::string(text)};
+  fields.imbue(std::locale::classic());
+  for (double total = 0, field = 0; fields >> field;) {
     total = total * 60 + field;
-    if (error != std::errc() || !(std::abs(total) < 1e12) || (stop != end && *stop != ':'))
-      return std::nullopt;
-    if (stop == end) return total;
-    at = stop;
+    if (!(std::abs(total) < 1e12)) break;
+    if (fields.eof()) return total;
+    if (fields.get() != ':') break;
   }
+  return std::nullopt;
 }
 
 }  // namespace

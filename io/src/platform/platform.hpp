@@ -1,5 +1,5 @@
-// What the workers and the device layer need from the operating system and the processor. This is the Linux
-// version.
+// What the workers and the device layer need from the operating system and the processor.
+// The sources in posix/ and windows/ implement this folder's headers.
 #pragma once
 
 #include <chrono>
@@ -7,15 +7,32 @@
 #include <functional>
 #include <thread>
 
+#if defined(_M_X64) || defined(_M_IX86)
+#include <intrin.h>
+#endif
+
 namespace mixtide::detail {
 
 /// Without them, the workers' jobs run from Engine::update() and from the calls that wait.
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+inline constexpr bool has_threads = false;
+#else
 inline constexpr bool has_threads = true;
+#endif
+
+/// On Windows, a shorter sleep returns at once.
+#ifdef _WIN32
+inline constexpr std::chrono::microseconds shortest_sleep{1000};
+#else
+inline constexpr std::chrono::microseconds shortest_sleep{250};
+#endif
 
 /// A counter that rises at a steady, unknown rate, and is read without a system call.
 inline std::uint64_t cycle_count() noexcept {
 #if defined(__x86_64__) || defined(__i386__)
   return __builtin_ia32_rdtsc();
+#elif defined(_M_X64) || defined(_M_IX86)
+  return __rdtsc();
 #elif defined(__aarch64__)
   std::uint64_t count = 0;
   asm volatile("mrs %0, cntvct_el0" : "=r"(count));

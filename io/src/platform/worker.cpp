@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "io/src/platform/platform.hpp"
-
 namespace mixtide::detail {
 
 Scheduler& Scheduler::system() {

@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "io/src/platform/platform.hpp"
+
 namespace mixtide::detail {
 
 class Worker;
@@ -24,7 +26,7 @@ class Scheduler {
 
   virtual Clock::time_point now() const { return Clock::now(); }
   /// Lets a moment pass, and runs no job.
-  virtual void nap() { std::this_thread::sleep_for(std::chrono::microseconds(250)); }
+  virtual void nap() { std::this_thread::sleep_for(shortest_sleep); }
   /// Runs each job that has no thread until it pauses, or for a few milliseconds. No job may call this.
   void run_due();
   /// Polls `done`, and runs the jobs meanwhile. False if the deadline comes first.

@@ -6,6 +6,7 @@
 
 #include <mixtide/audio_reader.hpp>
 #include <mixtide/limits.hpp>
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/read_scene.hpp"
 #include "io/src/scene/timeline.hpp"
@@ -43,12 +44,12 @@ class SoundChecker {
     if (read) return;
     const Error& error = read.error();
     std::string hint =
-        error.code() == ErrorCode::not_found && !problems_.many() ? hint_for(path, written) : "";
+        error.code() == ErrorCode::not_found && !problems_.many() ? hint_for(path_of(path), written) : "";
     problems_.add(Error(error.code(), fmt::format("{}: {}{}", place, error.message(), hint)));
   }
 
   Result<> read_sound(const std::string& path, const std::string& place) {
-    auto file = options_.file_reader ? options_.file_reader(path) : open_file(path);
+    auto file = options_.file_reader ? options_.file_reader(path_of(path)) : open_file(path_of(path));
     if (!file) return file.error();
     auto reader = AudioReader::open(std::move(*file), path);
     if (!reader) return reader.error();
@@ -69,7 +70,7 @@ class SoundChecker {
 
   std::string hint_for(const fs::path& path, std::string_view written) const {
     // "sfx\tada.wav" is valid JSON, with a tab in it.
-    if (path.native().find_first_of("\\\b\f\n\r\t") != std::string::npos) {
+    if (text_of(path).find_first_of("\\\b\f\n\r\t") != std::string::npos) {
       return "; write paths with '/', not a backslash";
     }
     std::vector<std::string> names;
@@ -80,10 +81,10 @@ class SoundChecker {
     auto entry =
         options_.file_reader ? fs::directory_iterator() : fs::directory_iterator(path.parent_path(), error);
     for (; entry != fs::directory_iterator() && names.size() < 10'000; entry.increment(error)) {
-      if (entry->path().extension() != ".json") names.push_back(entry->path().filename().string());
+      if (entry->path().extension() != ".json") names.push_back(text_of(entry->path().filename()));
     }
     std::sort(names.begin(), names.end());
-    auto close = nearest(path.filename().native(), std::vector<std::string_view>(names.begin(), names.end()));
+    auto close = nearest(text_of(path.filename()), std::vector<std::string_view>(names.begin(), names.end()));
     return close.empty() ? "" : fmt::format("; did you mean {}?", quote(close));
   }
 
@@ -100,7 +101,7 @@ class SoundChecker {
 }  // namespace detail::scene
 
 SceneCheck check_scene(const std::filesystem::path& file, const SceneCheckOptions& options) {
-  auto checked = detail::scene::within_memory(file.native(), [&]() -> Result<SceneCheck> {
+  auto checked = detail::scene::within_memory(detail::text_of(file), [&]() -> Result<SceneCheck> {
     auto loaded = detail::scene::load_scene(file, options.file_reader);
     if (!loaded) return loaded.error();
     detail::scene::SoundChecker(*loaded, options).check_all();

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include <mixtide/limits.hpp>
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide::detail::scene {
 namespace {
@@ -82,9 +83,8 @@ class Builder {
         named({.kind = Json::Kind::number, .single = float(value), .number = double(value), .whole = value}));
   }
   bool number_float(double value, const std::string& digits) {
-    // The parser's own copy of the digits has the locale's decimal point.
-    float single = 0;
-    std::from_chars(place_ - std::min(offset(), digits.size() + 1), place_, single);
+    // Rounding the double would round twice. The digits have the locale's decimal point, as strtof() expects.
+    const float single = std::strtof(digits.c_str(), nullptr);
     return add(named({.kind = Json::Kind::number, .single = single, .number = value}));
   }
   bool string(std::string& value) {
@@ -217,9 +217,9 @@ std::string json_string(std::string_view text) {
 Result<std::string> read_text(const std::filesystem::path& file, const FileReader& reader) {
   auto opened = reader ? reader(file) : open_file(file);
   if (!opened) return opened.error();
-  if (!*opened) return Error(ErrorCode::not_found, file.string() + ": no such file");
+  if (!*opened) return Error(ErrorCode::not_found, text_of(file) + ": no such file");
   if ((*opened)->size() > limits::scene_bytes) {
-    return Error(ErrorCode::limit, fmt::format("{}: larger than the limit of {} MiB", file.string(),
+    return Error(ErrorCode::limit, fmt::format("{}: larger than the limit of {} MiB", text_of(file),
                                                limits::scene_bytes >> 20U));
   }
   std::string text((*opened)->size(), '\0');
@@ -230,7 +230,7 @@ Result<std::string> read_text(const std::filesystem::path& file, const FileReade
 }
 
 bool is_project(const std::filesystem::path& file) {
-  std::string extension = file.extension();
+  std::string extension = text_of(file.extension());
   for (char& c : extension) c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
   return extension == ".esproject";
 }

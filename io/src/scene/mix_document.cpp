@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include <mixtide/atomic_file.hpp>
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/json_text.hpp"
 #include "io/src/scene/mix_layers.hpp"
 #include "io/src/scene/mix_merge.hpp"
@@ -85,7 +86,7 @@ Result<> MixDocument::save() {
       const auto present = read_text(file, {});
       if (!present) return present.error();
       if (*present != on_disk_.at(file))
-        return Error(ErrorCode::output, file.string() + " has just been changed");
+        return Error(ErrorCode::output, text_of(file) + " has just been changed");
     }
     auto output = AtomicFile::create(file);
     if (!output) return output.error();

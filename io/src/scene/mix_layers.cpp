@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/src/internal/bus_model.hpp"
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/json_text.hpp"
 #include "io/src/scene/mix_merge.hpp"
 
@@ -65,14 +66,13 @@ void patch(Json& written, const Json& before, const Json& after) {
 
 // Relative to `folder`, by way of the links that it names unless the way without them is shorter.
 std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& sound) {
-  std::string way = sound.lexically_relative(folder).generic_string();
+  std::string way = text_of(sound.lexically_relative(folder));
   if (way.starts_with("../")) {
-    std::error_code error;
-    const auto real = std::filesystem::weakly_canonical(sound.parent_path(), error) / sound.filename();
-    const std::string other = real.lexically_relative(folder).generic_string();
-    if (!error && !other.empty() && other.size() < way.size()) way = other;
+    const auto real = real_path(sound.parent_path()) / sound.filename();
+    const std::string other = text_of(real.lexically_relative(folder));
+    if (!other.empty() && other.size() < way.size()) way = other;
   }
-  return way.empty() ? sound.string() : way;
+  return way.empty() ? text_of(sound) : way;
 }
 
 class LayerEditor {
@@ -233,7 +233,7 @@ class LayerEditor {
   }
 
   Result<Json> spelled(std::size_t level, SoundDefinition sound, const std::string& name) const {
-    for (std::string& path : sound.files) path = path_from(layers_[level].file.parent_path(), path);
+    for (std::string& path : sound.files) path = path_from(layers_[level].file.parent_path(), path_of(path));
     return tree_of(sound, name);
   }
 

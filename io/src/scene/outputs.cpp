@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/src/files/encode/formats.hpp"
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/timeline.hpp"
 
@@ -13,22 +14,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path real_path(const fs::path& file) {
-  std::error_code error;
-  fs::path real = fs::weakly_canonical(fs::absolute(file, error), error);
-  return error ? file : real;
-}
-
 std::set<fs::path> inputs_of(const Scene& scene) {
   std::set<std::string> names;
   for (const SceneEvent& event : scene.events) names.insert(sound_of(event));
   std::set<fs::path> files;
   for (const std::string& name : names) {
     if (!name.empty() && !scene.mix.sounds.contains(name))
-      files.insert(real_path(resolve_sound(scene, name)));
+      files.insert(real_path(path_of(resolve_sound(scene, name))));
   }
   for (const auto& [name, sound] : scene.mix.sounds) {
-    for (const std::string& file : sound.files) files.insert(real_path(file));
+    for (const std::string& file : sound.files) files.insert(real_path(path_of(file)));
   }
   for (const fs::path& file : scene.files) files.insert(real_path(file));
   return files;
@@ -112,13 +107,12 @@ Outputs::~Outputs() {
 }
 
 Result<> Outputs::claim(const fs::path& file) {
-  std::error_code error;
-  if (fs::is_character_file(file, error)) return {};
+  if (is_device(file)) return {};
   const fs::path real = real_path(file);
   const bool input = inputs_.contains(real);
   if (!input && claimed_.insert(real).second) return {};
   return Error(ErrorCode::invalid_argument,
-               fmt::format("{}: writing it would replace {}", file.string(),
+               fmt::format("{}: writing it would replace {}", text_of(file),
                            input ? "a file that the scene reads" : "another of the outputs"));
 }
 
@@ -140,7 +134,7 @@ Result<> Outputs::make_folder(const fs::path& folder) {
   fs::create_directories(folder, error);
   if (!error) return {};
   return Error(ErrorCode::output,
-               fmt::format("{}: cannot make the folder: {}", folder.string(), error.message()));
+               fmt::format("{}: cannot make the folder: {}", text_of(folder), error.message()));
 }
 
 Result<> Outputs::open(const Scene& scene, const RenderOptions& options,
@@ -151,8 +145,8 @@ Result<> Outputs::open(const Scene& scene, const RenderOptions& options,
     if (auto made = make_folder(options.stems); !made) return made;
     for (const auto& [bus, name] : stem_names(buses)) {
       // Asking for the master where its stem goes is asking for the same file twice.
-      if (bus == "master" && real_path(options.stems / name) == real_path(options.output)) continue;
-      if (auto added = add(bus, options.stems / name, format, true); !added) return added;
+      if (bus == "master" && real_path(options.stems / path_of(name)) == real_path(options.output)) continue;
+      if (auto added = add(bus, options.stems / path_of(name), format, true); !added) return added;
     }
   }
   if (!options.output.empty()) {
@@ -184,8 +178,8 @@ Result<> Outputs::commit(RenderReport& report, const ProgressCallback& progress)
     if (auto finished = sound.writer.finish(db, progress); !finished) return finished;
     if (db == 0 || (sound.is_stem && std::exchange(stems_told, true))) continue;
     report.warnings.push_back(sound.is_stem ? fmt::format("{}: every stem is {}",
-                                                          sound.file.parent_path().string(), turned_down(db))
-                                            : fmt::format("{}: {}", sound.file.string(), turned_down(db)));
+                                                          text_of(sound.file.parent_path()), turned_down(db))
+                                            : fmt::format("{}: {}", text_of(sound.file), turned_down(db)));
   }
   if (report_) {
     if (auto written = report_->write(report_json(report)); !written) return written;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <mixtide/limits.hpp>
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/migrate.hpp"
 #include "io/src/scene/read_parts.hpp"
 #include "io/src/scene/references.hpp"
@@ -17,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string resolve(const fs::path& folder, const std::string& name) {
-  return (folder / name).lexically_normal().string();
+  return text_of((folder / path_of(name)).lexically_normal());
 }
 
 // Makes `scene` what it is with `base` applied first.
@@ -63,10 +64,10 @@ class Loader {
     if (!named_at.empty() && (!scene.events.empty() || !scene.expectations.empty() || scene.duration)) {
       problems_.add(Error(ErrorCode::invalid_argument,
                           fmt::format(R"({}: {} is a scene; a mix has no "events", "expect" or "duration")",
-                                      named_at, file.string())));
+                                      named_at, text_of(file))));
     }
     std::optional<Scene> base = include.empty() ? Scene{} : load_include(file, scene.folder, include);
-    problems_.file = file.string();
+    problems_.file = text_of(file);
     if (!base) return {};
 
     std::string place = is_project(file) ? "features.audio" : "";
@@ -81,14 +82,14 @@ class Loader {
 
   std::optional<Scene> load_include(const fs::path& from, const fs::path& folder, const std::string& name) {
     // Messages use the short form of the path, unless a link gives ".." another meaning in it.
-    fs::path file = resolve(from.parent_path(), name);
-    fs::path exact = resolve(folder, name);
+    fs::path file = path_of(resolve(from.parent_path(), name));
+    fs::path exact = path_of(resolve(folder, name));
     if (folder_of(file, reader_) != folder_of(exact, reader_)) file = exact;
     if (std::find(seen_.begin(), seen_.end(), folder_of(file, reader_) / file.filename()) != seen_.end()) {
       std::string chain;
-      for (const fs::path& link : files_) chain += link.string() + " -> ";
+      for (const fs::path& link : files_) chain += text_of(link) + " -> ";
       problems_.add("mix",
-                    fmt::format("the mixes include each other in a cycle: {}{}", chain, file.string()));
+                    fmt::format("the mixes include each other in a cycle: {}{}", chain, text_of(file)));
       return {};
     }
     if (files_.size() >= limits::scene_depth) {
@@ -99,7 +100,7 @@ class Loader {
     return load_file(file, problems_.locate("mix"));
   }
 
-  Result<std::string> text_of(const fs::path& file) {
+  Result<std::string> content_of(const fs::path& file) {
     if (texts_ != nullptr && texts_->contains(full_path(file))) return texts_->at(full_path(file));
     auto text = read_text(file, reader_);
     if (text && texts_ != nullptr) texts_->emplace(full_path(file), *text);
@@ -107,13 +108,13 @@ class Loader {
   }
 
   bool parse(const fs::path& file, const std::string& named_at, Scene& scene, std::string& include) {
-    auto text = text_of(file);
+    auto text = content_of(file);
     if (!text) {
       const Error& error = text.error();
       problems_.add(named_at.empty() ? error : Error(error.code(), named_at + ": " + error.message()));
       return false;
     }
-    problems_.file = file.string();
+    problems_.file = text_of(file);
     if (numbered_) problems_.number_lines(*text);
     const Json list{.kind = Json::Kind::list, .key = "events"};
     Problems in_events{.file = problems_.file, .line_ends = problems_.line_ends};
@@ -154,9 +155,7 @@ class Loader {
 fs::path folder_of(const fs::path& file, const FileReader& reader) {
   if (reader) return file.parent_path().lexically_normal();
   std::error_code error;
-  fs::path folder = fs::absolute(file, error).parent_path();
-  fs::path real = fs::weakly_canonical(folder, error);
-  return error ? folder : real;
+  return real_path(fs::absolute(file, error).parent_path());
 }
 
 fs::path full_path(const fs::path& file) {
@@ -165,7 +164,7 @@ fs::path full_path(const fs::path& file) {
 
 Result<LoadedScene> load_scene(const fs::path& file, const FileReader& reader, bool numbered,
                                SceneTexts* texts) {
-  return within_memory(file.native(),
+  return within_memory(text_of(file),
                        [&]() -> Result<LoadedScene> { return Loader(reader, numbered, texts).load(file); });
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/src/internal/mixer_hooks.hpp"
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/endless.hpp"
 #include "io/src/scene/expectations.hpp"
 #include "io/src/scene/json.hpp"
@@ -47,7 +48,7 @@ class Render {
       : engine_(engine),
         options_(options),
         report_(report),
-        name_(scene.files.empty() ? "" : scene.files.front().string() + ": "),
+        name_(scene.files.empty() ? "" : text_of(scene.files.front()) + ": "),
         judge_(std::move(scene.expectations), rate_) {}
 
   Result<> run(Scene scene) {

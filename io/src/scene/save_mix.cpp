@@ -4,6 +4,7 @@
 
 #include <mixtide/scene_json.hpp>
 #include "core/src/internal/bus_model.hpp"
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/mix_document.hpp"
 
 namespace mixtide {
@@ -13,13 +14,13 @@ namespace {
 namespace fs = std::filesystem;
 
 Error not_saved(const fs::path& file, const Error& cause) {
-  return {cause.code(), fmt::format("{}: not saved: {}", file.string(), cause.message())};
+  return {cause.code(), fmt::format("{}: not saved: {}", text_of(file), cause.message())};
 }
 
 Mix with_absolute_paths(Mix mix, const fs::path& root) {
   const fs::path folder = folder_of(root / "file", {});
   for (auto& [name, sound] : mix.sounds) {
-    for (std::string& path : sound.files) path = (folder / path).lexically_normal();
+    for (std::string& path : sound.files) path = text_of((folder / path_of(path)).lexically_normal());
   }
   return mix;
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "io/src/internal/paths.hpp"
+#include "io/src/platform/platform.hpp"
 #include "io/src/scene/read_scene.hpp"
 #include "io/src/watch/mix_difference.hpp"
 
@@ -34,15 +36,21 @@ MixWatcher::MixWatcher(const Scene& scene, const fs::path& root, FileReader read
       settings_(scene.settings),
       files_{file_},
       saves_(saves),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      thread_(start_quiet_thread("mixtide-watch", [this] { run(); })) {}
 
-std::vector<MixWatcher::Stamp> MixWatcher::look() const {
-  std::vector<Stamp> stamps;
-  stamps.reserve(files_.size());
-  for (const fs::path& file : files_) {
-    std::error_code missing;
-    stamps.push_back({fs::last_write_time(root_ / file, missing), fs::file_size(root_ / file, missing)});
+MixWatcher::~MixWatcher() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
   }
+  wake_.notify_one();
+  thread_.join();
+}
+
+std::vector<FileStamp> MixWatcher::look() const {
+  std::vector<FileStamp> stamps;
+  stamps.reserve(files_.size());
+  for (const fs::path& file : files_) stamps.push_back(stamp_of(root_ / file));
   return stamps;
 }
 
@@ -54,22 +62,22 @@ Result<MixWatcher::Version> MixWatcher::read() {
     if (!loaded->problems.errors.empty()) return loaded->problems.summary(3, "; ");
     return Version{std::move(loaded->scene.mix), loaded->scene.settings};
   } catch (const std::exception& thrown) {
-    return Error(ErrorCode::bad_file, file_.string() + ": " + thrown.what());
+    return Error(ErrorCode::bad_file, text_of(file_) + ": " + thrown.what());
   }
 }
 
-void MixWatcher::run(const std::stop_token& stop) {
-  std::optional<std::vector<Stamp>> reported;
-  std::vector<Stamp> last;
+void MixWatcher::run() {
+  std::optional<std::vector<FileStamp>> reported;
+  std::vector<FileStamp> last;
   int still = 0;
   int saves = saves_;
-  while (!stop.stop_requested()) {
+  for (;;) {
     if (saves != saves_) {
       saves = saves_;
       last.clear();
       reported.emplace();
     }
-    const std::vector<Stamp> stamps = look();
+    const std::vector<FileStamp> stamps = look();
     still = stamps == std::exchange(last, stamps) ? still + 1 : 0;
     // Waiting for one still look also outlasts the file system's clock tick, in which two writes look alike.
     if (stamps != reported && (still == 1 || still == looks_until_broken)) {
@@ -83,7 +91,7 @@ void MixWatcher::run(const std::stop_token& stop) {
       }
     }
     std::unique_lock lock(mutex_);
-    wake_.wait_for(lock, stop, look_interval, [] { return false; });
+    if (wake_.wait_for(lock, look_interval, [this] { return closing_; })) return;
   }
 }
 
@@ -101,16 +109,16 @@ std::vector<Event> MixWatcher::update(Mixer& mixer, MixFiles& mixes) {
     }
     const Result<bool> changed = mixes.reload(mixer, version->mix);
     if (!changed) {
-      events.push_back(kept_old_mix(file_.string() + ": " + changed.error().message()));
+      events.push_back(kept_old_mix(text_of(file_) + ": " + changed.error().message()));
       continue;
     }
     if (!saved && !*changed && version->settings == settings_) continue;
     for (const std::string& key : changed_settings(settings_, version->settings)) {
-      events.push_back({.message = file_.string() + ": a change to \"" + key +
+      events.push_back({.message = text_of(file_) + ": a change to \"" + key +
                                    "\" takes effect only when the engine is next opened"});
     }
     settings_ = version->settings;
-    events.push_back({.kind = EventKind::mix_reloaded, .message = "reloaded " + file_.string()});
+    events.push_back({.kind = EventKind::mix_reloaded, .message = "reloaded " + text_of(file_)});
   }
   return events;
 }

@@ -8,6 +8,7 @@
 #include <mixtide/mixer.hpp>
 #include <mixtide/scene.hpp>
 #include "io/src/internal/mix_files.hpp"
+#include "io/src/platform/system_file.hpp"
 
 namespace mixtide::detail {
 
@@ -20,6 +21,7 @@ class MixWatcher {
   /// `scene` is what the file gave when it was applied. Its files are found on disk under `root`, and opened
   /// with `reader` if there is one. `saves` is MixFiles::saves().
   MixWatcher(const Scene& scene, const std::filesystem::path& root, FileReader reader, int saves);
+  ~MixWatcher();
 
   /// Game thread: applies the latest save, if there is a new one, and gives the events that tell of it.
   std::vector<Event> update(Mixer& mixer, MixFiles& mixes);
@@ -34,14 +36,9 @@ class MixWatcher {
     bool saved;  ///< False for the first, which is only there to catch a save made while the watch began.
     int saves;   ///< Those of the engine's own that it is sure to have seen.
   };
-  struct Stamp {
-    std::filesystem::file_time_type time;
-    std::uintmax_t size;
-    bool operator==(const Stamp&) const = default;
-  };
 
-  void run(const std::stop_token& stop);
-  std::vector<Stamp> look() const;
+  void run();
+  std::vector<FileStamp> look() const;
   Result<Version> read();
 
   const std::filesystem::path file_;
@@ -51,9 +48,10 @@ class MixWatcher {
   std::vector<std::filesystem::path> files_;  // The watching thread's own.
   std::atomic<int> saves_;                    // As update() last saw them.
   std::mutex mutex_;
-  std::condition_variable_any wake_;
+  std::condition_variable wake_;
+  bool closing_ = false;
   std::vector<Reading> readings_;  // At most the latest good one, and then the latest bad one.
-  std::jthread thread_;
+  std::thread thread_;
 };
 
 }  // namespace mixtide::detail

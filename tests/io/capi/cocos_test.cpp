@@ -186,6 +186,7 @@ TEST_F(Cocos, BadPathsAndOptionsAreLoggedAndHarmless) {
   EXPECT_FALSE(cocos::engine());
 }
 
+#ifndef _WIN32  // It plays on JACK.
 TEST_F(Cocos, AColdEffectIsHeardOnADeviceWithNoFurtherCall) {
   JackServer server;
   server.use();
@@ -195,6 +196,7 @@ TEST_F(Cocos, AColdEffectIsHeardOnADeviceWithNoFurtherCall) {
   EXPECT_TRUE(eventually([&] { return peak(heard()) > 0.24; }));
   SimpleAudioEngine::end();
 }
+#endif
 
 TEST_F(Cocos, TheListOfIdsStaysWithinTheEffectsAlive) {
   detail::EffectIds ids;

@@ -67,7 +67,8 @@ TEST_F(CApi, PlayingALoadedClipAndSettersAllocateNothing) {
   looping.user = &ends;
 
   int failures = 0;
-  mixtide_result stale = MIXTIDE_OK;
+  // mingw allocates a thread_local at its first use, and a failure is kept in one.
+  mixtide_result stale = mixtide_voice_set_pan(engine, 0, 1, 0);
   const HeapUse used = heap_use_of([&] {
     for (const mixtide_voice voice :
          {mixtide_play_clip(engine, clip, &looping), mixtide_play(engine, name, &looping)}) {
@@ -180,7 +181,7 @@ TEST_F(CApi, AMixIsSavedLoadedAndReadBack) {
   EXPECT_OK(mixtide_create_bus(engine, "steps", "sfx"));
   EXPECT_OK(mixtide_bus_set_volume(engine, "steps", 0.5f, 0));
   EXPECT_OK(mixtide_define_sound(engine, "step", &definition));
-  const auto mix = folder / "mix.json";
+  const std::string mix = (folder / "mix.json").string();
   EXPECT_OK(mixtide_save_mix(engine, mix.c_str()));
   reopen();
   EXPECT_OK(mixtide_load_mix(engine, mix.c_str(), 0));
@@ -214,7 +215,7 @@ TEST_F(CApi, AMixIsSavedLoadedAndReadBack) {
 
 TEST_F(CApi, OptionsReachTheEngine) {
   std::string log;
-  const auto mix = folder.write("mix.json", R"({"voices": 7, "rate": 32000})");
+  const std::string mix = folder.write("mix.json", R"({"voices": 7, "rate": 32000})").string();
   options.mix = mix.c_str();
   options.rate = 44100;
   options.audible_voices = 1;

@@ -33,7 +33,7 @@ class CApi : public testing::Test {
     write_wav(folder / "dc.wav", Samples(2 * 4800, 0.5f), 48000, 2);
     options.output = MIXTIDE_OUTPUT_OFFLINE;
     options.limiter = 0;
-    options.root = folder.path().c_str();
+    options.root = root.c_str();
     looping.loop = 1;
     reopen();
   }
@@ -60,6 +60,7 @@ class CApi : public testing::Test {
   }
 
   TempDir folder;
+  const std::string root = folder.path().string();
   mixtide_engine_options options = made(mixtide_engine_options_init);
   mixtide_play_options looping = made(mixtide_play_options_init);
   mixtide_engine* engine = nullptr;

@@ -133,6 +133,7 @@ TEST_F(CApi, WithThreadSafeEveryPlayOfEveryThreadEndsOnce) {
   EXPECT_EQ(ends, 600);
 }
 
+#ifndef _WIN32  // It plays on JACK.
 TEST(CApiDevice, ListsPlaysSuspendsAndResumes) {
   JackServer server;
   server.use();
@@ -157,6 +158,7 @@ TEST(CApiDevice, ListsPlaysSuspendsAndResumes) {
   EXPECT_TRUE(eventually([&] { return state() == MIXTIDE_DEVICE_RUNNING; }));
   mixtide_close(engine);
 }
+#endif
 
 }  // namespace
 }  // namespace mixtide::test

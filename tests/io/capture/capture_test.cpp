@@ -1,10 +1,13 @@
 // The capture's file: when it appears, what it holds, and what it costs.
 #include <gmock/gmock.h>
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 #include <set>
 
+#include "io/src/internal/paths.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/scene_folder.hpp"
 #include "tests/support/sound_servers.hpp"
@@ -75,9 +78,9 @@ TEST_F(Capture, AFailedOpenLosesNothing) {
   EXPECT_EQ(read_bytes(file), "{}");
 }
 
-using CaptureDeathTest = Capture;
+class CrashDeathTest : public Capture, public testing::WithParamInterface<void (*)()> {};
 
-TEST_F(CaptureDeathTest, SurvivesAKillAFaultAndExit) {
+TEST_P(CrashDeathTest, LeavesACaptureThatRenders) {
   const auto game = [&](Engine& engine) {
     for (int step = 0; step < 30; ++step) {
       engine.play("tone.wav", {.volume = 0.01f * static_cast<float>(step)});
@@ -89,23 +92,43 @@ TEST_F(CaptureDeathTest, SurvivesAKillAFaultAndExit) {
     Engine engine = must(Engine::open(options()));
     game(engine);
   }
-  const auto crash = [&](int signal) {
-    const rlimit no_core{};
-    setrlimit(RLIMIT_CORE, &no_core);
+#ifdef _WIN32
+  // With no fork(), the child runs this test from its start. It must write where its parent will look.
+  if (const wchar_t* parents = _wgetenv(L"MIXTIDE_CAPTURE")) file = parents;
+  _wputenv_s(L"MIXTIDE_CAPTURE", file.c_str());
+#endif
+  const auto crash = [&] {
     Engine engine = must(Engine::open(options()));
     game(engine);
-    if (signal == 0) std::exit(1);
-    std::raise(signal);
+    GetParam()();
   };
-  for (const int signal : {SIGKILL, SIGSEGV, 0}) {
-    folder.write("run.json", "earlier");
-    EXPECT_DEATH(crash(signal), "");
-    EXPECT_THAT(folder.files(), ElementsAre("dc.wav", "ramp.wav", "run.json", "tone.wav"));
-    EXPECT_GT(replay().frames, 30 * 4864 - 48000);
-    EXPECT_EQ(replayed(), slice(live, 0, replayed().size()));
-    std::filesystem::remove(folder / "again.wav");
-  }
+  folder.write("run.json", "earlier");
+  EXPECT_DEATH(crash(), "");
+#ifdef _WIN32
+  _wputenv_s(L"MIXTIDE_CAPTURE", L"");
+#endif
+  EXPECT_THAT(folder.files(), ElementsAre("dc.wav", "ramp.wav", "run.json", "tone.wav"));
+  EXPECT_GT(replay().frames, 30 * 4864 - 48000);
+  EXPECT_EQ(replayed(), slice(live, 0, replayed().size()));
 }
+
+void end_at_once() {
+  std::_Exit(1);
+}
+
+void end_by_fault() {
+#ifndef _WIN32
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+#endif
+  std::raise(SIGSEGV);
+}
+
+void end_by_exit() {
+  std::exit(1);
+}
+
+INSTANTIATE_TEST_SUITE_P(Ends, CrashDeathTest, testing::Values(end_at_once, end_by_fault, end_by_exit));
 
 TEST_F(Capture, KeepsUpWithALiveRunAndItsGaps) {
   EngineOptions given = options();
@@ -120,6 +143,9 @@ TEST_F(Capture, KeepsUpWithALiveRunAndItsGaps) {
   }));
   EXPECT_THAT(replay().warnings, ElementsAre(HasSubstr("a sound with no file")));
 }
+
+#ifndef _WIN32  // It has no such limit.
+using CaptureDeathTest = Capture;
 
 // A limit on the size of files cuts a write short on any chosen byte, as a kill or a full disk would.
 TEST_F(CaptureDeathTest, RendersWhereverAWriteIsCutShort) {
@@ -150,6 +176,7 @@ TEST_F(CaptureDeathTest, RendersWhereverAWriteIsCutShort) {
   }
   EXPECT_THAT(counts, ElementsAre(2, 4));
 }
+#endif
 
 TEST_F(Capture, SaysSoWhenItHasTooManyGapsToList) {
   {
@@ -164,12 +191,17 @@ TEST_F(Capture, SaysSoWhenItHasTooManyGapsToList) {
 }
 
 TEST_F(Capture, PathsAreRelativeSoThatTheFolderCanMove) {
-  folder.add("game/音 \"1\".wav", Samples(4800, 0.25f));
+#ifdef _WIN32
+  const std::string name = "game/音 1.wav";  // A name cannot hold quotes there.
+#else
+  const std::string name = "game/音 \"1\".wav";
+#endif
+  write_wav(folder / detail::path_of(name), Samples(2 * 4800, 0.25f), 48000, 2);
   std::filesystem::create_directories(folder / "game/bugs");
   file = folder / "game/bugs/run.json";
   {
     Engine engine = must(Engine::open(options()));
-    engine.play("game/音 \"1\".wav");
+    engine.play(name);
     run(engine);
   }
   std::filesystem::rename(folder / "game", folder / "moved");

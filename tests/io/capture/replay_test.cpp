@@ -94,6 +94,7 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
   EXPECT_GT(stolen, 10U * seeds);
 }
 
+#ifndef _WIN32  // It plays on JACK.
 TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
   const SceneFolder folder;
   JackServer server;
@@ -136,6 +137,7 @@ TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
   // The recording holds 32-bit integers, so this is one of its steps.
   EXPECT_LE(max_difference(live, wanted), 0x1p-30);
 }
+#endif
 
 // Release 1.0 wrote such a track's volume twice, and its setters as the values heard.
 TEST(Replay, ATrackThatRelease1CapturedThroughADefinitionKeepsItsLevelAndPitch) {

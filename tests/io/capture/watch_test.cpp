@@ -20,6 +20,15 @@ std::string sfx_at(double volume) {
   return R"({"buses": [{"name": "sfx", "volume": )" + std::to_string(volume) + "}]}";
 }
 
+/// Windows refuses while the watcher is reading the file, and an editor then tries again.
+void move_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  EXPECT_TRUE(eventually([&] {
+    std::error_code error;
+    std::filesystem::rename(from, to, error);
+    return !error;
+  }));
+}
+
 class Watch : public testing::Test {
  protected:
   void open(const std::string& json, FileReader reader = {}) {
@@ -46,12 +55,12 @@ class Watch : public testing::Test {
   /// Replaces a file in one step, and waits for the reload.
   void save(const std::string& json, const std::string& name = "mix.json") {
     const int before = reloads;
-    std::filesystem::rename(folder.write("saving", json), folder / name);
+    move_file(folder.write("saving", json), folder / name);
     ASSERT_TRUE(comes_to([&] { return reloads > before; })) << testing::PrintToString(warnings);
   }
   std::string complaint_about(const std::string& json, const std::string& name = "mix.json") {
     warnings.clear();
-    std::filesystem::rename(folder.write("saving", json), folder / name);
+    move_file(folder.write("saving", json), folder / name);
     return comes_to([&] { return !warnings.empty(); }) ? warnings.front() : "(no warning)";
   }
   float volume(const char* bus = "sfx") const { return engine->bus(bus).volume(); }
@@ -84,13 +93,14 @@ TEST_F(Watch, FollowsEveryWayOfSaving) {
   std::this_thread::sleep_for(60ms);
   in_place << sfx_at(0.5).substr(20) << std::flush;
   EXPECT_TRUE(comes_to([&] { return volume() == 0.5f; }));
+  in_place.close();
 
-  std::filesystem::rename(folder / "mix.json", folder / "mix.json~");
+  move_file(folder / "mix.json", folder / "mix.json~");
   folder.write("mix.json", sfx_at(0.25));
   EXPECT_TRUE(comes_to([&] { return volume() == 0.25f; }));
 
   // An undo that brings back an older file of the same size.
-  std::filesystem::rename(folder / "mix.json~", folder / "mix.json");
+  move_file(folder / "mix.json~", folder / "mix.json");
   EXPECT_TRUE(comes_to([&] { return volume() == 0.5f; }));
 }
 

@@ -1,3 +1,8 @@
+if(WIN32)
+  # The rest play on ALSA and JACK. tests/ports plays on WASAPI.
+  mixtide_test(device LAYER io SOURCES mock_test.cpp parts_test.cpp)
+  return()
+endif()
 mixtide_test(device LAYER io SERIAL)
 
 # Programs that the tests run. They are the surroundings, not the product, so no sanitizer looks into them.

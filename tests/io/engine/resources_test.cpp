@@ -101,7 +101,7 @@ TEST(Streams, ThatAreReplacedWhileTheRendererIsStalledAreLetGo) {
     const std::size_t before = heap_bytes();
     for (int i = 0; i < 150; ++i) {
       const Voice track = engine.play_music("a");
-      while (track.state() == VoiceState::loading) std::this_thread::sleep_for(200us);
+      while (track.state() == VoiceState::loading) std::this_thread::sleep_for(detail::shortest_sleep);
     }
     for (int wait = 0; wait < 10000 && output == Output::host && files.open > 4; ++wait)
       std::this_thread::sleep_for(1ms);

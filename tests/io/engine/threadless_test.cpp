@@ -1,13 +1,10 @@
 // An engine on a platform with no threads, whose jobs run from update() and from the calls that wait.
 #include "tests/io/device/mock_machine.hpp"
 #include "tests/support/faulty_files.hpp"
+#include "tests/support/process.hpp"
 
 namespace mixtide::test {
 namespace {
-
-std::ptrdiff_t thread_count() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-}
 
 class Threadless : public testing::Test {
  protected:

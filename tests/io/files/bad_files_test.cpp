@@ -79,14 +79,18 @@ TEST(BadFiles, AreRefusedWithTheirTrueCause) {
 
 TEST(BadFiles, OnlyRegularFilesOpen) {
   const TempDir folder;
-  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
-  EXPECT_TRUE(says(failure(open_file(folder / "pipe")), "pipe: is a pipe"));
   EXPECT_TRUE(says(failure(open_file(folder.path())), "is a folder"));
   EXPECT_TRUE(says(failure(open_file(folder / "gone.wav")), "gone.wav: no such file"));
   EXPECT_EQ(open_file(folder / "gone.wav").error().code(), ErrorCode::not_found);
+#ifdef _WIN32
+  EXPECT_TRUE(says(failure(open_file("NUL")), "is a pipe or a device"));
+#else
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  EXPECT_TRUE(says(failure(open_file(folder / "pipe")), "pipe: is a pipe"));
   if (geteuid() == 0) return;  // Root may read anything.
   std::filesystem::permissions(folder.write("secret", "x"), std::filesystem::perms::none);
   EXPECT_TRUE(says(failure(open_file(folder / "secret")), "Permission denied"));
+#endif
 }
 
 TEST(BadFiles, CutShortGiveWhatIsThereAndOneWarning) {

@@ -180,8 +180,10 @@ TEST(Convert, NeverReplacesItsInput) {
   const TempDir folder;
   const auto input = write_wav(folder / "in.wav", sine(440, 0.5, 1000));
   const std::string bytes = read_bytes(input);
-  fs::create_symlink(input, folder / "link.ogg");
-  for (const fs::path& output : {input, folder / "./in.wav", folder / "link.ogg", folder / "new/../in.wav"}) {
+  if (has_links) fs::create_symlink(input, folder / "link.ogg");
+  // Windows has another name for every file.
+  const fs::path alias = folder / (has_links ? "link.ogg" : "IN.WAV");
+  for (const fs::path& output : {input, folder / "./in.wav", alias, folder / "new/../in.wav"}) {
     EXPECT_TRUE(says(failure(convert_audio(input, output, {.rate = 8000})), "would replace the input"))
         << output;
   }
@@ -219,7 +221,8 @@ class Plan : public testing::Test {
 
   Names outputs(const ConvertPlan& plan) const {
     Names names;
-    for (const ConvertJob& job : plan.jobs) names.push_back(job.output.lexically_relative(folder.path()));
+    for (const ConvertJob& job : plan.jobs)
+      names.push_back(job.output.lexically_relative(folder.path()).generic_string());
     return names;
   }
 

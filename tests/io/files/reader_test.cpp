@@ -1,10 +1,10 @@
 // Good files: every one decodes to what went in, from any place.
 #include <gtest/gtest.h>
-#include <malloc.h>
 
 #include <cmath>
 
 #include "tests/io/files/made_files.hpp"
+#include "tests/support/allocations.hpp"
 #include "tests/support/results.hpp"
 
 namespace mixtide::test {
@@ -111,18 +111,16 @@ TEST(Reader, ReadsVeryShortSounds) {
 }
 
 TEST(Reader, HoldsLittleOfALongFile) {
-  const auto heap = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
   const TempDir folder;
   // MP3 frames can be repeated at will. This is an hour, all of which is indexed.
   const auto file =
       make(folder, "lame --quiet -t -b 32 in.wav a.mp3 && yes a.mp3 | head -n 1200 | xargs cat > out");
-  const std::size_t before = heap();
+  const std::size_t before = heap_bytes();
   AudioReader reader = must(AudioReader::open(file));
-  if (heap() == before) GTEST_SKIP() << "a sanitizer has replaced malloc";
   must(reader.seek(Frames{3599} * reader.format().rate));
   Samples samples(4096);
   EXPECT_EQ(must(reader.read(samples)), 2048);
-  EXPECT_LT(heap() - before, 256U << 10U);
+  EXPECT_LT(heap_bytes() - before, 256U << 10U);
 }
 
 }  // namespace

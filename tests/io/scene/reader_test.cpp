@@ -120,9 +120,15 @@ TEST(SceneReader, ListsAllProblemsButOpensSoundsOnlyWhenChecking) {
   std::vector<std::string> messages;
   messages.reserve(check.problems.size());
   for (const Error& problem : check.problems) messages.push_back(problem.message());
+#ifdef _WIN32
+  // There a name's case does not matter, and a backslash separates.
+  EXPECT_THAT(messages, ElementsAre(HasSubstr(R"(did you mean "step"?)"),
+                                    HasSubstr("sfx/a.wav: no such file"), HasSubstr("not a backslash")));
+#else
   EXPECT_THAT(messages,
               ElementsAre(HasSubstr(R"(did you mean "tone.wav"?)"), HasSubstr(R"(did you mean "step"?)"),
                           HasSubstr("not a backslash"), HasSubstr("not a backslash")));
+#endif
   EXPECT_THAT(check.warnings,
               ElementsAre(HasSubstr("events[3].volume: 80 is out of range, and counts as 1")));
 }
@@ -158,6 +164,7 @@ TEST(SceneReader, LaysAFileOverItsMixAndResolvesPathsFromEach) {
   EXPECT_EQ(options.seed, 7U);
   EXPECT_FALSE(options.voices);
 
+  if (!has_links) return;
   // Through a link, ".." is the parent of the real folder.
   std::filesystem::create_directory(folder / "elsewhere");
   std::filesystem::create_directory_symlink(folder / "levels", folder / "elsewhere/link");
@@ -179,7 +186,8 @@ TEST(SceneReader, ReadsThroughAGamesOwnReader) {
       {"levels/one.json", R"({"mix": "../mix.json"})"},
       {"mix.json", R"({"sounds": {"a": {"files": "sfx/a.wav"}}})"}};
   Scene scene = must(read_scene("levels/one.json", [&](const std::filesystem::path& path) {
-    return Result<std::unique_ptr<File>>(open_memory(std::as_bytes(std::span(archive.at(path)))));
+    return Result<std::unique_ptr<File>>(
+        open_memory(std::as_bytes(std::span(archive.at(path.generic_string())))));
   }));
   EXPECT_THAT(scene.mix.sounds["a"].files, ElementsAre("sfx/a.wav"));
 }

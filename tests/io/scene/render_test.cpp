@@ -173,7 +173,7 @@ TEST(RenderScene, AFailureLeavesEveryFileAsItWas) {
 TEST(RenderScene, RealMusicDucksUnderARealVoiceAndRepeats) {
   SKIP_WITHOUT_SOUNDS();
   SceneFolder folder;
-  std::filesystem::create_directory_symlink(sounds_dir(), folder / "real");
+  std::filesystem::copy(sounds_dir(), folder / "real");
   auto scene = [](const std::string& duck) {
     // The voice is a quiet call of 0.3 s and then silence, so its bus lifts it.
     return R"({"duration": 8, "buses": [{"name": "voice", "effects": [{"type": "gain", "gainDb": 20}]},

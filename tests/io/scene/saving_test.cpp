@@ -196,6 +196,7 @@ TEST_F(Saving, AMovedFileIsNotMadeAnew) {
 }
 
 TEST_F(Saving, FollowsLinksARelativeRootAndAReader) {
+  if (!has_links) GTEST_SKIP() << "it needs symbolic links";
   std::filesystem::create_directory_symlink(folder.path(), folder / "here");
   std::filesystem::create_symlink("real.json", folder / "mix.json");
   for (const FileReader& reader : {FileReader(), FileReader(open_file)}) {
@@ -205,7 +206,7 @@ TEST_F(Saving, FollowsLinksARelativeRootAndAReader) {
                                 .root = std::filesystem::relative(folder.path()) / "here",
                                 .file_reader = reader}));
     engine->undefine_sound("a");
-    must(engine->define_sound("b", {.files = {folder / "here/tone.wav", "ramp.wav"}}));
+    must(engine->define_sound("b", {.files = {(folder / "here/tone.wav").string(), "ramp.wav"}}));
     must(engine->save_mix(engine->mix_file()));
     EXPECT_TRUE(std::filesystem::is_symlink(folder / "mix.json"));
     EXPECT_EQ(text("real.json"), R"({"sounds": {"b": {"files": ["here/tone.wav", "ramp.wav"]}}})");

@@ -83,7 +83,7 @@ TEST(SaveMix, ANewFileReadsBackTheSame) {
                        {{Reverb{}, Compressor{}, Filter{}, Gain{-0.1f}}},
                        {{{"voice"}, {"ui", 0.7f}}},
                        {{{"music", 0.1f}}}});
-  mix.sounds["step"] = {.files = {root / "audio/a.wav", root / "b.wav"},
+  mix.sounds["step"] = {.files = {(root / "audio/a.wav").generic_string(), (root / "b.wav").generic_string()},
                         .pitch = Range{0.9f, 1.1f},
                         .max_instances = 2,
                         .defaults = {.bus = "ui", .volume = 0.7f}};

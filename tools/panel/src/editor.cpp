@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/src/internal/mixer_hooks.hpp"
+#include "io/src/internal/paths.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
@@ -34,7 +35,7 @@ Snapshot Editor::snapshot() {
                .device = engine_->device_status(),
                .rate = engine_->options().rate,
                .now = engine_->now(),
-               .file = file().string(),
+               .file = text_of(file()),
                .unsaved = unsaved_.any(*engine_, file()),
                .transport = static_cast<bool>(options_.on_transport)};
   for (const Bus& bus : engine_->buses()) {

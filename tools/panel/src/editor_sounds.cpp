@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "io/src/internal/paths.hpp"
 #include "tools/panel/src/editor.hpp"
 #include "tools/panel/src/refusal.hpp"
 
@@ -32,7 +33,7 @@ SampleSource Editor::samples(const SoundFile& which) {
   const std::string name = definition(which).files[which.file];
   if (Clip clip = engine_->find_clip(name)) return {.clip = std::move(clip)};
   // Reading from disk spares the game's cache and loader, but only the engine knows its root and archives.
-  if (std::filesystem::path(name).is_absolute()) return {.path = name};
+  if (path_of(name).is_absolute()) return {.path = path_of(name)};
   return {.clip = engine_->preload(name).clips().at(0)};
 }
 

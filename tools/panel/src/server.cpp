@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 #include <httplib.h>
-#include <sys/random.h>
+
+#include <random>
 
 #include "tools/panel/src/assets.hpp"
 #include "tools/panel/src/refusal.hpp"
@@ -66,23 +67,39 @@ void report(const Request& /*request*/, Response& response, const std::exception
   }
 }
 
-Result<std::string> random_token() {
-  std::array<unsigned char, 16> bytes{};
-  if (getentropy(bytes.data(), bytes.size()) != 0) {
-    return Error(ErrorCode::device, "the system gave no random bytes for the panel's token");
-  }
-  std::string token;
-  for (const unsigned char byte : bytes) token += fmt::format("{:02x}", byte);
-  return token;
+// Has a std::random_device draw on the system's generator, which is fit for secrets.
+#ifdef _WIN32
+constexpr const char* system_random = "rand_s";
+#else
+constexpr const char* system_random = "/dev/urandom";
+#endif
+
+Result<std::string> random_token() try {
+  std::random_device random(system_random);
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+} catch (const std::exception&) {
+  return Error(ErrorCode::device, "the system gave no random bytes for the panel's token");
 }
+
+// httplib's default would let a second process share the port and be sent the token.
+#ifdef _WIN32
+constexpr int own_the_port = SO_EXCLUSIVEADDRUSE;
+std::string why_not_listening() {
+  return "the port is in use or reserved";
+}
+#else
+constexpr int own_the_port = SO_REUSEADDR;
+std::string why_not_listening() {
+  return std::generic_category().message(errno);
+}
+#endif
 
 }  // namespace
 
 Server::Server(Link& link) : link_(link), http_(std::make_unique<httplib::Server>()) {
-  // httplib's default, SO_REUSEPORT, would let a second process share the port and be sent the token.
   http_->set_socket_options([](socket_t socket) {
     const int on = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    setsockopt(socket, SOL_SOCKET, own_the_port, reinterpret_cast<const char*>(&on), sizeof on);
   });
   // Closing waits for every open connection, so none is kept alive and a silent one is soon dropped.
   http_->set_keep_alive_max_count(1).set_keep_alive_timeout(1).set_read_timeout(1).set_write_timeout(1);
@@ -159,8 +176,8 @@ Result<std::string> Server::start(int port) {
   token_ = *std::move(token);
   port_ = port == 0 ? http_->bind_to_any_port(loopback) : http_->bind_to_port(loopback, port) ? port : -1;
   if (port_ < 0) {
-    return Error(ErrorCode::device, fmt::format("the panel cannot listen on {}:{}: {}", loopback, port,
-                                                std::generic_category().message(errno)));
+    return Error(ErrorCode::device,
+                 fmt::format("the panel cannot listen on {}:{}: {}", loopback, port, why_not_listening()));
   }
   thread_ = std::thread([this] {
     http_->listen_after_bind();

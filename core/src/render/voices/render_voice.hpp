@@ -8,6 +8,7 @@
 #include "core/src/render/voices/voice_filters.hpp"
 #include "core/src/render/voices/voice_ramps.hpp"
 #include "core/src/render/voices/voice_tap.hpp"
+#include "dsp/base/prefetch.hpp"
 
 namespace mixtide::detail {
 
@@ -82,7 +83,7 @@ class alignas(64) RenderVoice {
   [[gnu::always_inline]] void prefetch_state(int first_line, int lines) const noexcept {
 #pragma GCC unroll 4
     for (int line = first_line; line < first_line + lines; ++line) {
-      __builtin_prefetch(reinterpret_cast<const char*>(this) + 64 * line);
+      dsp::prefetch(reinterpret_cast<const char*>(this) + 64 * line);
     }
   }
   [[gnu::always_inline]] void precede(const RenderVoice& later) noexcept {

@@ -10,7 +10,7 @@
 #include <mixtide/limits.hpp>
 
 #include "io/src/device/backend.hpp"
-#include "io/src/device/backends/alsa.hpp"
+#include "io/src/device/backends/sound_system.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -54,7 +54,7 @@ class PortAudioConnection final : public Connection {
       feed.set_format({static_cast<int>(std::lround(info.sampleRate)), format.channels});
       latency = Seconds{info.outputLatency};
       Pa_SetStreamFinishedCallback(stream, [](void* user) { static_cast<Feed*>(user)->lose(Loss::gone); });
-      if (device.api == "ALSA") alsa::ask_for_real_time(stream);
+      sound_system::ask_for_real_time(stream, Pa_GetHostApiInfo(Pa_GetDeviceInfo(index)->hostApi)->type);
       return Pa_StartStream(stream);
     }
     return error;
@@ -83,21 +83,21 @@ class PortAudioConnection final : public Connection {
 class PortAudioBackend final : public Backend {
  public:
   Result<std::vector<DeviceInfo>> list() override {
-    alsa::silence_this_thread();
+    sound_system::prepare_thread();
     if (const PaError error = rescan(); error != paNoError)
       return port_audio_error(error, "cannot look for sound devices: ");
     std::vector<DeviceInfo> devices;
     for (PaDeviceIndex index = 0; initialized_ && index < Pa_GetDeviceCount(); ++index) {
       const PaDeviceInfo& device = *Pa_GetDeviceInfo(index);
       const PaHostApiInfo& api = *Pa_GetHostApiInfo(device.hostApi);
-      if (device.maxOutputChannels <= 0 || api.type == paJACK) continue;
+      if (device.maxOutputChannels <= 0 || !sound_system::is_wanted(api.type)) continue;
       devices.push_back({.index = index,
                          .name = device.name,
                          .api = api.name,
                          .channels = device.maxOutputChannels,
                          .rate = static_cast<int>(std::lround(device.defaultSampleRate)),
                          .latency = Seconds{device.defaultLowOutputLatency},
-                         .is_default = index == Pa_GetDefaultOutputDevice()});
+                         .is_default = index == default_device()});
     }
     return listed_ = devices;
   }
@@ -111,13 +111,21 @@ class PortAudioBackend final : public Backend {
     return std::unique_ptr<Connection>(std::move(connection));
   }
 
+  std::string default_id() override { return sound_system::default_id(); }
+
  private:
+  /// PortAudio's own default on Windows is MME's, if it was built with that.
+  static PaDeviceIndex default_device() {
+    const PaHostApiIndex wasapi = Pa_HostApiTypeIdToHostApiIndex(paWASAPI);
+    return wasapi >= 0 ? Pa_GetHostApiInfo(wasapi)->defaultOutputDevice : Pa_GetDefaultOutputDevice();
+  }
+
   /// PortAudio renews its list only by terminating, which closes every stream. So while any is open, that is
   /// done only if the system's own list has changed.
   PaError rescan() {
     // PortAudio joins any JACK server that it finds, and aborts if that ends before or during Pa_Terminate().
     if (initialized_ && Pa_HostApiTypeIdToHostApiIndex(paJACK) >= 0) return paNoError;
-    std::string names = alsa::device_names();
+    std::string names = sound_system::device_names();
     if (!open_.empty() && names == names_) return paNoError;
     names_ = std::move(names);
 
@@ -130,7 +138,7 @@ class PortAudioBackend final : public Backend {
     while (!open_.empty()) open_.back()->close();
 
     if (std::exchange(initialized_, false)) Pa_Terminate();
-    if (!alsa::is_configured()) return paNoError;
+    if (!sound_system::is_configured()) return paNoError;
     const PaError error = Pa_Initialize();
     initialized_ = error == paNoError;
     return error;

@@ -11,6 +11,7 @@
 #include "io/src/files/errors.hpp"
 #include "io/src/files/read_through.hpp"
 #include "io/src/files/speakers.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide {
 namespace {
@@ -40,7 +41,8 @@ Result<> make_folders(const fs::path& output) {
   std::error_code error;
   if (output.has_parent_path()) fs::create_directories(output.parent_path(), error);
   if (error)
-    return Error(ErrorCode::output, about(output.string(), "cannot make its folder: " + error.message()));
+    return Error(ErrorCode::output,
+                 about(detail::text_of(output), "cannot make its folder: " + error.message()));
   return {};
 }
 
@@ -57,14 +59,14 @@ Result<> copy_unchanged(const fs::path& input, const fs::path& output) {
     if (!count) return count.error();
     if (*count == 0)
       return Error(ErrorCode::bad_file,
-                   about(input.string(), "the file was cut short while it was being read"));
+                   about(detail::text_of(input), "the file was cut short while it was being read"));
     if (Result<> written = to->write_at(to->size(), std::span(bytes).first(*count)); !written) return written;
   }
   return to->commit();
 }
 
 Result<Converted> pass_through(AudioReader& reader, const ConvertJob& job, const ConvertOptions& options) {
-  const std::string name = job.input.string();
+  const std::string name = detail::text_of(job.input);
   // Decoded all the same, so that a damaged file does not reach a game unremarked.
   const Result<Frames> frames =
       detail::read_through(reader, name, options.progress, [](auto) { return Result<>(); });
@@ -122,12 +124,12 @@ Result<> write_all(AudioReader& reader, const detail::Target& target, AudioWrite
 
 Result<Converted> encode(AudioReader& reader, const ConvertJob& job, FileFormat format,
                          const ConvertOptions& options) {
-  const std::string name = job.input.string();
+  const std::string name = detail::text_of(job.input);
   if (reader.frames() == 0) return Error(ErrorCode::bad_file, about(name, "it holds no audio"));
   detail::Target target =
       detail::choose_target(reader.format(), reader.encoding(), *reader.frames(), format, options);
   if (const auto possible = detail::resolve(target.options); !possible)
-    return about(job.output.string(), possible.error());
+    return about(detail::text_of(job.output), possible.error());
   if (const Result<> made = make_folders(job.output); !made) return made.error();
   // Only now, since a path such as new/../in.wav leads nowhere until its folders exist.
   if (same_file(job.input, job.output)) {
@@ -148,7 +150,7 @@ Result<Converted> encode(AudioReader& reader, const ConvertJob& job, FileFormat 
 
 Result<Converted> convert_audio(const fs::path& input, const fs::path& output,
                                 const ConvertOptions& options) {
-  return detail::without_exceptions(ErrorCode::cancelled, input.string(), [&]() -> Result<Converted> {
+  return detail::without_exceptions(ErrorCode::cancelled, detail::text_of(input), [&]() -> Result<Converted> {
     const Result<FileFormat> format = detail::format_for(output, options.format);
     if (!format) return format.error();
     Result<AudioReader> reader = AudioReader::open(input);

@@ -9,6 +9,7 @@
 #include "io/src/files/convert/policy.hpp"
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/files/errors.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide {
 namespace {
@@ -21,18 +22,11 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, missing);
 }
 
-/// One spelling for all the ways to name a file, whether it exists or not.
-fs::path identity(const fs::path& path) {
-  std::error_code error;
-  const fs::path place = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : place;
-}
-
 // A file that fails to open but is named as sound gets a job, whose error tells why. Hidden ones are the
 // "._name.wav" that macOS leaves on other file systems.
 bool is_named_as_sound(const fs::path& file) {
-  const std::string extension = file.extension().string();
-  return !file.filename().string().starts_with('.') &&
+  const std::string extension = detail::text_of(file.extension());
+  return !detail::text_of(file.filename()).starts_with('.') &&
          (parse_file_format(extension) || extension == ".m4a" || extension == ".aac" || extension == ".wma");
 }
 
@@ -51,7 +45,8 @@ Result<std::vector<fs::path>> list_files(const fs::path& folder, const fs::path&
       entry.disable_recursion_pending();
     }
   }
-  if (error) return Error(ErrorCode::bad_file, about(place.string(), "cannot be listed: " + error.message()));
+  if (error)
+    return Error(ErrorCode::bad_file, about(detail::text_of(place), "cannot be listed: " + error.message()));
   std::ranges::sort(files);
   return files;
 }
@@ -70,30 +65,31 @@ class Planner {
     }
     if (!reader || !detail::passes_through(*reader, plan_.format, options_)) {
       place.replace_extension(detail::traits(plan_.format).extension);
-    } else if (identity(file) == identity(place)) {
-      stays_.insert(identity(file));
+    } else if (detail::real_path(file) == detail::real_path(place)) {
+      stays_.insert(detail::real_path(file));
     }
     plan_.jobs.push_back({file, place});
   }
 
   Result<ConvertPlan> finish() {
     std::map<fs::path, fs::path> inputs;
-    for (const ConvertJob& job : plan_.jobs) inputs.emplace(identity(job.input), job.input);
+    for (const ConvertJob& job : plan_.jobs) inputs.emplace(detail::real_path(job.input), job.input);
     std::map<fs::path, fs::path> input_of;
     std::vector<ConvertJob> jobs;
     for (const ConvertJob& job : plan_.jobs) {
-      const fs::path output = identity(job.output);
+      const fs::path output = detail::real_path(job.output);
       const auto [earlier, is_new] = input_of.emplace(output, job.input);
-      if (!is_new && identity(earlier->second) == identity(job.input)) continue;  // Given twice.
+      if (!is_new && detail::real_path(earlier->second) == detail::real_path(job.input))
+        continue;  // Given twice.
       if (!is_new) {
         return Error(ErrorCode::invalid_argument,
-                     fmt::format("{} and {} would both be written to {}", earlier->second.string(),
-                                 job.input.string(), job.output.string()));
+                     fmt::format("{} and {} would both be written to {}", detail::text_of(earlier->second),
+                                 detail::text_of(job.input), detail::text_of(job.output)));
       }
       if (inputs.contains(output) && !stays_.contains(output)) {
-        return Error(
-            ErrorCode::invalid_argument,
-            about(job.input.string(), "its output would replace the input " + inputs[output].string()));
+        return Error(ErrorCode::invalid_argument,
+                     about(detail::text_of(job.input),
+                           "its output would replace the input " + detail::text_of(inputs[output])));
       }
       jobs.push_back(job);
     }
@@ -124,9 +120,10 @@ Result<ConvertPlan> plan_conversion(const std::vector<fs::path>& inputs, const f
       return ConvertPlan{.format = *format, .jobs = {{inputs[0], output}}, .reencode = true};
     }
     if (std::error_code missing;
-        fs::exists(output, missing) || parse_file_format(output.extension().string())) {
-      return Error(ErrorCode::invalid_argument,
-                   about(output.string(), "several inputs need a folder as their output, not a file"));
+        fs::exists(output, missing) || parse_file_format(detail::text_of(output.extension()))) {
+      return Error(
+          ErrorCode::invalid_argument,
+          about(detail::text_of(output), "several inputs need a folder as their output, not a file"));
     }
   }
 
@@ -142,7 +139,7 @@ Result<ConvertPlan> plan_conversion(const std::vector<fs::path>& inputs, const f
   }
   Result<ConvertPlan> plan = planner.finish();
   if (plan && plan->jobs.empty())
-    return Error(ErrorCode::not_found, about(inputs[0].string(), "holds no sound files"));
+    return Error(ErrorCode::not_found, about(detail::text_of(inputs[0]), "holds no sound files"));
   return plan;
 }
 

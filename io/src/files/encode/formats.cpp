@@ -12,6 +12,7 @@
 #include "io/src/files/encode/encoder.hpp"
 #include "io/src/files/errors.hpp"
 #include "io/src/files/speakers.hpp"
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide {
 namespace detail {
@@ -72,8 +73,8 @@ std::string turned_down(double db) {
 
 Result<FileFormat> format_for(const std::filesystem::path& path, std::optional<FileFormat> format) {
   if (format) return *format;
-  Result<FileFormat> named = parse_file_format(path.extension().string());
-  if (!named) return about(path.string(), named.error());
+  Result<FileFormat> named = parse_file_format(text_of(path.extension()));
+  if (!named) return about(text_of(path), named.error());
   return named;
 }
 

@@ -1,6 +1,3 @@
-// What the PortAudio backend asks of ALSA itself. These are all of its calls that exist only on Linux.
-#pragma once
-
 // ALSA 1.2.8 declares snd_lib_error_set_local() without C linkage.
 extern "C" {
 #include <alsa/asoundlib.h>
@@ -8,17 +5,18 @@ extern "C" {
 #include <pa_linux_alsa.h>
 
 #include <cstdlib>
-#include <string>
 
-namespace mixtide::detail::alsa {
+#include "io/src/device/backends/sound_system.hpp"
 
-/// Keeps ALSA from printing a line for each device that is not there, on this thread alone.
-inline void silence_this_thread() {
+namespace mixtide::detail::sound_system {
+
+// Keeps ALSA from printing a line for each device that is not there, on this thread alone.
+void prepare_thread() {
   snd_lib_error_set_local([](const char*, int, const char*, int, const char*, va_list) {});
 }
 
-/// Whether a default device is configured, working or not. PortAudio can abort the process if none is.
-inline bool is_configured() {
+// Whether a default device is configured, working or not. PortAudio can abort the process if none is.
+bool is_configured() {
   snd_config_t* config = nullptr;
   if (snd_config_update_ref(&config) < 0) return false;
   const bool found = snd_config_search(config, "pcm.default", nullptr) == 0;
@@ -26,8 +24,7 @@ inline bool is_configured() {
   return found;
 }
 
-/// A text that changes when a device comes or goes, made without opening one.
-inline std::string device_names() {
+std::string device_names() {
   std::string names;
   void** hints = nullptr;
   if (snd_device_name_hint(-1, "pcm", &hints) < 0) return names;
@@ -40,9 +37,16 @@ inline std::string device_names() {
   return names;
 }
 
-/// For a stream that has not started. Without the right to it, the stream runs all the same.
-inline void ask_for_real_time(PaStream* stream) {
-  PaAlsa_EnableRealtimeScheduling(stream, 1);
+std::string default_id() {
+  return {};
 }
 
-}  // namespace mixtide::detail::alsa
+void ask_for_real_time(PaStream* stream, PaHostApiTypeId api) {
+  if (api == paALSA) PaAlsa_EnableRealtimeScheduling(stream, 1);
+}
+
+bool is_wanted(PaHostApiTypeId api) {
+  return api != paJACK;
+}
+
+}  // namespace mixtide::detail::sound_system

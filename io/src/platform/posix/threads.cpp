@@ -6,6 +6,17 @@
 #include <utility>
 
 namespace mixtide::detail {
+namespace {
+
+void name_this_thread([[maybe_unused]] const char* name) {
+#if defined(__APPLE__)
+  pthread_setname_np(name);
+#elif defined(__linux__)
+  pthread_setname_np(pthread_self(), name);
+#endif
+}
+
+}  // namespace
 
 std::thread start_quiet_thread(const char* name, std::function<void()> work) {
   // A thread inherits its mask, which leaves no moment at which it could take a signal.
@@ -20,7 +31,7 @@ std::thread start_quiet_thread(const char* name, std::function<void()> work) {
     ~Blocked() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
   } const blocked;
   return std::thread([name, work = std::move(work)] {
-    pthread_setname_np(pthread_self(), name);
+    name_this_thread(name);
     work();
   });
 }

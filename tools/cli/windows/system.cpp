@@ -1,0 +1,98 @@
+#include "tools/cli/system.hpp"
+
+#include <windows.h>
+
+#include <fcntl.h>
+#include <io.h>
+#include <shellapi.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <future>
+#include <random>
+#include <thread>
+
+namespace mixtide::cli {
+namespace {
+
+std::string utf8(std::wstring_view wide) {
+  std::string text(3 * wide.size(), '\0');
+  text.resize(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()), text.data(),
+                                  static_cast<int>(text.size()), nullptr, nullptr));
+  return text;
+}
+
+bool has_console_mode(DWORD stream, DWORD& mode) {
+  return GetConsoleMode(GetStdHandle(stream), &mode);
+}
+
+/// Waits for some of standard input. Empty at its end.
+std::string wait_for_input() {
+  const HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+  DWORD count = 0;
+  if (DWORD mode = 0; has_console_mode(STD_INPUT_HANDLE, mode)) {
+    constexpr wchar_t control_z = 26;
+    std::array<wchar_t, 4096> typed{};
+    ReadConsoleW(input, typed.data(), static_cast<DWORD>(typed.size()), &count, nullptr);
+    return typed[0] == control_z ? "" : utf8({typed.data(), count});
+  }
+  std::array<char, 16384> bytes{};
+  ReadFile(input, bytes.data(), static_cast<DWORD>(bytes.size()), &count, nullptr);
+  return {bytes.data(), count};
+}
+
+}  // namespace
+
+// main()'s own are in the code page, which cannot hold every name.
+std::vector<std::string> arguments_of(int /*argc*/, char** /*argv*/) {
+  int count = 0;
+  wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+  std::vector<std::string> arguments;
+  for (int i = 0; i < count; ++i) arguments.push_back(utf8(wide[i]));
+  LocalFree(wide);
+  return arguments;
+}
+
+void prepare_console() {
+  static const UINT code_page = GetConsoleOutputCP();
+  SetConsoleOutputCP(CP_UTF8);
+  // The code page belongs to the console, which outlives the process.
+  std::atexit([] {
+    std::fflush(nullptr);
+    SetConsoleOutputCP(code_page);
+  });
+  for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  if (DWORD mode = 0; has_console_mode(STD_ERROR_HANDLE, mode))
+    SetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+bool errors_go_to_terminal() {
+  DWORD mode = 0;
+  return has_console_mode(STD_ERROR_HANDLE, mode) && (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
+}
+
+// No one call waits with a limit for a console, a pipe and a file alike, so a thread does the waiting.
+std::optional<std::string> read_input(std::chrono::milliseconds patience) {
+  static std::future<std::string> pending;
+  if (!pending.valid()) {
+    std::packaged_task<std::string()> task(wait_for_input);
+    pending = task.get_future();
+    std::thread(std::move(task)).detach();
+  }
+  if (pending.wait_for(patience) != std::future_status::ready) return "";
+  std::string bytes = pending.get();
+  if (bytes.empty()) return std::nullopt;
+  return bytes;
+}
+
+// The temporary folder is the user's own.
+std::filesystem::path make_private_folder(const std::filesystem::path& parent, const std::string& stem,
+                                          std::error_code& error) {
+  for (;;) {
+    std::filesystem::path folder = parent / (stem + std::to_string(std::random_device()()));
+    if (std::filesystem::create_directory(folder, error) || error) return folder;
+  }
+}
+
+}  // namespace mixtide::cli
