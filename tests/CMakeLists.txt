@@ -1,3 +1,8 @@
+if(EMSCRIPTEN)
+  include(web/suites.cmake)
+  return()
+endif()
+
 find_package(GTest REQUIRED)
 if(NOT WIN32)
   find_package(rapidcheck REQUIRED)

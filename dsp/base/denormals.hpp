@@ -57,4 +57,16 @@ class FlushToZero {
   std::uintptr_t saved_;
 };
 
+/// Where FlushToZero can do nothing, a feedback path adds this and takes it off again, which rounds a dying
+/// value to zero long before it is denormal. It is 0 elsewhere.
+#if defined(__wasm__)
+inline constexpr float denormal_guard = 1e-18f;
+#else
+inline constexpr float denormal_guard = 0;
+#endif
+
+constexpr float without_denormal(float value) noexcept {
+  return denormal_guard == 0 ? value : value + denormal_guard - denormal_guard;
+}
+
 }  // namespace mixtide::dsp

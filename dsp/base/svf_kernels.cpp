@@ -37,7 +37,7 @@ void step_channel(const SvfStep& HWY_RESTRICT step, SvfState& state, float* HWY_
     low = hn::Add(hn::MulAdd(band, all(step.band_to_change.low), low), low_change);
     band = hn::Add(hn::MulAdd(band, all(step.band_to_change.band), band), band_change);
   }
-  state = {hn::GetLane(band), hn::GetLane(low)};
+  state = {without_denormal(hn::GetLane(band)), without_denormal(hn::GetLane(low))};
 }
 
 void step_channels(const SvfStep& step, SvfState* states, Block block) {
@@ -162,7 +162,7 @@ class Sweep {
       store(band = next_band, bands.at(i));
       store(low = next_low, lows.at(i));
     }
-    state = {*bands.at(frames_ - 1), *lows.at(frames_ - 1)};
+    state = {without_denormal(*bands.at(frames_ - 1)), without_denormal(*lows.at(frames_ - 1))};
     for (int i = 0; i < frames_; i += lanes()) {
       const Floats y =
           hn::MulAdd(load(band_to_output_.at(i)), load(bands.at(i - 1)), load(input_[channel].at(i)));

@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "dsp/base/block.hpp"
+#include "dsp/base/denormals.hpp"
 #include "dsp/base/ramp.hpp"
 #include "dsp/base/ramp_set.hpp"
 
@@ -36,6 +37,9 @@ HWY_INLINE float largest(Floats values) {
 }
 HWY_INLINE float total(Floats values) {
   return hn::GetLane(hn::SumOfLanes(Tag(), values));
+}
+HWY_INLINE Floats without_denormals(Floats values) {
+  return denormal_guard == 0 ? values : hn::Sub(hn::Add(values, all(denormal_guard)), all(denormal_guard));
 }
 
 /// A ramp's values on a vector of frames, the first of which is `frames_left` short of the target.

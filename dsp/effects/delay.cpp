@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "dsp/base/denormals.hpp"
+
 namespace mixtide::dsp {
 namespace {
 
@@ -65,7 +67,7 @@ void Delay::run(std::vector<float>& line, float* samples, int frames) noexcept {
   float* written = &line[head_];
   for (int i = 0; i < frames; ++i) {
     const float dry = samples[i];
-    written[i] = input(i) * dry + feedback(i) * echoes[i];
+    written[i] = without_denormal(input(i) * dry + feedback(i) * echoes[i]);
     samples[i] = dry + wet(i) * (echoes[i] - dry);
   }
 }

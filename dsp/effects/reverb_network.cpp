@@ -87,7 +87,7 @@ class Pass {
     for (int i = 0; i < DelayLine::run; i += lanes()) {
       const Floats delayed = hn::Mul(load(tap + i), loss.at(i));
       const Floats kept = hn::MulAdd(delayed, all(Network::diffusion), load(x + i));
-      store(kept, head + i);
+      store(without_denormals(kept), head + i);
       store(hn::NegMulAdd(kept, all(Network::diffusion), delayed), x + i);
     }
     delay.line.advance();

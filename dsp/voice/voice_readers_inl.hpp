@@ -80,6 +80,17 @@ class NearWindow {
   Floats offset_ = hn::Zero(df);
 };
 
+/// Lane k of the result is lane index[k] of `values`.
+HWY_INLINE Floats permuted(Floats values, hn::Vec<IntTag> index) {
+#if HWY_TARGET == HWY_WASM
+  // Highway 1.0 does this a byte at a time.
+  const auto bytes = hn::Add(hn::Mul(index, hn::Set(di, 0x04040404)), hn::Set(di, 0x03020100));
+  return Floats{wasm_i8x16_swizzle(values.raw, bytes.raw)};
+#else
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(df, index));
+#endif
+}
+
 /// For steps up to `Vectors`: load that many vectors and permute them.
 template <int Vectors>
 class PermuteWindow {
@@ -104,10 +115,10 @@ class PermuteWindow {
   }
   HWY_INLINE Floats tap(const float* source, int j) const {
     const auto index = hn::ShiftRight<24>(place_);
-    const auto order = hn::IndicesFromVec(df, Vectors == 1 ? index : hn::And(index, hn::Set(di, lanes - 1)));
-    const Floats low = hn::TableLookupLanes(hn::LoadU(df, source + base_ + j), order);
+    const auto order = Vectors == 1 ? index : hn::And(index, hn::Set(di, lanes - 1));
+    const Floats low = permuted(hn::LoadU(df, source + base_ + j), order);
     if constexpr (Vectors == 1) return low;
-    const Floats high = hn::TableLookupLanes(hn::LoadU(df, source + base_ + j + lanes), order);
+    const Floats high = permuted(hn::LoadU(df, source + base_ + j + lanes), order);
     return hn::IfThenElse(hn::RebindMask(df, hn::Lt(index, hn::Set(di, lanes))), low, high);
   }
 
@@ -240,8 +251,14 @@ class SincReader {
       const Step frame = position >> fraction_bits;
       const float* row = rows_ + std::size_t{fraction >> (fraction_bits - phase_bits)} * (2 * taps);
       const Floats between = hn::Set(df, static_cast<float>(Step{fraction << phase_bits}) * 0x1p-32f);
-      left_sums[k] = right_sums[k] = hn::Zero(df);
+      // Where there is no fused multiply-add, adding to -0 is the only addition that a compiler may leave
+      // out.
+      left_sums[k] = right_sums[k] = hn::Set(df, HWY_NATIVE_FMA ? 0.0f : -0.0f);
+#if HWY_TARGET == HWY_WASM
+#pragma GCC unroll 6
+#else
 #pragma GCC unroll 3
+#endif
       for (int tap = 0; tap < taps; tap += lanes) {
         const Floats weight = hn::MulAdd(between, hn::Load(df, row + taps + tap), hn::Load(df, row + tap));
         left_sums[k] = hn::MulAdd(weight, hn::LoadU(df, left_ + frame + tap), left_sums[k]);

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/src/params/effect_params.hpp"
+#include "dsp/base/denormals.hpp"
 #include "dsp/dynamics/compressor.hpp"
 #include "dsp/effects/delay.hpp"
 #include "dsp/effects/filter.hpp"
@@ -79,6 +80,17 @@ TYPED_TEST(EveryEffect, ChangesWithoutAClickEvenMidRamp) {
     this->effect.reset();
     EXPECT_LT(max_step(run(this->effect, Stereo(tone), flip).left), click) << period;
   }
+}
+
+// WebAssembly has no flush-to-zero, and the loud side keeps the effect from going idle.
+TYPED_TEST(EveryEffect, OneSideDiesAwayWithNoDenormals) {
+  Stereo signal(noise(2 * test_rate, 1), impulse(2 * test_rate));
+  {
+    const dsp::FlushToZero flush_to_zero;
+    signal = run(this->effect, signal);
+  }
+  EXPECT_EQ(std::ranges::count_if(signal.right, [](float x) { return std::fpclassify(x) == FP_SUBNORMAL; }),
+            0);
 }
 
 TYPED_TEST(EveryEffect, TheSameParametersChangeNoSampleEvenMidRamp) {

@@ -24,6 +24,20 @@ extern "C" {
   ++totals.frees;
 }
 }
+#elif defined(__EMSCRIPTEN__)
+// Its malloc can be replaced, and then serves operator new too.
+#include <emscripten/heap.h>
+
+extern "C" {
+void* malloc(size_t size) {
+  ++totals.allocations;
+  return emscripten_builtin_malloc(size);
+}
+void free(void* memory) {
+  if (memory != nullptr) ++totals.frees;
+  emscripten_builtin_free(memory);
+}
+}
 #elif !defined(MIXTIDE_REALTIME_SANITIZER)
 // These stand in front of glibc's own, for every library in the process. They would hide malloc from
 // RealtimeSanitizer, so under it nothing is counted, and the sanitizer does the watching.
@@ -69,6 +83,8 @@ HeapUse heap_use() noexcept {
 std::size_t heap_bytes() noexcept {
 #ifdef MIXTIDE_SANITIZER_HEAP
   return __sanitizer_get_current_allocated_bytes();
+#elif defined(__EMSCRIPTEN__)
+  return mallinfo().uordblks;
 #else
   const struct mallinfo2 heap = mallinfo2();
   return heap.uordblks + heap.hblkhd;

@@ -12,11 +12,11 @@ listed() { git ls-files --cached --others --exclude-standard "$@"; }
 listed '*.cpp' '*.hpp' '*.c' '*.h' | xargs clang-format-22 --dry-run --Werror
 listed '*.sh' .ci/run | xargs shellcheck -x
 listed '*.py' | xargs mypy --strict --cache-dir build/mypy
-(
-  cd tools/panel
+for folder in tools/panel io/web; do (
+  cd "$folder"
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
   npm run --silent lint
-)
+); done
 
 # The preset joins each target's sources into a few units, since parsing the standard headers is most of the
 # work. The package tests' consumer is a project of its own.

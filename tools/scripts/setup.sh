@@ -19,6 +19,7 @@ group_packages() {
         librsvg2-bin
       command -v node >/dev/null || echo nodejs npm
       ;;
+    node) command -v node >/dev/null || echo nodejs npm ;;
     lint) echo clang-22 clang-tidy-22 clang-format-22 libclang-rt-22-dev llvm-22 shellcheck mypy ;;
     sources) echo dpkg-dev ;;
     windows) echo g++-mingw-w64-x86-64-posix wine wine64 make ;;

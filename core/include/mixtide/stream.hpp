@@ -27,6 +27,8 @@ class MIXTIDE_API StreamDecoder {
   /// Fills `samples` with interleaved frames from frame `first` on, and gives their number: fewer only at the
   /// end. Reads follow one another except at a loop's seam and after a seek.
   virtual Result<Frames> read(Frames first, std::span<float> samples) = 0;
+  /// False puts off a read of these frames until a later refill(), for sound that is still on its way.
+  virtual bool ready(Frames /*first*/, Frames /*count*/) { return true; }
   /// There will be no read for a while, as its voice cannot be heard. It may close its file until then.
   virtual void rest() {}
 };

@@ -69,9 +69,10 @@ std::optional<Result<Refill>> StreamFeeder::decode_next(bool may_open) {
 
   if (resting_ && !may_open) return std::nullopt;
   resting_ = false;
+  const Frames first = *missing * page_frames;
+  if (!decoder_->ready(first, page_frames)) return Refill::full;
   has_pages_ = true;
   decoded_.resize(page_frames * channels_);
-  const Frames first = *missing * page_frames;
   const Result<Frames> read = decoder_->read(first, decoded_);
   if (!read) return read.error();
   const Frames frames = std::clamp<Frames>(*read, 0, page_frames);

@@ -11,6 +11,8 @@
 
 namespace mixtide::detail {
 
+inline constexpr std::size_t default_cache_bytes = 32U << 20U;
+
 /// Which clips are kept, under which names. It loads nothing itself. Game thread only.
 class ClipCache {
  public:

@@ -11,8 +11,6 @@
 namespace mixtide::detail {
 namespace {
 
-constexpr std::size_t default_cache_bytes = 32U << 20U;
-
 /// Empty for files on disk.
 FileReader under(const std::filesystem::path& root, const FileReader& reader) {
   if (!reader) return {};

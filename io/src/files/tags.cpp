@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <locale>
-#include <sstream>
 
 #include "io/src/files/bytes.hpp"
 
@@ -22,18 +20,30 @@ std::optional<std::string_view> tag_value(const Description& part, std::string_v
   return std::nullopt;
 }
 
+// Digits with at most one point. libc++ has no from_chars for it, and a stream would bring all of C++'s
+// locales into the browser's module.
+std::optional<double> parse_decimal(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(negative ? 1 : 0);
+  if (text.empty() || text == "." || text.find_first_not_of("0123456789.") != std::string_view::npos ||
+      text.find('.') != text.rfind('.')) {
+    return std::nullopt;
+  }
+  double digits = 0;
+  for (const char c : text) digits = c == '.' ? digits : 10 * digits + (c - '0');
+  const std::size_t decimals = text.size() - 1 - std::min(text.find('.'), text.size() - 1);
+  return (negative ? -digits : digits) / std::pow(10.0, decimals);
+}
+
 // A number, or [hours:]minutes:seconds.
 std::optional<double> parse_clock(std::string_view text) {
-  if (text.find_first_not_of("0123456789-.:") != std::string_view::npos) return std::nullopt;
-  std::istringstream fields{std::string(text)};
-  fields.imbue(std::locale::classic());
-  for (double total = 0, field = 0; fields >> field;) {
-    total = total * 60 + field;
-    if (!(std::abs(total) < 1e12)) break;
-    if (fields.eof()) return total;
-    if (fields.get() != ':') break;
+  for (double total = 0;; text.remove_prefix(text.find(':') + 1)) {
+    const std::optional<double> field = parse_decimal(text.substr(0, text.find(':')));
+    if (!field) return std::nullopt;
+    total = total * 60 + *field;
+    if (!(std::abs(total) < 1e12)) return std::nullopt;
+    if (text.find(':') == std::string_view::npos) return total;
   }
-  return std::nullopt;
 }
 
 }  // namespace

@@ -8,46 +8,31 @@
 
 #include <mixtide/scene_player.hpp>
 #include "io/src/internal/engine_ref.hpp"
+#include "io/src/scene/verbs.hpp"
 
 namespace mixtide::detail::scene {
 
-class Performer {
+class Performer final : private Verbs {
  public:
   /// `scene` gives meaning to sound names. Both it and `options` must outlive the performer.
   Performer(Engine& engine, const Scene& scene, const ScenePlayerOptions& options, Frames origin);
-  Performer(const Performer&) = delete;
-  Performer& operator=(const Performer&) = delete;
 
   /// Makes the event's calls, dated `frame` of the engine's clock.
   void perform(const Action& what, Frames frame);
   std::vector<SceneVoice> voices() const;
 
  private:
-  void run(const action::Play& play);
-  void run(const action::Music& music);
-  void run(const action::Set& set);
-  void run(const action::Fade& fade);
-  void run(const action::Seek& seek);
-  void run(const action::Stop& stop);
-  void run(const action::Pause& pause);
-  void run(const action::Resume& resume);
-  void run(const action::StopMusic& stop);
-  void run(const action::Buses& buses);
-  void run(const action::Listen& listen);
-  void run(const action::Preload& preload);
-  void run(const action::Unload& unload);
+  Mixer& mixer() const override { return *engine_; }
+  std::string name_of(const std::string& sound) const override;
+  Voice voice_named(const std::string& id) const override;
+  std::optional<Frames> start_of(std::optional<Seconds> start, std::optional<Seconds> late) const override;
+  void played(Voice voice, const std::string& id, const std::string& sound, std::string_view bus) override;
+  void preload(const std::string& name) override { engine_->preload(name); }
+  void unload(const std::string& name) override { engine_->unload(name); }
+  void report(const Error& error) const override;
 
-  template <class Start>
-  PlayOptions options_of(const Start& play) const;
-  void follow(Voice voice, SceneVoice record);
-  template <class Group>
-  void run_on_group(const Group& group, auto on_voice, auto on_sound, auto on_bus, auto on_all);
   void note_end(const Event& event);
-  std::string name_of(const std::string& sound) const;
   Seconds time_of(Frames frame) const;
-  Voice voice_named(const std::string& id) const;
-  Bus bus_named(const std::string& name) const;
-  void report(const Error& error) const;
 
   EngineRef engine_;
   const Scene& scene_;

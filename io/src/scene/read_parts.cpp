@@ -317,7 +317,7 @@ static Result<T> parse_text(std::string_view text, T (*read_value)(const Node&))
   });
 }
 
-static Mix read_mix(const Node& node) {
+Mix read_mix(const Node& node) {
   Mix mix;
   read(node, mix);
   return mix;

@@ -12,6 +12,9 @@ void read_document(const Node& node, Scene& scene, std::string& include);
 /// Reads an Estella project's features.audio. Other keys there are Estella's own, and only earn a warning.
 void read_project(const Node& node, Mix& mix);
 
+/// Reads `buses` and `sounds`.
+Mix read_mix(const Node& node);
+
 /// As much of an event as makes sense, so that one slip does not cause others.
 SceneEvent read_event(const Node& node);
 

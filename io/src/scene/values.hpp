@@ -1,6 +1,7 @@
 // Reads plain values out of JSON, and reports those of the wrong kind with their place.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -43,6 +44,14 @@ bool read(const Node& node, BusName& value);
 bool read(const Node& node, Position& value);
 bool read(const Node& node, Range& value);
 bool read(const Node& node, Bounds& value);
+/// Where std::size_t is a type of its own, a size past its range counts as the largest.
+template <std::same_as<std::size_t> Size>
+bool read(const Node& node, Size& value) {
+  std::uint64_t wide = 0;
+  if (!read(node, wide)) return false;
+  value = static_cast<Size>(std::min<std::uint64_t>(wide, SIZE_MAX));
+  return true;
+}
 /// Finds which of `choices` the value is.
 bool read_choice(const Node& node, std::string_view kind, std::span<const std::string_view> choices,
                  std::size_t& index);

@@ -20,7 +20,7 @@ class Writer {
   }
 
   std::string text(bool value) { return value ? "true" : "false"; }
-  std::string text(OneOf<int, std::uint64_t, float, double> auto value) {
+  std::string text(OneOf<int, std::uint64_t, std::size_t, float, double> auto value) {
     if (!std::isfinite(static_cast<double>(value))) refuse("NaN and infinity cannot be written as JSON");
     return fmt::format("{}", value);
   }

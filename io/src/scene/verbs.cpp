@@ -1,0 +1,103 @@
+#include "io/src/scene/verbs.hpp"
+
+#include "core/src/internal/mixer_hooks.hpp"
+#include "io/src/scene/problems.hpp"
+
+namespace mixtide::detail::scene {
+
+void Verbs::act(const Action& what) {
+  std::visit([this](const auto& verb) { run(verb); }, what);
+}
+
+template <class Start>
+PlayOptions Verbs::options_of(const Start& play) const {
+  PlayOptions options = play.options;
+  options.start = start_of(play.start, play.late);
+  options.on_end = nullptr;
+  return options;
+}
+
+void Verbs::run(const action::Play& play) {
+  played(mixer().play(name_of(play.sound), options_of(play)), play.id, play.sound, play.options.bus.view());
+}
+
+void Verbs::run(const action::Music& music) {
+  played(mixer().play_music(name_of(music.sound), options_of(music)), music.id, music.sound,
+         music.options.bus.empty() ? "music" : music.options.bus.view());
+}
+
+void Verbs::run(const action::Set& set) {
+  const std::string bus(set.to.bus.view());
+  if (!bus.empty() && !bus_named(bus)) return;
+  for (const Voice voice :
+       set.id.empty() ? mixer().voices_of(name_of(set.sound)) : std::vector{voice_named(set.id)}) {
+    set_values(voice, set);
+    if (!bus.empty()) voice.set_bus(bus, set.over);
+  }
+}
+
+void Verbs::run(const action::Fade& fade) {
+  voice_named(fade.id).fade_to(fade.to, fade.over);
+}
+
+void Verbs::run(const action::Seek& seek) {
+  voice_named(seek.id).seek(seek.to);
+}
+
+template <class Group>
+void Verbs::run_on_group(const Group& group, auto on_voice, auto on_sound, auto on_bus, auto on_all) {
+  if (!group.id.empty()) {
+    std::invoke(on_voice, voice_named(group.id), group.over);
+  } else if (!group.sound.empty()) {
+    std::invoke(on_sound, mixer(), name_of(group.sound), group.over);
+  } else if (!group.bus.empty()) {
+    std::invoke(on_bus, bus_named(group.bus), group.over);
+  } else {
+    std::invoke(on_all, mixer(), group.over);
+  }
+}
+
+void Verbs::run(const action::Stop& stop) {
+  run_on_group(stop, &Voice::stop, &Mixer::stop_sound, &Bus::stop, &Mixer::stop_all);
+}
+
+void Verbs::run(const action::Pause& pause) {
+  const auto on_voice = [&](const Voice& voice, Over over) { set_paused(voice, true, over, pause.alone); };
+  run_on_group(pause, on_voice, &Mixer::pause_sound, &Bus::pause, &Mixer::pause_all);
+}
+
+void Verbs::run(const action::Resume& resume) {
+  const auto on_voice = [&](const Voice& voice, Over over) { set_paused(voice, false, over, resume.alone); };
+  run_on_group(resume, on_voice, &Mixer::resume_sound, &Bus::resume, &Mixer::resume_all);
+}
+
+void Verbs::run(const action::StopMusic& stop) {
+  mixer().stop_music(stop.over);
+}
+
+void Verbs::run(const action::Buses& buses) {
+  if (auto applied = mixer().apply({.buses = buses.edits}, buses.over); !applied) report(applied.error());
+}
+
+void Verbs::run(const action::Listen& listen) {
+  move_listener(mixer(), listen);
+}
+
+void Verbs::run(const action::Preload& load) {
+  preload(name_of(load.sound));
+}
+
+void Verbs::run(const action::Unload& load) {
+  unload(name_of(load.sound));
+}
+
+Bus Verbs::bus_named(const std::string& name) const {
+  if (Bus bus = mixer().bus(name)) return bus;
+  std::vector<std::string> names;
+  for (const Bus& bus : mixer().buses()) names.push_back(bus.name());
+  report(Error(ErrorCode::not_found,
+               unknown("bus", name, std::vector<std::string_view>(names.begin(), names.end()))));
+  return {};
+}
+
+}  // namespace mixtide::detail::scene

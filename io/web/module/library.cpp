@@ -1,0 +1,146 @@
+#include "io/web/module/library.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/src/internal/mixer_hooks.hpp"
+#include "core/src/internal/stream_hooks.hpp"
+#include "io/src/files/errors.hpp"
+
+namespace mixtide::web {
+namespace {
+
+/// Copying a piece of a clip must fit well within a quantum, and decoding one must not hold up a stream.
+constexpr int piece_frames = 16384;
+constexpr int pieces_at_once = 2;
+/// No clip may take the last of the memory, which voices, streams, effects and messages need.
+constexpr std::size_t spare_bytes = 8U << 20U;
+
+class RemoteDecoder final : public StreamDecoder {
+ public:
+  RemoteDecoder(std::string_view url, std::shared_ptr<const void> token)
+      : file(url), token_(std::move(token)) {}
+
+  Result<StreamInfo> open() override {
+    if (file.error()) return *file.error();
+    return *file.info();
+  }
+  bool ready(Frames first, Frames count) override {
+    if (file.error() || file.holds(first)) return true;
+    file.ask(first, static_cast<int>(count));
+    return false;
+  }
+  Result<Frames> read(Frames /*first*/, std::span<float> samples) override {
+    if (file.error()) return *file.error();
+    const Frames frames = std::ssize(file.samples()) / file.info()->format.channels;
+    std::ranges::copy(file.samples(), samples.begin());
+    file.forget();
+    return frames;
+  }
+
+  RemoteFile file;
+
+ private:
+  std::shared_ptr<const void> token_;
+};
+
+Result<> begin_clip(ClipBuilder& builder, const StreamInfo& info) {
+  void* volatile const spare = std::malloc(spare_bytes);
+  if (spare == nullptr)
+    return Error(ErrorCode::limit, "there is not enough memory for the clip; stream it instead");
+  const std::unique_ptr<void, void (*)(void*)> held(spare, std::free);
+  return builder.begin(info.format, info.frames.value_or(0));
+}
+
+}  // namespace
+
+Library::Library(std::optional<Mixer>& mixer, std::optional<std::size_t> budget)
+    : cache({}, false, budget.value_or(detail::default_cache_bytes),
+            [this](std::string_view name) { return detail::hold_name(*mixer_, name); }),
+      mixer_(mixer) {}
+
+Clip Library::load(std::string_view name, bool urgent) {
+  detail::ClipCache::Entry& entry = cache.entry(name);
+  if (entry.clip.state() == LoadState::failed) {
+    cache.put(entry, loads_.emplace_back(name, name, urgent).builder.clip());
+  } else if (urgent && entry.clip.state() == LoadState::loading) {
+    for (Load& each : loads_) each.urgent |= each.builder.clip() == entry.clip;
+  }
+  cache.touch(entry);
+  return entry.clip;
+}
+
+Clip Library::add(std::string_view name, std::string_view url) {
+  Clip clip = loads_.emplace_back(name, url, true).builder.clip();
+  cache.put(cache.entry(name), clip, true);
+  return clip;
+}
+
+Stream Library::stream(std::string_view name) {
+  detail::ClipCache::Entry& entry = cache.entry(name);
+  if (entry.added) return {};
+  std::shared_ptr<const void> token = entry.streams.lock();
+  if (!token) entry.streams = token = std::make_shared<const char>();
+  auto decoder = std::make_unique<RemoteDecoder>(name, std::move(token));
+  const RemoteFile* file = &decoder->file;
+  return feeds_.emplace_back(Stream(std::move(decoder)), file).stream;
+}
+
+void Library::unload(std::string_view name) {
+  detail::ClipCache::Entry& entry = cache.entry(name);
+  for (const auto& spelling : entry.names) detail::stop_unloaded(*mixer_, spelling.first);
+  if (entry.clip) detail::stop_unloaded(*mixer_, entry.clip);
+  cache.drop(entry);
+}
+
+void Library::unload_all() {
+  while (!cache.cached().empty()) {
+    detail::stop_unloaded(*mixer_, cache.cached().back()->clip);
+    cache.drop(*cache.cached().back());
+  }
+}
+
+void Library::update() {
+  cache.trim();
+  pump();
+}
+
+Result<> Library::take_piece(Load& load) {
+  RemoteFile& file = load.file;
+  if (!load.builder.clip().shared())
+    return Error(ErrorCode::cancelled, load.name + ": the load was cancelled");
+  if (file.error()) return *file.error();
+  if (!file.answered()) return {};
+  const Frames frames = std::ssize(file.samples()) / file.info()->format.channels;
+  Result<> built = load.filled == 0 ? begin_clip(load.builder, *file.info()) : Result<>();
+  if (built) built = load.builder.append(file.samples());
+  if (built && frames < piece_frames) built = load.builder.finish();
+  load.filled += frames;
+  file.forget();
+  return built ? built : detail::about(load.name, built.error());
+}
+
+void Library::pump() {
+  std::erase_if(feeds_, [](const Feed& feed) {
+    if (!feed.file->info() && !feed.file->error()) return detail::abandoned(feed.stream);
+    Refill result = Refill::worked;
+    while (result == Refill::worked) result = feed.stream.refill();
+    return result == Refill::done;
+  });
+
+  loads_.remove_if([](Load& load) {
+    if (const Result<> taken = take_piece(load); !taken) load.builder.fail(taken.error());
+    return !load.builder.clip();
+  });
+  auto asked = std::ranges::count_if(loads_, [](const Load& load) { return load.file.waiting(); });
+  for (const bool urgent : {true, false}) {
+    for (Load& load : loads_) {
+      if (asked >= pieces_at_once) return;
+      if (load.urgent != urgent || !load.file.info() || load.file.waiting()) continue;
+      load.file.ask(load.filled, piece_frames);
+      ++asked;
+    }
+  }
+}
+
+}  // namespace mixtide::web

@@ -1,0 +1,57 @@
+const gestures = ["pointerdown", "pointerup", "touchend", "mousedown", "keydown"];
+
+/** The audio context: starting it, suspending it, and looking at what goes into it. */
+export class Output {
+  #owned;
+  #wanted = true;
+  #listening = new AbortController();
+  /** @type {Map<number, AnalyserNode>} */
+  #analysers = new Map();
+
+  /** @param {BaseAudioContext} [context] The game's own, which it closes itself. */
+  constructor(context) {
+    this.context = context ?? new AudioContext({ latencyHint: "interactive" });
+    this.#owned = !context;
+    // They stay, since a phone call or a locked screen suspends a context again.
+    const options = { capture: true, passive: true, signal: this.#listening.signal };
+    for (const gesture of gestures) addEventListener(gesture, () => this.#wanted && this.resume(), options);
+  }
+
+  /** Starts the context, as soon as the browser allows it. */
+  resume() {
+    this.#wanted = true;
+    const { context } = this;
+    if (context instanceof AudioContext && !["running", "closed"].includes(context.state))
+      void context.resume();
+  }
+
+  /** @param {GainNode} fader Takes the sound down first, and brings it back once the context runs again. */
+  async suspend(fader) {
+    const { context } = this;
+    if (!this.#wanted || !(context instanceof AudioContext)) return;
+    this.#wanted = false;
+    const timeConstant = 0.002;
+    fader.gain.setTargetAtTime(0, context.currentTime, timeConstant);
+    await new Promise((resolve) => setTimeout(resolve, 1000 * (20 * timeConstant + context.baseLatency)));
+    if (!this.#wanted && context.state !== "closed") await context.suspend();
+    fader.gain.setTargetAtTime(1, context.currentTime, timeConstant);
+    if (this.#wanted) this.resume();
+  }
+
+  /** @param {AudioNode} node @param {Uint8Array<ArrayBuffer>} bins */
+  spectrum(node, bins) {
+    let analyser = this.#analysers.get(bins.length);
+    if (!analyser) {
+      analyser = new AnalyserNode(this.context, { fftSize: 2 * bins.length, smoothingTimeConstant: 0 });
+      this.#analysers.set(bins.length, analyser);
+      node.connect(analyser);
+    }
+    analyser.getByteFrequencyData(bins);
+  }
+
+  async close() {
+    this.#listening.abort();
+    if (this.#owned && this.context.state !== "closed")
+      await /** @type {AudioContext} */ (this.context).close();
+  }
+}

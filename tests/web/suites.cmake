@@ -1,0 +1,21 @@
+# The dsp and core suites as one program for Node. The others need threads, processes or sound servers.
+mixtide_sources(dsp_tests dsp)
+mixtide_sources(core_tests core)
+add_executable(node_tests ${dsp_tests} ${core_tests} support/allocations.cpp support/signals.cpp)
+mixtide_configure(node_tests)
+mixtide_unit(dsp dsp)
+# The measurements do most of the arithmetic.
+set_source_files_properties(support/signals.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_compile_options(node_tests PRIVATE -O0)
+target_include_directories(node_tests PRIVATE ../io/include)
+pkg_check_modules(MIXTIDE_GTEST REQUIRED IMPORTED_TARGET gtest)
+target_link_libraries(node_tests PRIVATE mixtide_dsp_objects mixtide_core_objects PkgConfig::MIXTIDE_GTEST)
+mixtide_node_program(node_tests)
+
+add_executable(write_schema web/write_schema.cpp)
+mixtide_configure(write_schema)
+target_compile_options(write_schema PRIVATE -O0)
+target_include_directories(write_schema PRIVATE .. ../core/include ../io/include)
+find_package(fmt REQUIRED)
+target_link_libraries(write_schema PRIVATE fmt::fmt)
+mixtide_node_program(write_schema)
