@@ -135,6 +135,14 @@ TEST_F(Debugging, ExplainMeasuresAVoiceThatJoinsASweep) {
               rms(between(heard, 0.6, 0.7)) / std::sqrt(0.125), 0.01);
 }
 
+TEST_F(Debugging, ExplainTakesTheAttackOfASoundThatDiesAway) {
+  folder.write("scene.json", R"({"events": [{"do": "play", "sound": "tone.wav", "id": "a", "volume": 0.5},
+                                            {"at": 0.11, "do": "set", "id": "a", "volume": 0.05}]})");
+  const std::string out = explain("--id", "a").out;
+  EXPECT_THAT(out, HasSubstr("loudest, 0:00.00"));
+  EXPECT_NEAR(std::stod(out.substr(out.find("  total") + 7)), 0.5, 0.01);
+}
+
 TEST_F(Debugging, ExplainNamesWhatTheTablesHold) {
   folder.write("scene.json", R"({"duration": 0.5,
     "buses": [{"name": "sfx", "effects": [{"type": "filter"}, {"type": "reverb"}]}],

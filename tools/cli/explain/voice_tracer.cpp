@@ -109,12 +109,14 @@ void measure(Story& story, Moment now, Frames length) {
   const bool whole = now.to - now.from >= length;
   if (!whole && story.moments > 0) return;
   now = with_gains(std::move(now));
-  // The first moment has the onset, which is not how the voice goes on, so it stands only if no other does.
+  // The first moment has the onset, which is not how the voice goes on, so it stands only as a loud attack.
   if (story.moments == 0) story.loudest = now;
   if (!whole || ++story.moments == 1 || (now.source == 0 && now.total > 0)) return;
-  if (!std::exchange(story.settled, true) ||
-      now.stages.back().energy > 1.001 * story.loudest->stages.back().energy)
+  if (now.stages.back().energy > (story.settled ? 1.001 : 0.25) * story.loudest->stages.back().energy ||
+      (!story.settled && story.loudest->source == 0)) {
     story.loudest = now;
+    story.settled = true;
+  }
   if (!now.passing && (!story.quietest || now.total < 0.9999 * story.quietest->total)) story.quietest = now;
 }
 
