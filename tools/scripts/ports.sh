@@ -8,12 +8,12 @@ source "$scripts/setup.sh"
 # shellcheck source=tools/scripts/ports/sources.sh
 source "$scripts/ports/sources.sh"
 
-if [[ ! ${1-} =~ ^(build|test|run)$ || ! ${2-} =~ ^(windows|arm64|web)$ ]]; then
+if [[ ! ${1-} =~ ^(build|test|run)$ || ! ${2-} =~ ^(windows|arm64|web|lean)$ ]]; then
   cat >&2 <<'USAGE'
 usage: ports.sh build TARGET                    builds the libraries and the command
        ports.sh test TARGET [--short] [ARGS]    runs the tests, or their short form; ARGS go to ctest
        ports.sh run TARGET [ARGS]               runs `mixtide ARGS` in this folder
-TARGET is windows, arm64 or web.
+TARGET is windows, arm64, web, or lean for a static build of that preset on this machine.
 USAGE
   exit 2
 fi
