@@ -19,7 +19,7 @@ fail() {
 # Copies what a build needs, as it stands, so that a dirty tree or an unpacked tarball is tested as it is.
 snapshot() {
   mkdir -p "$1"
-  cp -r "$root"/{CMakeLists.txt,CMakePresets.json,LICENSE,docs,dsp,core,io,tools} "$1"
+  tar -c -C "$root" --exclude=node_modules CMakeLists.txt CMakePresets.json LICENSE docs dsp core io tools | tar -x -C "$1"
 }
 
 # Copies the project of a user who links Mixtide.

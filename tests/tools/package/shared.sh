@@ -29,10 +29,13 @@ done
 echo "-- The libraries have sonames and export only the public API"
 for library in tar/lib/libmixtide*.so; do
   soname=$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')
-  [[ $soname == "$(basename "$library").1" ]] || fail "$library has the soname '$soname'"
+  [[ $soname == "$(basename "$library").2" ]] || fail "$library has the soname '$soname'"
   nm -D --defined-only --format=just-symbols "$library"
 done >symbols
+# Mixtide's own libraries and command also share what the internal headers mark.
+shared=$(grep -rhoP 'class MIXTIDE_API \K\w+|MIXTIDE_API [^(]*\s\K\w+(?=\()' "$root"/{core,io}/src | paste -sd '|')
 if c++filt -p <symbols | sed -E 's/^(vtable|typeinfo|typeinfo name) for //' |
+  grep -vP "^mixtide::detail::(scene::)?($shared)\b" |
   grep -P '^(?!mixtide_|CocosDenshion::SimpleAudioEngine|mixtide::(?!detail::|dsp::))'; then
   fail "those symbols are not public"
 fi
