@@ -1,6 +1,8 @@
 #include "tests/support/sound_servers.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -117,6 +119,16 @@ struct JackServer::Claim {
   std::string name;
 
   Claim() {
+    // A client's socket is named without its server, so like clients of two tests at once would collide.
+    // The lock goes when the process does, and a death test's child shares its parent's turn.
+    static const int turn = [] {
+      if (std::getenv("MIXTIDE_JACK_TURN") != nullptr) return 0;
+      setenv("MIXTIDE_JACK_TURN", "1", 1);
+      const std::string file = fmt::format("/dev/shm/mixtide-turn-{}", getuid());
+      const int lock = open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+      return lock < 0 ? lock : flock(lock, LOCK_EX);
+    }();
+    if (turn != 0) throw std::runtime_error("cannot wait for a turn at JACK");
     for (char letter = 'a'; letter <= 'z'; ++letter) {
       name = fmt::format("mixtide-test-{}{}", getuid(), letter);
       sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};

@@ -136,8 +136,10 @@ TEST_F(Debugging, ExplainMeasuresAVoiceThatJoinsASweep) {
 }
 
 TEST_F(Debugging, ExplainTakesTheAttackOfASoundThatDiesAway) {
-  folder.write("scene.json", R"({"events": [{"do": "play", "sound": "tone.wav", "id": "a", "volume": 0.5},
-                                            {"at": 0.11, "do": "set", "id": "a", "volume": 0.05}]})");
+  Samples hit(48000, 0.01f);
+  std::fill_n(hit.begin(), 4800, 0.5f);
+  folder.add("hit.wav", hit);
+  folder.write("scene.json", R"({"events": [{"do": "play", "sound": "hit.wav", "id": "a", "volume": 0.5}]})");
   const std::string out = explain("--id", "a").out;
   EXPECT_THAT(out, HasSubstr("loudest, 0:00.00"));
   EXPECT_NEAR(std::stod(out.substr(out.find("  total") + 7)), 0.5, 0.01);

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 mkdir -p stubs 'check out/tools' 'check out/build/tools/bin' elsewhere
-cp "$root"/tools/*.sh 'check out/tools'
+cp -r "$root"/tools/{*.sh,scripts} 'check out/tools'
 cp "$root/CMakePresets.json" 'check out'
 
 stub() {

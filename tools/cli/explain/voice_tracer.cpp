@@ -112,8 +112,8 @@ void measure(Story& story, Moment now, Frames length) {
   // The first moment has the onset, which is not how the voice goes on, so it stands only as a loud attack.
   if (story.moments == 0) story.loudest = now;
   if (!whole || ++story.moments == 1 || (now.source == 0 && now.total > 0)) return;
-  if (now.stages.back().energy > (story.settled ? 1.001 : 0.25) * story.loudest->stages.back().energy ||
-      (!story.settled && story.loudest->source == 0)) {
+  if (story.settled ? now.stages.back().energy > 1.001 * story.loudest->stages.back().energy
+                    : now.source >= 0.25 * story.loudest->source) {
     story.loudest = now;
     story.settled = true;
   }
