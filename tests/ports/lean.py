@@ -39,11 +39,11 @@ def check_refusals(mixtide: Path) -> None:
 def check_playing(mixtide: Path) -> None:
     Path("alsa.conf").write_text("pcm.default { type pulse }")
     os.environ["ALSA_CONFIG_PATH"] = str(Path("alsa.conf").resolve())
-    for sound in ("tone.wav", "tone.ogg"):
+    for sound, within_db in (("tone.wav", 0.05), ("tone.ogg", 0.2)):  # The encoder adds 0.09 dB.
         event = {"do": "play", "sound": sound, "pitch": 1.5, "volume": 0.8, "loop": True}
         Path("scene.json").write_text(json.dumps({"duration": 600, "events": [event]}))
         with running(mixtide, "play", "scene.json"):
-            expect_tone(0.8, f"from {sound}")
+            expect_tone(0.8, f"from {sound}", within_db)
 
 
 def main(mixtide: Path) -> None:

@@ -60,13 +60,13 @@ def listen() -> tuple[float, float]:
     return statistics.median(levels), statistics.median(pitches)
 
 
-def expect_tone(volume: float, occasion: str) -> None:
+def expect_tone(volume: float, occasion: str, within_db: float = 0.05) -> None:
     """The file is 1000 Hz at 0.5, and is played half as fast again."""
     wanted = decibels(volume * 0.5 / 2**0.5)
 
     def is_heard() -> bool:
         level, pitch = listen()
         print(f"heard {level:.2f} dBFS at {pitch:.2f} Hz")
-        return abs(level - wanted) < 0.05 and abs(pitch - 1500) < 0.5
+        return abs(level - wanted) < within_db and abs(pitch - 1500) < 0.5
 
     eventually(is_heard, f"{occasion}, the tone is {wanted:.2f} dBFS at 1500 Hz")
