@@ -27,3 +27,16 @@ old_code=tests/tools/package/consumer/old_code.cpp
 includes=(-Icore/include -Iio/include -Iio/include/mixtide/cocos -Itools/panel/include)
 listed 'tests/tools/package/*.cpp' ":!$old_code" | xargs -I FILE clang-tidy-22 --quiet FILE -- -std=c++20 "${includes[@]}"
 clang-tidy-22 --quiet "$old_code" -- -std=c++11 "${includes[@]}"
+
+# tidy_together NAME FLAGS... <FILES: sources that the preset leaves out, as one unit.
+tidy_together() {
+  sed 's|.*|#include "&"  // NOLINT(bugprone-suspicious-include)|' >"build/lint/$1.cpp"
+  local parts=(-DMIXTIDE_WITH_{SNDFILE,VORBIS,OPUS,FLAC,MP3,ENCODERS,SOXR,ANALYSIS,DEVICE,JACK,PORTAUDIO}"=1")
+  clang-tidy-22 --quiet "build/lint/$1.cpp" -- -std=c++20 -Wall -Wextra -I. "${includes[@]}" "${parts[@]}" "${@:2}"
+}
+listed '*/plain_alsa.cpp' 'io/web/*.cpp' 'tests/web/*.cpp' | tidy_together web_and_lean -Wno-unknown-attributes
+need_packages windows
+mingw=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")/include/c++
+listed '*/wasapi.cpp' '*/windows/*.cpp' ':!*/game.cpp' | tidy_together windows --target=x86_64-w64-mingw32 \
+  -nostdinc++ -isystem "$mingw" -isystem "$mingw/x86_64-w64-mingw32" -idirafter /usr/include -DNOMINMAX \
+  -D__CPUID_H # mingw declares what that header of Clang's would.

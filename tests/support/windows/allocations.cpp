@@ -9,7 +9,7 @@
 namespace {
 
 // Not thread_local, whose first use on a thread calls malloc.
-extern "C" unsigned long __stdcall GetCurrentThreadId();
+extern "C" __declspec(dllimport) unsigned long __stdcall GetCurrentThreadId();
 struct Totals {
   std::atomic<unsigned long> thread;
   mixtide::test::HeapUse use;
@@ -34,6 +34,7 @@ void* counted(void* memory) {
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,performance-no-int-to-ptr)
 extern "C" {
 void* __real_malloc(size_t);
 void* __real_calloc(size_t, size_t);
@@ -65,12 +66,13 @@ void* (*__wrap___imp__aligned_malloc)(size_t, size_t) = [](size_t size, size_t a
   const auto past = reinterpret_cast<std::uintptr_t>(block) + sizeof block;
   auto** memory = reinterpret_cast<void**>((past + alignment - 1) / alignment * alignment);
   memory[-1] = block;
-  return memory;
+  return static_cast<void*>(memory);
 };
 void (*__wrap___imp__aligned_free)(void*) = [](void* memory) {
   if (memory != nullptr) __wrap_free(static_cast<void**>(memory)[-1]);
 };
 }
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,performance-no-int-to-ptr)
 
 namespace mixtide::test {
 

@@ -41,7 +41,8 @@ bool is_mixtides(DWORD thread) {
 
 Process::Process(const std::vector<std::string>& command, const ProcessOptions& options) {
   std::string script = "(cd " + on_linux(options.folder.empty() ? "." : options.folder) + "&& env ";
-  for (const auto& [name, value] : options.environment) script += shell_word(name + "=" + value);
+  for (const auto& [name, value] : options.environment)
+    script += shell_word(std::string(name).append("=").append(value));
   for (const std::string& word : command) script += shell_word(word);
   logs_.write("script", script + ") </dev/null >out 2>err; echo $? >ending; mv ending status\n");
 

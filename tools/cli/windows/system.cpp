@@ -49,8 +49,9 @@ std::vector<std::string> arguments_of(int /*argc*/, char** /*argv*/) {
   int count = 0;
   wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
   std::vector<std::string> arguments;
+  arguments.reserve(count);
   for (int i = 0; i < count; ++i) arguments.push_back(utf8(wide[i]));
-  LocalFree(wide);
+  LocalFree(static_cast<void*>(wide));
   return arguments;
 }
 

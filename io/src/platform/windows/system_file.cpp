@@ -32,7 +32,7 @@ void check(bool succeeded, std::error_code& error) {
 }
 
 HANDLE as_handle(std::intptr_t handle) {
-  return reinterpret_cast<HANDLE>(handle);
+  return reinterpret_cast<HANDLE>(handle);  // NOLINT(performance-no-int-to-ptr)
 }
 
 std::intptr_t open_handle(const fs::path& path, DWORD access, DWORD disposition, DWORD flags,
