@@ -7,11 +7,13 @@
 #include <shellapi.h>
 
 #include <array>
+#include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
-#include <future>
+#include <mutex>
 #include <random>
 #include <thread>
+#include <utility>
 
 namespace mixtide::cli {
 namespace {
@@ -73,18 +75,34 @@ bool errors_go_to_terminal() {
   return has_console_mode(STD_ERROR_HANDLE, mode) && (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
-// No one call waits with a limit for a console, a pipe and a file alike, so a thread does the waiting.
+// No one call waits with a limit for a console, a pipe and a file alike, so a thread does the waiting. It is
+// one thread for all reads, since under mingw a thread that starts as a detached one ends may never run.
 std::optional<std::string> read_input(std::chrono::milliseconds patience) {
-  static std::future<std::string> pending;
-  if (!pending.valid()) {
-    std::packaged_task<std::string()> task(wait_for_input);
-    pending = task.get_future();
-    std::thread(std::move(task)).detach();
-  }
-  if (pending.wait_for(patience) != std::future_status::ready) return "";
-  std::string bytes = pending.get();
-  if (bytes.empty()) return std::nullopt;
-  return bytes;
+  struct Inbox {
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::string bytes;
+    bool ended = false;
+  };
+  static Inbox* const inbox = [] {
+    auto* made = new Inbox;  // Never freed, as its thread may outlast main().
+    std::thread([made] {
+      for (bool ended = false; !ended;) {
+        std::string bytes = wait_for_input();
+        std::unique_lock lock(made->mutex);
+        made->changed.wait(lock, [&] { return made->bytes.empty(); });
+        made->ended = ended = bytes.empty();
+        made->bytes = std::move(bytes);
+        made->changed.notify_all();
+      }
+    }).detach();
+    return made;
+  }();
+  std::unique_lock lock(inbox->mutex);
+  inbox->changed.wait_for(lock, patience, [] { return inbox->ended || !inbox->bytes.empty(); });
+  if (inbox->ended) return std::nullopt;
+  inbox->changed.notify_all();
+  return std::exchange(inbox->bytes, {});
 }
 
 // The temporary folder is the user's own.
