@@ -1,5 +1,7 @@
 #include "dsp/base/bus_kernels.hpp"
 
+#include <cmath>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dsp/base/bus_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -14,15 +16,16 @@ using namespace vec;
 /// Replaces each vector of `into` with `combine(into, from, ramp)`.
 template <class Combine>
 HWY_INLINE void combine_blocks(Block into, Block from, Ramp ramp, Combine combine) {
-  int i = 0;
-  for (; i < std::min(ramp.frames_left(), into.frames); i += lanes()) {
-    const Floats value = ahead(ramp, i);
-    store(combine(load(into.left + i), load(from.left + i), value), into.left + i);
-    store(combine(load(into.right + i), load(from.right + i), value), into.right + i);
-  }
-  for (const Floats value = all(ramp.target()); i < into.frames; i += lanes()) {
-    store(combine(load(into.left + i), load(from.left + i), value), into.left + i);
-    store(combine(load(into.right + i), load(from.right + i), value), into.right + i);
+  for (int c = 0; c < into.channels; c += 2) {
+    float* const to[2] = {into[c], into[c + 1]};
+    const float* const in[2] = {from[c], from[c + 1]};
+    const auto put = [&](int i, Floats value) HWY_ATTR {
+      store(combine(load(to[0] + i), load(in[0] + i), value), to[0] + i);
+      store(combine(load(to[1] + i), load(in[1] + i), value), to[1] + i);
+    };
+    int i = 0;
+    for (; i < std::min(ramp.frames_left(), into.frames); i += lanes()) put(i, ahead(ramp, i));
+    for (const Floats value = all(ramp.target()); i < into.frames; i += lanes()) put(i, value);
   }
 }
 
@@ -31,10 +34,10 @@ void scale_by_ramp(Block block, const Ramp& ramp) {
 }
 
 void scale_by_gains(Block block, const float* gains) {
-  for (int i = 0; i < block.frames; i += lanes()) {
-    const Floats gain = load(gains + i);
-    store(hn::Mul(load(block.left + i), gain), block.left + i);
-    store(hn::Mul(load(block.right + i), gain), block.right + i);
+  for (int c = 0; c < block.channels; ++c) {
+    float* const samples = block[c];
+    for (int i = 0; i < block.frames; i += lanes())
+      store(hn::Mul(load(samples + i), load(gains + i)), samples + i);
   }
 }
 
@@ -51,12 +54,53 @@ void crossfade_blocks(Block into, Block from, const Ramp& ramp) {
 
 Level measure_block(Block block) {
   Floats peak = all(0), energy = all(0);
-  for (int i = 0; i < block.frames; i += lanes()) {
-    const Floats left = load(block.left + i), right = load(block.right + i);
-    peak = hn::Max(peak, hn::Max(hn::Abs(left), hn::Abs(right)));
-    energy = hn::Add(energy, hn::MulAdd(left, left, hn::Mul(right, right)));
+  for (int c = 0; c < block.channels; c += 2) {
+    const bool paired = c + 1 < block.channels;
+    for (int i = 0; i < block.frames; i += lanes()) {
+      const Floats left = load(block[c] + i), right = paired ? load(block[c + 1] + i) : all(0);
+      peak = hn::Max(peak, hn::Max(hn::Abs(left), hn::Abs(right)));
+      energy = hn::Add(energy, hn::MulAdd(left, left, hn::Mul(right, right)));
+    }
   }
   return {largest(peak), total(energy)};
+}
+
+/// Adds `source` to `Count` channels at once, so that it is loaded once for them all.
+template <int Count>
+HWY_INLINE void distribute_to(const float* source, Block into, const int* channels, const float* first,
+                              const float* last) {
+  const float per_frame = 1.0f / static_cast<float>(into.frames);
+  float* out[Count];
+  Floats gain[Count], stride[Count];
+  for (int k = 0; k < Count; ++k) {
+    const int c = channels[k];
+    const Floats slope = all((last[c] - first[c]) * per_frame);
+    out[k] = into[c];
+    gain[k] = hn::MulAdd(hn::Iota(Tag(), 0), slope, all(first[c]));
+    stride[k] = hn::Mul(slope, all(static_cast<float>(lanes())));
+  }
+  for (int i = 0; i < into.frames; i += lanes()) {
+    const Floats x = load(source + i);
+#pragma GCC unroll 4
+    for (int k = 0; k < Count; ++k) {
+      store(hn::MulAdd(x, gain[k], load(out[k] + i)), out[k] + i);
+      gain[k] = hn::Add(gain[k], stride[k]);
+    }
+  }
+}
+
+void distribute_channel(const float* source, Block into, const float* first, const float* last) {
+  int channels[most_outputs + 1];
+  int count = 0;
+  for (int c = 0; c < into.channels; ++c) {
+    channels[count] = c;
+    count += static_cast<int>(std::abs(first[c]) + std::abs(last[c]) > 0);
+  }
+  const int* next = channels;
+  for (; count >= 4; count -= 4, next += 4) distribute_to<4>(source, into, next, first, last);
+  if (count == 3) distribute_to<3>(source, into, next, first, last);
+  if (count == 2) distribute_to<2>(source, into, next, first, last);
+  if (count == 1) distribute_to<1>(source, into, next, first, last);
 }
 
 void interleave_channels(const float* left, const float* right, int frames, float* out) {
@@ -82,6 +126,7 @@ HWY_EXPORT(scale_by_gains);
 HWY_EXPORT(accumulate_blocks);
 HWY_EXPORT(crossfade_blocks);
 HWY_EXPORT(measure_block);
+HWY_EXPORT(distribute_channel);
 HWY_EXPORT(interleave_channels);
 
 bool rests_at_one(const Ramp& ramp) {
@@ -115,8 +160,16 @@ Level measure(Block block) noexcept {
   return HWY_DYNAMIC_DISPATCH(measure_block)(block);
 }
 
-void interleave(const float* left, const float* right, int frames, float* out) noexcept {
-  HWY_DYNAMIC_DISPATCH(interleave_channels)(left, right, frames, out);
+void distribute(const float* source, Block into, const float* first, const float* last) noexcept {
+  HWY_DYNAMIC_DISPATCH(distribute_channel)(source, into, first, last);
+}
+
+void interleave(Block block, float* out) noexcept {
+  if (block.channels == 2)
+    return HWY_DYNAMIC_DISPATCH(interleave_channels)(block[0], block[1], block.frames, out);
+  for (int c = 0; c < block.channels; ++c) {
+    for (int i = 0; i < block.frames; ++i) out[i * block.channels + c] = block[c][i];
+  }
 }
 
 }  // namespace mixtide::dsp

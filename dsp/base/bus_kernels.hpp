@@ -1,4 +1,5 @@
-// Whole-quantum arithmetic on buses. A kernel that takes a Ramp advances it by the block's frames.
+// Whole-quantum arithmetic on buses. A kernel that takes a Ramp advances it by the block's frames, and
+// needs an even number of channels.
 #pragma once
 
 #include "dsp/base/block.hpp"
@@ -9,7 +10,7 @@ namespace mixtide::dsp {
 /// How loud a block is.
 struct Level {
   float peak = 0;
-  float energy = 0;  ///< The sum of squares of both channels; not finite if any sample is not.
+  float energy = 0;  ///< The sum of squares of all channels; not finite if any sample is not.
 };
 
 /// Multiplies by a gain. A steady 1 touches nothing.
@@ -22,6 +23,12 @@ void accumulate(Block into, Block from, Ramp& gain) noexcept;
 void crossfade(Block into, Block from, Ramp& share_of_into) noexcept;
 Level measure(Block block) noexcept;
 /// Takes any count of frames, at any alignment.
-void interleave(const float* left, const float* right, int frames, float* out) noexcept;
+void interleave(Block block, float* out) noexcept;
+
+/// The most channels that distribute() takes.
+inline constexpr int most_outputs = 16;
+/// Adds `source` to each channel of `into`, at a gain that goes from first[channel] toward last[channel]. It
+/// takes any count of frames: `source` is silent from there to the end of a vector, and `into` has that room.
+void distribute(const float* source, Block into, const float* first, const float* last) noexcept;
 
 }  // namespace mixtide::dsp

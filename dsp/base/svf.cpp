@@ -62,14 +62,14 @@ void Svf::move_to(const SvfShape& shape, int frames) noexcept {
   step_is_current_ = false;
 }
 
-void Svf::process(float* left, float* right, int frames) noexcept {
-  const Block block{left, right, frames};
+void Svf::process(Block block) noexcept {
+  const int frames = block.frames;
   int done = 0;
   if (ramps_.moving()) {
     // Rounded up to whole steps, so that what is left of a quantum is whole steps too.
     done =
         std::min(frames, (std::min(ramps_.frames_left(), frames) + SvfStep::frames - 1) & -SvfStep::frames);
-    sweep_svf(ramps_, state_.data(), part_of(block, 0, done));
+    sweep_svf(ramps_, state_.data(), block.part(0, done));
     ramps_.advance(done);
     if (done == frames) return;
   }
@@ -78,8 +78,8 @@ void Svf::process(float* left, float* right, int frames) noexcept {
     step_is_current_ = true;
   }
   const int odd = (frames - done) % SvfStep::frames;
-  step_svf(step_, state_.data(), part_of(block, done, frames - done - odd));
-  if (odd > 0) sweep_svf(ramps_, state_.data(), part_of(block, frames - odd, odd));
+  step_svf(step_, state_.data(), block.part(done, frames - done - odd));
+  if (odd > 0) sweep_svf(ramps_, state_.data(), block.part(frames - odd, odd));
 }
 
 float Svf::residue() const noexcept {

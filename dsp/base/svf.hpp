@@ -37,7 +37,7 @@ struct SvfStep {
   SvfState band_to_change, low_to_change;
 };
 
-/// A state-variable filter with trapezoidal integrators, for one or two channels. Its state means the same
+/// A state-variable filter with trapezoidal integrators, for any channels. Its state means the same
 /// whatever the shape, so any sweep is stable. Frequency ramps evenly in octaves, and the rest linearly.
 class Svf {
  public:
@@ -51,15 +51,15 @@ class Svf {
   void advance(int frames) noexcept { ramps_.advance(frames); }
   void finish_moving() noexcept { ramps_.finish(); }
 
-  /// In place, on any count of frames. `right` may be null.
-  void process(float* left, float* right, int frames) noexcept;
+  /// In place, on any count of frames.
+  void process(Block block) noexcept;
   void clear() noexcept { state_ = {}; }
   /// About the most that silence could still bring out. NaN if the state is.
   float residue() const noexcept;
 
  private:
   Ramps ramps_;
-  std::array<SvfState, 2> state_{};
+  std::array<SvfState, max_speakers> state_{};
   bool step_is_current_ = false;
   SvfStep step_{};
 };

@@ -41,8 +41,7 @@ void step_channel(const SvfStep& HWY_RESTRICT step, SvfState& state, float* HWY_
 }
 
 void step_channels(const SvfStep& step, SvfState* states, Block block) {
-  step_channel(step, states[0], block.left, block.frames);
-  if (block.right) step_channel(step, states[1], block.right, block.frames);
+  for (int c = 0; c < block.channels; ++c) step_channel(step, states[c], block[c], block.frames);
 }
 
 /// The longest stretch of a sweep that is worked on at once.
@@ -57,10 +56,9 @@ class Sweep {
   /// Filters `block`, which starts `first` frames into the ramps.
   HWY_INLINE void process(const Svf::Ramps& ramps, int first, SvfState* states, Block block) {
     frames_ = block.frames;
-    float* const samples[2] = {block.left, block.right};
     for (int channel = 0; channel < Channels; ++channel) {
       store(all(0), input_[channel].at(last_vector()));
-      std::copy_n(samples[channel], frames_, input_[channel].at(0));
+      std::copy_n(block[channel], frames_, input_[channel].at(0));
       band_[channel].start_with(0);
       low_[channel].start_with(0);
     }
@@ -79,7 +77,7 @@ class Sweep {
     for (int span = 1; span < lanes(); span *= 2) join_maps(span);
     for (int channel = 0; channel < Channels; ++channel) {
       run_channel(channel, states[channel]);
-      std::copy_n(input_[channel].at(0), frames_, samples[channel]);
+      std::copy_n(input_[channel].at(0), frames_, block[channel]);
     }
   }
 
@@ -178,13 +176,14 @@ class Sweep {
 
 void sweep_channels(const Svf::Ramps& ramps, SvfState* states, Block block) {
   for (int first = 0; first < block.frames; first += sweep_frames) {
-    const Block part = part_of(block, first, std::min(sweep_frames, block.frames - first));
-    if (block.right) {
+    const Block part = block.part(first, std::min(sweep_frames, block.frames - first));
+    for (int c = 0; c + 1 < block.channels; c += 2) {
       Sweep<2> sweep;
-      sweep.process(ramps, first, states, part);
-    } else {
+      sweep.process(ramps, first, states + c, part.planes(c, 2));
+    }
+    if (block.channels % 2 != 0) {
       Sweep<1> sweep;
-      sweep.process(ramps, first, states, part);
+      sweep.process(ramps, first, states + block.channels - 1, part.planes(block.channels - 1, 1));
     }
   }
 }

@@ -1,13 +1,9 @@
-// The inner loops of Svf. `states` has one entry a channel, and a block's right channel may be null.
+// The inner loops of Svf. `states` has one entry a channel.
 #pragma once
 
 #include "dsp/base/svf.hpp"
 
 namespace mixtide::dsp {
-
-inline Block part_of(Block block, int first, int frames) noexcept {
-  return {block.left + first, block.right ? block.right + first : nullptr, frames};
-}
 
 /// Filters a whole number of steps with a shape at rest.
 void step_svf(const SvfStep& step, SvfState* states, Block block) noexcept;

@@ -40,11 +40,11 @@ struct Curve {
 
 }  // namespace
 
-Compressor::Compressor(int rate, const mixtide::Compressor& params)
+Compressor::Compressor(const Shape& shape, const mixtide::Compressor& params)
     : params_(params),
-      peaks_(static_cast<std::size_t>(std::ceil(hold_seconds * rate / min_quantum))),
-      envelope_(min_quantum / static_cast<float>(rate),
-                static_cast<float>(peaks_.size() * min_quantum) / static_cast<float>(rate)) {
+      peaks_(static_cast<std::size_t>(std::ceil(hold_seconds * shape.rate / min_quantum))),
+      envelope_(min_quantum / static_cast<float>(shape.rate),
+                static_cast<float>(peaks_.size() * min_quantum) / static_cast<float>(shape.rate)) {
   tune(0);
 }
 
@@ -84,7 +84,7 @@ void Compressor::hold(float peak) noexcept {
 
 void Compressor::process(Block block) noexcept {
   for (int first = 0; first < block.frames; first += min_quantum) {
-    const Block tick{block.left + first, block.right + first, min_quantum};
+    const Block tick = block.part(first, min_quantum);
     const Level level = measure(tick);
     Ramp line(gain());
     envelope_.follow(wanted_, params_.attack, params_.release);

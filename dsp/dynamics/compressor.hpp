@@ -8,11 +8,12 @@
 
 namespace mixtide::dsp {
 
-/// A peak-detecting, stereo-linked compressor with Web Audio's curve and timing, and no look-ahead.
-/// The gain is worked out every `min_quantum` frames, from the frames before, and joined by straight lines.
+/// A peak-detecting compressor, linked over all channels, with Web Audio's curve and timing, and no
+/// look-ahead. The gain is worked out every `min_quantum` frames, from the frames before, and joined by
+/// straight lines.
 class Compressor final : public Effect {
  public:
-  Compressor(int rate, const mixtide::Compressor& params);
+  Compressor(const Shape& shape, const mixtide::Compressor& params);
   void set(const mixtide::Compressor& params, int ramp_frames) noexcept;
   /// On the latest frame, with the make-up.
   float gain() const noexcept { return makeup_ * envelope_.gain(); }

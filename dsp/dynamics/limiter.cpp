@@ -32,22 +32,25 @@ void Limiter::process(Block block) noexcept {
   if (peak == 0 && idle()) return;
   const bool limiting = peak > ceiling || !released();
   if (limiting) plan_gains(block);
-  delay(block.left, block.frames, left_);
-  delay(block.right, block.frames, right_);
+  for (int c = 0; c < block.channels; ++c) delay(block[c], block.frames, lines_[c]);
   if (limiting) scale(block, gains_.data());
 
   const auto holds_sound = [this](const Line& line) {
     return std::any_of(line.begin(), line.begin() + latency(), [](float sample) { return sample != 0; });
   };
-  ringing_ = holds_sound(left_) || holds_sound(right_);
+  ringing_ = std::any_of(lines_.begin(), lines_.begin() + block.channels, holds_sound);
 }
 
 void Limiter::plan_gains(Block block) noexcept {
+  // The gains' memory first holds each frame's peak.
+  std::fill_n(gains_.begin(), block.frames, 0.0f);
+  for (int c = 0; c < block.channels; ++c) {
+    const float* samples = block[c];
+    for (int i = 0; i < block.frames; ++i) gains_[i] = std::max(gains_[i], std::abs(samples[i]));
+  }
   for (int first = 0; first < block.frames; first += group_frames) {
     float peak = 0;
-    for (int i = first; i < first + group_frames; ++i) {
-      peak = std::max(peak, std::max(std::abs(block.left[i]), std::abs(block.right[i])));
-    }
+    for (int i = first; i < first + group_frames; ++i) peak = std::max(peak, gains_[i]);
     const float from = gain_, to = next_gain(peak);
     for (int i = 0; i < group_frames; ++i) {
       // Two positive terms: a difference would lose a tiny gain to rounding.
@@ -80,8 +83,7 @@ void Limiter::reset() noexcept {
   overs_.reset();
   std::ranges::fill(envelope_, 1.0f);
   gain_ = 1;
-  std::fill_n(left_.begin(), latency(), 0.0f);
-  std::fill_n(right_.begin(), latency(), 0.0f);
+  for (Line& line : lines_) std::fill_n(line.begin(), latency(), 0.0f);
   ringing_ = false;
 }
 

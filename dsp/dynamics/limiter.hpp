@@ -7,7 +7,8 @@
 
 namespace mixtide::dsp {
 
-/// A stereo-linked look-ahead limiter. Audio under the ceiling is only delayed. It allocates nothing.
+/// A look-ahead limiter, linked over all channels. Audio under the ceiling is only delayed. It allocates
+/// nothing.
 class Limiter {
  public:
   /// -1 dBFS, rounded down.
@@ -46,7 +47,7 @@ class Limiter {
   int newest_ = 0;
   float gain_ = 1;
   std::array<float, max_quantum> gains_{};  ///< For each frame of the quantum in hand.
-  Line left_{}, right_{};                   ///< The delayed frames, then room for a quantum.
+  std::array<Line, max_speakers> lines_{};  ///< The delayed frames, then room for a quantum.
   bool ringing_ = false;
 };
 

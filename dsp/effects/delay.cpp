@@ -13,8 +13,8 @@ constexpr float inaudible = 5e-7f;
 
 }  // namespace
 
-Delay::Delay(int rate, const mixtide::Delay& params) : rate_(rate) {
-  for (std::vector<float>& line : lines_) line.resize(static_cast<std::size_t>(longest_seconds) * rate);
+Delay::Delay(const Shape& shape, const mixtide::Delay& params) : rate_(shape.rate), lines_(shape.channels) {
+  for (std::vector<float>& line : lines_) line.resize(static_cast<std::size_t>(longest_seconds) * rate_);
   set(params, 0);
 }
 
@@ -81,8 +81,7 @@ void Delay::process(Block block) noexcept {
       share_.move_to(1, wanted_fade_);
     }
     frames = straight_frames(block.frames - done);
-    run(lines_[0], block.left + done, frames);
-    run(lines_[1], block.right + done, frames);
+    for (int c = 0; c < block.channels; ++c) run(lines_[c], block[c] + done, frames);
     for (Ramp* ramp : {&share_, &input_, &feedback_, &wet_}) ramp->advance(frames);
 
     int audible = 0;

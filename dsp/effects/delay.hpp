@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "dsp/base/ramp.hpp"
@@ -11,7 +10,7 @@ namespace mixtide::dsp {
 /// A feedback delay of whole frames. A new time is a crossfade between two taps, so the pitch never bends.
 class Delay final : public Effect {
  public:
-  Delay(int rate, const mixtide::Delay& params);
+  Delay(const Shape& shape, const mixtide::Delay& params);
   void set(const mixtide::Delay& params, int ramp_frames) noexcept;
 
   void process(Block block) noexcept override;
@@ -27,7 +26,7 @@ class Delay final : public Effect {
   bool ringing() const noexcept { return filled_ > 0; }
 
   int rate_;
-  std::array<std::vector<float>, 2> lines_;
+  std::vector<std::vector<float>> lines_;  ///< One for each channel.
   int head_ = 0;
   int filled_ = 0;  ///< How much of the past is in the lines. The rest reads as silence, so clearing is free.
   int quiet_frames_ = 0;  ///< Since anything audible was written.

@@ -12,8 +12,18 @@ enum class Activity {
   ringing,   ///< It would put out a tail.
 };
 
+/// What an effect will be given to work on.
+struct Shape {
+  Shape(int frames_a_second, int speakers = 2, int quantum_frames = 128) noexcept
+      : rate(frames_a_second), channels(speakers), quantum(quantum_frames) {}
+
+  int rate;
+  int channels;  ///< 2, 4, 6 or 8, as in spatial/speakers.hpp.
+  int quantum;
+};
+
 /// One insert of a bus. Built and destroyed off the audio thread; every other call is made on it. A built-in
-/// one is made from a rate and its values, and has `set(values, ramp_frames)`. Both take clamped values.
+/// one is made from a Shape and its values, and has `set(values, ramp_frames)`. Both take clamped values.
 class Effect {
  public:
   Effect() = default;

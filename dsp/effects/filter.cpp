@@ -35,7 +35,7 @@ SvfShape shape_of(const mixtide::Filter& params, float rate) {
 
 }  // namespace
 
-Filter::Filter(int rate, const mixtide::Filter& params) : rate_(static_cast<float>(rate)) {
+Filter::Filter(const Shape& shape, const mixtide::Filter& params) : rate_(static_cast<float>(shape.rate)) {
   set(params, 0);
 }
 
@@ -44,7 +44,7 @@ void Filter::set(const mixtide::Filter& params, int ramp_frames) noexcept {
 }
 
 void Filter::process(Block block) noexcept {
-  svf_.process(block.left, block.right, block.frames);
+  svf_.process(block);
   ringing_ = !(svf_.residue() < silent_residue);
   if (!ringing_) svf_.clear();
 }

@@ -8,7 +8,7 @@ namespace mixtide::dsp {
 /// The responses of Web Audio's BiquadFilterNode. All are mixes of one filter, so a change of type ramps too.
 class Filter final : public Effect {
  public:
-  Filter(int rate, const mixtide::Filter& params);
+  Filter(const Shape& shape, const mixtide::Filter& params);
   void set(const mixtide::Filter& params, int ramp_frames) noexcept;
 
   void process(Block block) noexcept override;

@@ -5,7 +5,7 @@
 
 namespace mixtide::dsp {
 
-Gain::Gain(int /*rate*/, const mixtide::Gain& params) {
+Gain::Gain(const Shape& /*shape*/, const mixtide::Gain& params) {
   set(params, 0);
 }
 

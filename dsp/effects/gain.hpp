@@ -8,7 +8,7 @@ namespace mixtide::dsp {
 /// A plain gain, which ramps linearly in amplitude.
 class Gain final : public Effect {
  public:
-  Gain(int rate, const mixtide::Gain& params);
+  Gain(const Shape& shape, const mixtide::Gain& params);
   void set(const mixtide::Gain& params, int ramp_frames) noexcept;
 
   void process(Block block) noexcept override;

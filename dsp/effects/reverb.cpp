@@ -16,8 +16,8 @@ constexpr std::size_t cache_line = 64;
 
 }  // namespace
 
-Reverb::Reverb(int rate, const mixtide::Reverb& params) : rate_(rate), params_(params) {
-  choose_reverb_delays(network_, rate);
+Reverb::Reverb(const Shape& shape, const mixtide::Reverb& params) : rate_(shape.rate), params_(params) {
+  choose_reverb_delays(network_, rate_);
   allocate_lines();
   tune(0);
 }
@@ -71,7 +71,7 @@ void Reverb::fade_to_wanted_pre_delay() noexcept {
 
 void Reverb::process(Block block) noexcept {
   for (int first = 0; first < block.frames; first += DelayLine::run) {
-    const Block run{block.left + first, block.right + first, DelayLine::run};
+    const Block run = block.part(first, DelayLine::run);
     if (ringing_ || measure(run).peak != 0) watch_tail(reverberate(network_, run));
     network_.advance_ramps(run.frames);
     fade_to_wanted_pre_delay();

@@ -7,10 +7,10 @@
 
 namespace mixtide::dsp {
 
-/// A stereo feedback delay network.
+/// A feedback delay network. It takes in a left and a right side, and gives each speaker a tail of its own.
 class Reverb final : public Effect {
  public:
-  Reverb(int rate, const mixtide::Reverb& params);
+  Reverb(const Shape& shape, const mixtide::Reverb& params);
   void set(const mixtide::Reverb& params, int ramp_frames) noexcept;
 
   void process(Block block) noexcept override;

@@ -1,5 +1,9 @@
 #include "dsp/effects/reverb_network.hpp"
 
+#include <cmath>
+
+#include "dsp/spatial/speakers.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dsp/effects/reverb_network.cpp"
 #include <hwy/foreach_target.h>
@@ -20,8 +24,8 @@ class Pass {
   HWY_INLINE explicit Pass(Network& network) : network_(network) {}
 
   HWY_INLINE float process(Block run) {
-    take_in(0, run.left);
-    take_in(1, run.right);
+    take_in(0, run);
+    take_in(1, run);
     // The lines come in between, since reading across stores that are still in flight stalls.
     for (int group = 0; group < 4; ++group) read_lines(group);
     pre_delay(0);
@@ -34,8 +38,16 @@ class Pass {
     for (Network::Delay& delay : network_.lines) delay.line.advance();
     // Each side takes a different sum from each group. Such a pattern of signs is equally unlike every row of
     // the matrix, so no one line's period stands out, and the two sides are uncorrelated.
-    const Floats left = mix(run.left, {0, 1, 2, 3}), right = mix(run.right, {2, 3, 1, 0});
-    return total(hn::Add(left, right));
+    // The other speakers take the remaining sums, and then the same ones with other signs.
+    constexpr std::array<int, 4> picks[4] = {{0, 1, 2, 3}, {2, 3, 1, 0}, {1, 0, 3, 2}, {3, 2, 0, 1}};
+    if (run.channels == 2) return total(hn::Add(mix(run[0], picks[0], 1, 1), mix(run[1], picks[1], 1, 1)));
+    const float level = std::sqrt(2.0f / static_cast<float>(panned_speakers(run.channels)));
+    Floats energy = all(0);
+    for (int c = 0; c < run.channels; ++c) {
+      const float share = side_of(c, run.channels) == Side::lfe ? 0 : level;
+      energy = hn::Add(energy, mix(run[c], picks[c % 4], share, c < 4 ? share : -share));
+    }
+    return total(energy);
   }
 
  private:
@@ -57,10 +69,16 @@ class Pass {
     return hn::MulAdd(load(x), direct, hn::Mul(sum, smeared));
   }
 
-  HWY_INLINE void take_in(int channel, const float* input) {
-    float* head = network_.inputs[channel].head();
+  HWY_INLINE void take_in(int side, Block run) {
+    float* head = network_.inputs[side].head();
     for (int i = 0; i < DelayLine::run; i += lanes()) {
-      store(Moving ? hn::Mul(load(input + i), ahead(network_.intake, i)) : load(input + i), head + i);
+      Floats x = load(run[side] + i);
+      for (int c = 2; c < run.channels; ++c) {
+        const Side own = side_of(c, run.channels);
+        if (own == Side(side)) x = hn::Add(x, load(run[c] + i));
+        if (own == Side::centre) x = hn::MulAdd(load(run[c] + i), all(half_power), x);
+      }
+      store(Moving ? hn::Mul(x, ahead(network_.intake, i)) : x, head + i);
     }
   }
 
@@ -138,13 +156,16 @@ class Pass {
     }
   }
 
-  /// Blends one side's tail into its dry signal, and returns the energy of both.
-  HWY_INLINE Floats mix(float* samples, std::array<int, 4> pick) const {
+  /// Blends one speaker's tail into its dry signal, and returns the energy of both. The first and last groups
+  /// count at `outer`, and the others at `inner`.
+  HWY_INLINE Floats mix(float* samples, std::array<int, 4> pick, float outer, float inner) const {
     const Gain wet_gain = gain(Network::wet);
     Floats energy = all(0);
     for (int i = 0; i < DelayLine::run; i += lanes()) {
-      const Floats tail = hn::Sub(hn::Add(load(sums_[0][pick[0]] + i), load(sums_[1][pick[1]] + i)),
-                                  hn::Sub(load(sums_[2][pick[2]] + i), load(sums_[3][pick[3]] + i)));
+      const auto sum = [&](int group, float weight)
+                           HWY_ATTR { return hn::Mul(load(sums_[group][pick[group]] + i), all(weight)); };
+      const Floats tail =
+          hn::Sub(hn::Add(sum(0, outer), sum(1, inner)), hn::Sub(sum(2, inner), sum(3, outer)));
       const Floats dry = load(samples + i), wet = wet_gain.at(i);
       energy = hn::Add(energy, hn::MulAdd(dry, dry, hn::Mul(tail, tail)));
       store(hn::MulAdd(tail, wet, hn::Mul(dry, hn::Sub(all(1), wet))), samples + i);

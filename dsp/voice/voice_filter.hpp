@@ -31,8 +31,8 @@ class VoiceFilter {
   bool moving() const noexcept { return svf_.moving(); }
 
   /// In place, on any count of frames.
-  void process(float* left, float* right_or_null, int frames) noexcept {
-    if (active()) svf_.process(left, right_or_null, frames);
+  void process(Block block) noexcept {
+    if (active()) svf_.process(block);
   }
   /// For a virtual voice: time passes, and the sound in the filter is forgotten.
   void skip(int frames) noexcept {

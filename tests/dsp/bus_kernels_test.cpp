@@ -23,6 +23,12 @@ TEST(SimdTargets, EachIsReallyDispatchedTo) {
   EXPECT_EQ(names.size(), hwy::SupportedAndGeneratedTargets().size());
 }
 
+dsp::Level level_of(Stereo signal) {
+  dsp::Level level;
+  signal.work_on([&](dsp::Block block) { level = dsp::measure(block); });
+  return level;
+}
+
 /// Checks `kernel(into, from, ramp)` against `expected(into, from, gain)` under ramps from 0.25 to 1 that end
 /// before, inside and after the block.
 template <class Kernel, class Expected>
@@ -35,7 +41,7 @@ void check_ramped(Kernel kernel, Expected expected) {
       Stereo into = before, from = stereo_noise(frames, 2);
       dsp::Ramp ramp(0.25f);
       ramp.move_to(1, length);
-      kernel(into.block(), from.block(), ramp);
+      into.work_on([&](dsp::Block a) { from.work_on([&](dsp::Block b) { kernel(a, b, ramp); }); });
       EXPECT_EQ(ramp.frames_left(), std::max(length - frames, 0));
       for (int i = 0; i < frames; ++i) {
         const double gain = i < length ? 0.25 + 0.75 * i / length : 1, slack = i < length ? 2e-7 : 0;
@@ -70,7 +76,7 @@ TEST(BusKernels, ScaleTakesAGainForEachFrame) {
       expected.left[i] *= gains[i];
       expected.right[i] *= gains[i];
     }
-    dsp::scale(actual.block(), gains.data());
+    actual.work_on([&](dsp::Block block) { dsp::scale(block, gains.data()); });
     EXPECT_EQ(actual, expected);
   });
 }
@@ -81,12 +87,34 @@ TEST(BusKernels, MeasureSeesEverySample) {
       Stereo signal = stereo_noise(32, 1);
       float& sample = (place < 32 ? signal.left : signal.right)[place % 32];
       sample = -2;
-      const dsp::Level level = dsp::measure(signal.block());
+      const dsp::Level level = level_of(signal);
       EXPECT_EQ(level.peak, 2);
       EXPECT_NEAR(level.energy, 32 * (std::pow(rms(signal.left), 2) + std::pow(rms(signal.right), 2)), 1e-5);
       for (const float bad : {NAN, -INFINITY}) {
         sample = bad;
-        EXPECT_FALSE(std::isfinite(dsp::measure(signal.block()).energy));
+        EXPECT_FALSE(std::isfinite(level_of(signal).energy));
+      }
+    }
+  });
+}
+
+TEST(BusKernels, DistributeAddsToEachChannelAlongItsLine) {
+  for_each_simd_target([] {
+    for (int heard = 0; heard <= dsp::most_outputs; ++heard) {
+      const int frames = 29 + heard;
+      Samples source = noise(frames, 1), first = noise(16, 2), last = noise(16, 3);
+      source.resize(frames + dsp::max_lanes);
+      for (int k = heard; k < 16; ++k) first[k * 7 % 16] = last[k * 7 % 16] = 0;
+      dsp::Planar memory(16, 64);
+      const dsp::Block block = memory.block(frames);
+      for (int c = 0; c < 16; ++c) std::fill_n(block[c], 64, 1.0f);
+      dsp::distribute(source.data(), block, first.data(), last.data());
+      for (int c = 0; c < 16; ++c) {
+        for (int i = 0; i < 64; ++i) {
+          const double gain = first[c] + (double{last[c]} - first[c]) * i / frames;
+          ASSERT_NEAR(block[c][i], i < frames ? 1 + gain * source[i] : 1, 1e-6)
+              << heard << " " << c << " " << i;
+        }
       }
     }
   });
@@ -95,12 +123,12 @@ TEST(BusKernels, MeasureSeesEverySample) {
 TEST(BusKernels, InterleaveWritesExactlyItsFrames) {
   for_each_simd_target([] {
     for (int frames = 0; frames < 20; ++frames) {
-      const Stereo signal = stereo_noise(frames + 1, 1);
+      Stereo signal = stereo_noise(frames + 1, 1);
       Samples expected = interleave(slice(signal.left, 1), slice(signal.right, 1));
       expected.insert(expected.begin(), 9);
       expected.push_back(9);
       Samples out(expected.size(), 9);
-      dsp::interleave(signal.left.data() + 1, signal.right.data() + 1, frames, out.data() + 1);
+      signal.work_on([&](dsp::Block block) { dsp::interleave(block.part(1, frames), out.data() + 1); });
       EXPECT_EQ(out, expected);
     }
   });
@@ -113,7 +141,7 @@ TEST(LevelWindow, ReadsASteadyLevelAndForgetsItAfterAboutItsLength) {
       dsp::LevelWindow window(test_rate, quantum, seconds);
       EXPECT_TRUE(window.silent());
       Stereo signal(Samples(quantum, 0.5f), Samples(quantum, 0));
-      for (int i = 0; i < 203; ++i) window.add(dsp::measure(signal.block()));
+      for (int i = 0; i < 203; ++i) window.add(level_of(signal));
       EXPECT_NEAR(window.rms(), std::sqrt(0.125), 1e-6);
       EXPECT_EQ(window.peak(), 0.5f);
 

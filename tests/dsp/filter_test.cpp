@@ -176,8 +176,8 @@ TEST(VoiceFilter, IsAButterworthWhateverTheFrameCounts) {
       filter.set(0.2f, 777);
       Stereo output = input;
       for (int first = 0, count = 1; first < input.frames(); first += count, count = count * 7 % 331) {
-        filter.process(&output.left[first], stereo ? &output.right[first] : nullptr,
-                       std::min(count, input.frames() - first));
+        output.work_on(first, std::min(count, input.frames() - first),
+                       [&](dsp::Block block) { filter.process(block.planes(0, stereo ? 2 : 1)); });
       }
       EXPECT_LT(max_difference(output.left, swept_butterworth(input.left, 0.01, 0.2, 777)), 2e-5);
       EXPECT_LT(
@@ -195,7 +195,7 @@ TEST(VoiceFilter, GoesInAndOutWithoutAClick) {
   for (int turn = 0; turn < 10; ++turn) {
     EXPECT_EQ(filter.active(), turn % 2 == 1);
     filter.set(turn % 2 == 0 ? 200.0f / test_rate : 0, change_frames);
-    for (int i = 0; i < period; i += 48) filter.process(&output[turn * period + i], nullptr, 48);
+    for (int i = 0; i < period; i += 48) filter.process({&output[turn * period + i], 0, 1, 48});
   }
   EXPECT_LT(max_step(output), click);
   EXPECT_NEAR(fit_tone(slice(output, 2000, period), 100).amplitude, 0.5 / std::sqrt(1 + 1 / 16.0), 1e-3);
@@ -206,10 +206,10 @@ TEST(VoiceFilter, SkippingKeepsTimeAndForgetsSound) {
   dsp::VoiceFilter filter;
   filter.set(0.01f, 0);
   Samples before = noise(64, 1), after = noise(64, 2);
-  filter.process(before.data(), nullptr, 64);
+  filter.process({before.data(), 0, 1, 64});
   filter.set(0.1f, 500);
   filter.skip(500);
-  filter.process(after.data(), nullptr, 64);
+  filter.process({after.data(), 0, 1, 64});
   EXPECT_LT(max_difference(after, swept_butterworth(noise(64, 2), 0.1, 0.1, 1)), 1e-6);
   filter.reset();
   EXPECT_FALSE(filter.active());

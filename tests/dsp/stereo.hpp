@@ -28,7 +28,24 @@ struct Stereo {
   explicit Stereo(const Samples& both) : left(both), right(both) {}
 
   int frames() const { return static_cast<int>(left.size()); }
-  dsp::Block block() { return {left.data(), right.data(), frames()}; }
+
+  /// Lets `work` change some of its frames as one block.
+  template <class Work>
+  void work_on(int first, int count, Work work) {
+    dsp::Planar memory(2, count);
+    const dsp::Block block = memory.block(count);
+    std::copy_n(&left[first], count, block[0]);
+    std::copy_n(&right[first], count, block[1]);
+    work(block);
+    std::copy_n(block[0], count, &left[first]);
+    std::copy_n(block[1], count, &right[first]);
+  }
+
+  template <class Work>
+  void work_on(Work work) {
+    work_on(0, frames(), work);
+  }
+
   bool operator==(const Stereo&) const = default;
 };
 
@@ -44,13 +61,9 @@ template <class Processor, class Before>
 Stereo run(Processor& processor, Stereo signal, Before before, int quantum = test_quantum) {
   signal.left.resize(signal.frames() / quantum * quantum);
   signal.right.resize(signal.left.size());
-  alignas(64) float left[dsp::max_quantum], right[dsp::max_quantum];
   for (int frame = 0; frame < signal.frames(); frame += quantum) {
-    const dsp::Block part{&signal.left[frame], &signal.right[frame], quantum}, aligned{left, right, quantum};
     before(frame);
-    aligned.copy_from(part);
-    processor.process(aligned);
-    part.copy_from(aligned);
+    signal.work_on(frame, quantum, [&](dsp::Block block) { processor.process(block); });
   }
   return signal;
 }
