@@ -1,4 +1,4 @@
-foreach(part panel cli examples)
+foreach(part panel cli examples hrtf)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()
