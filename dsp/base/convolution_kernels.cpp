@@ -36,8 +36,9 @@ HWY_INLINE void filter_vectors(const float* in, std::span<const float> taps, int
   const auto count = static_cast<int>(taps.size());
   int t = 0;
   for (; spacing == 1 && t + 4 * lanes() <= count; t += 4 * lanes()) {
+    const int end = t + lanes();
 #pragma GCC unroll 1
-    for (int k = t; k < t + lanes(); ++k) apply_taps<Width, 4>(in - k, &taps[k], sums);
+    for (int k = t; k < end; ++k) apply_taps<Width, 4>(in - k, &taps[k], sums);
   }
   for (; t < count; ++t) apply_taps<Width, 1>(in - t * spacing, &taps[t], sums);
 #pragma GCC unroll 8

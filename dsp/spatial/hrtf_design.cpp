@@ -18,8 +18,8 @@ struct ChannelGains {
   PerChannel imaginary{};
 };
 
-/// The length of the filters: 128 taps at 48 kHz.
-constexpr double filter_seconds = 0.00265;
+/// The length of the filters: 96 taps at 48 kHz. A third more would take 0.01 dB off the error for KEMAR.
+constexpr double filter_seconds = 0.00199;
 /// Third order cannot follow the phase round a head above this.
 constexpr int magnitudes_from_hz = 1500;
 constexpr double regularisation = 1e-4;

@@ -17,7 +17,7 @@ constexpr int grid_points = 600;
 constexpr float covered = 0.978f;
 constexpr float gap_weight = 0.05f;
 /// From the start of the filters to the middle of the head. Sound reaches an ear up to 0.4 ms sooner.
-constexpr float centre_seconds = 0.0006f;
+constexpr float centre_seconds = 0.0005f;
 /// Loudspeakers and anechoic rooms give out below this, where a head makes little difference anyway.
 constexpr float lowest_measured_hz = 200;
 constexpr float highest_equalised_hz = 17000;

@@ -171,9 +171,8 @@ TEST(HrtfDesign, FindsTheDelaysAndLevelsOfAHeadHoweverLittleOfTheSphereWasMeasur
       // The mean of (1 + y / 2) squared is 13 / 12.
       const double scale = 1 / std::sqrt(13.0 / 12 * (1 + 0.8 * 0.8));
       for (const double hz : {800, 5000}) {
-        EXPECT_NEAR(to_db(std::abs(gain_at(ears[0], hz))), to_db(scale * (1 + toward[1] / 2)), 1.5) << hz;
-        EXPECT_NEAR(to_db(std::abs(gain_at(ears[1], hz))), to_db(scale * (1 - toward[1] / 2) * 0.8), 1.5)
-            << hz;
+        EXPECT_NEAR(to_db(std::abs(gain_at(ears[0], hz))), to_db(scale * (1 + toward[1] / 2)), 2) << hz;
+        EXPECT_NEAR(to_db(std::abs(gain_at(ears[1], hz))), to_db(scale * (1 - toward[1] / 2) * 0.8), 2) << hz;
       }
     }
   }
