@@ -6,7 +6,7 @@
 
 #include <mysofa.h>
 
-#include "dsp/spatial/hrtf_design.hpp"
+#include "core/src/internal/fit_hrtf.hpp"
 
 using namespace mixtide::dsp;
 
