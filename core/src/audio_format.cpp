@@ -7,6 +7,7 @@
 
 #include <mixtide/audio_format.hpp>
 #include <mixtide/limits.hpp>
+#include "core/src/link/remix.hpp"
 
 namespace mixtide {
 namespace {
@@ -57,6 +58,30 @@ std::array<StereoShare, limits::channels> shares_of(int channels, std::uint32_t 
 }
 
 }  // namespace
+
+detail::Remix detail::remix(int channels, std::uint32_t speakers, int outputs) noexcept {
+  constexpr std::uint32_t backs = 0x30, sides = 0x600, behind = backs | sides | 0x38100;
+  const auto shares = shares_of(
+      channels, outputs == 2 ? speakers : speakers_of({.channels = channels, .speakers = speakers}));
+  const std::uint32_t all = speakers_of({.channels = channels, .speakers = speakers});
+  const std::uint32_t there = outputs == 2 ? 0 : usual_speakers[outputs - 1];
+  Remix gains{};
+  std::uint32_t rest = all;
+  for (int c = 0; c < channels; ++c, rest &= rest - 1) {
+    const std::uint32_t own = 1U << std::countr_zero(rest);
+    if ((there & own) != 0) {
+      gains[c][std::popcount(there & (own - 1))] = 1;
+      continue;
+    }
+    const bool rear = there != 0 && (own & behind) != 0;
+    const int left = rear ? std::popcount(there & 0xfU) : 0;
+    // The shares are for folding to the front, 3 dB down. A speaker that stands in for its neighbour is not.
+    const float level = rear && ((own & sides) == 0 || (all & backs) == 0) ? 1 / h : 1;
+    gains[c][left] = shares[c].left * level;
+    gains[c][left + 1] = shares[c].right * level;
+  }
+  return gains;
+}
 
 Result<> check_format(const AudioFormat& format, int min_rate) {
   if (format.channels < 1 || format.channels > limits::channels) {

@@ -17,7 +17,9 @@ namespace detail {
 
 struct MixerParts {
   MixerParts(MixerOptions options, const MixerSetup& setup)
-      : link(options, setup.journal), core(link, options), control(std::move(options), link, core, setup) {
+      : link(options, setup.journal),
+        core(link, options, setup.hrtf),
+        control(std::move(options), link, core, setup) {
     core.drain();
   }
   MixerParts(const MixerParts&) = delete;
@@ -44,15 +46,18 @@ Result<> check(const MixerOptions& options) {
                              dsp::min_quantum, dsp::max_quantum));
   }
   Result<> result;
-  detail::for_each_row(detail::mixer_settings, [&](const auto& setting) {
-    const double value = detail::to_number(setting.field(options));
-    if (!result || (detail::valid(setting.field(options)) && value >= setting.low && value <= setting.high))
-      return;
+  const auto check_setting = [&](const detail::Param& setting, const auto& given) {
+    const double value = detail::to_number(given);
+    if (!result || (detail::valid(given) && !(value < setting.low || value > setting.high))) return;
     result = setting.high == detail::unbounded
                  ? Error(ErrorCode::invalid_argument, fmt::format("{} cannot be {}", setting.key, value))
                  : Error(ErrorCode::limit, fmt::format("{} is {}; the limit is {} to {}", setting.key, value,
                                                        setting.low, setting.high));
-  });
+  };
+  for_each_row(detail::mixer_settings,
+               [&](const auto& setting) { check_setting(setting, setting.field(options)); });
+  for_each_row(detail::space_settings,
+               [&](const auto& setting) { check_setting(setting, setting.field(options.space)); });
   return result;
 }
 
@@ -64,6 +69,7 @@ Mixer detail::Access::mixer(std::unique_ptr<MixerParts>&& parts) noexcept {
 
 Result<Mixer> detail::create_mixer(MixerOptions options, const MixerSetup& setup) {
   if (auto checked = check(options); !checked) return checked.error();
+  if (options.speakers == Speakers::automatic) options.speakers = Speakers::stereo;
   dsp::choose_simd_target();
   try {
     auto parts = std::make_unique<MixerParts>(std::move(options), setup);
@@ -159,14 +165,6 @@ void detail::settle(Mixer& mixer) {
   Control& control = Access::control(mixer);
   const auto held = control.enter();
   if (control.sounds.take_unsettled() && control.outbox.drain()) control.collect();
-}
-
-void detail::read_bus(Mixer& mixer, const Bus& bus, std::span<float> samples) noexcept {
-  std::ranges::fill(samples, 0.0f);
-  if (!bus) return;
-  const dsp::Block block = Access::parts(mixer).core.bus_block(Access::id(bus));
-  const auto frames = static_cast<int>(std::min<std::size_t>(block.frames, samples.size() / 2));
-  dsp::interleave(block.left, block.right, frames, samples.data());
 }
 
 }  // namespace mixtide

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <mixtide/spatial.hpp>
+#include "core/src/link/space/heard.hpp"
 
 namespace mixtide {
 namespace {
@@ -38,13 +39,21 @@ float distance_gain(float distance, const Falloff& falloff) noexcept {
 }
 
 float spatial_pan(Position source, const Listener& listener, float max_distance) noexcept {
-  double offset = double{source.x} - listener.position.x;
-  if (listener.angle != 0) {
-    offset = offset * std::cos(listener.angle) +
-             (double{source.y} - listener.position.y) * std::sin(listener.angle);
-  }
-  const double pan = offset / max_distance;
-  return std::isnan(pan) ? 0 : within(pan, -1, 1);
+  const detail::Vector right = detail::axes_of(listener).value_or(detail::Axes{}).right;
+  return detail::offset_pan(detail::Vector(source) - listener.position, right, max_distance);
+}
+
+Result<> check_listener(const Listener& listener) {
+  if (listener.index < 0 || listener.index >= limits::listeners)
+    return Error(ErrorCode::limit, "a listener's index is from 0 to 3");
+  if (!detail::valid(listener.position, listener.angle, listener.forward, listener.up, listener.velocity,
+                     listener.focus))
+    return Error(ErrorCode::invalid_argument, "a value of the listener is NaN or infinite");
+  if (listener.forward == Position{} || listener.up == Position{})
+    return Error(ErrorCode::invalid_argument, "the listener's forward or up is zero");
+  if (listener.forward && !detail::axes_of(listener))
+    return Error(ErrorCode::invalid_argument, "the listener's forward and up are parallel");
+  return {};
 }
 
 }  // namespace mixtide

@@ -1,6 +1,7 @@
 // The bus tree: routing, inserts, ducking, tails and meters.
 #include <cmath>
 
+#include "core/src/internal/bus_tap.hpp"
 #include "core/src/internal/mixer_hooks.hpp"
 #include "tests/support/rig.hpp"
 
@@ -29,7 +30,7 @@ TEST(Buses, MultiplyDownTheTreeAndSendAfterTheFader) {
   rig.play(dc_clip(0.1f), {.bus = "steps"});
   EXPECT_NEAR(rig.run(128)[0], 0.05 * 0.8 + 0.05 * 0.25 * 10, 1e-6);
   Samples hall(256);
-  detail::read_bus(rig, rig.bus("hall"), hall);
+  detail::BusTap().read(rig, rig.bus("hall"), hall);
   EXPECT_NEAR(hall[255], 0.125, 1e-6);
   must(rig.bus("steps").set_muted(true));
   EXPECT_EQ(rig.run(1024).back(), 0);

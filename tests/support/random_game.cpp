@@ -63,6 +63,7 @@ std::string RandomGame::bus() {
 Effect RandomGame::effect() {
   std::vector<Effect> kinds;
   detail::for_each_effect_kind([&](const auto&, const auto& values) { kinds.emplace_back(values); });
+  std::get<Convolution>(kinds.back()).file = "0";
   if (!rules_.replayable) kinds.emplace_back(std::make_shared<Invert>());
   Effect chosen = kinds[below(static_cast<int>(kinds.size()))];
   detail::describe(chosen, [&](const auto& kind, auto& values) {

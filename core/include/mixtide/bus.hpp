@@ -11,7 +11,7 @@ namespace mixtide {
 /// A bus's levels over the last 100 ms or so, taken after its fader, and for the master after the limiter.
 struct BusMeter {
   float peak = 0;          ///< Amplitude.
-  float rms = 0;           ///< Amplitude, over both channels.
+  float rms = 0;           ///< Amplitude, as if all its power were in two channels.
   float duck_gain = 1;     ///< 1 when not ducked.
   float reduction_db = 0;  ///< How far its compressors are turning it down; 0 or more.
 };

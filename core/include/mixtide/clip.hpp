@@ -22,7 +22,8 @@ class MIXTIDE_API Clip {
   /// No clip. It reads as failed.
   Clip() = default;
 
-  /// Copies interleaved samples. Surround is folded to stereo, and NaN and infinity become silence.
+  /// Copies interleaved samples. NaN and infinity become silence. Surround is kept for mixers that have the
+  /// speakers, beside a fold to stereo, which is what format() and samples() tell of.
   [[nodiscard]] static Result<Clip> from_samples(std::span<const float> samples,
                                                  const AudioFormat& format = {});
 
@@ -64,8 +65,9 @@ class MIXTIDE_API ClipBuilder {
 
   /// The clip being built. Empty once finished or failed.
   const Clip& clip() const noexcept { return clip_; }
-  /// Sets the format, before any samples. `expected_frames` is a hint that saves reallocation.
-  Result<> begin(const AudioFormat& format, Frames expected_frames = 0);
+  /// Sets the format, before any samples. `expected_frames` is a hint that saves reallocation. Without
+  /// `keep_surround`, only the fold to stereo is kept.
+  Result<> begin(const AudioFormat& format, Frames expected_frames = 0, bool keep_surround = true);
   /// Adds whole interleaved frames. Fails past limits::clip_bytes.
   Result<> append(std::span<const float> samples);
   /// Makes the clip ready, which starts the voices that wait for it. Fails if it has no frames.

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include <mixtide/export.h>
+#include <mixtide/clip.hpp>
 #include <mixtide/units.hpp>
 
 namespace mixtide {
@@ -23,7 +24,7 @@ struct Filter {
   bool operator==(const Filter&) const = default;
 };
 
-/// A stereo feedback delay network.
+/// A feedback delay network.
 struct Reverb {
   Seconds seconds{1.5};  ///< Length of the tail.
   float wet = 0.35f;     ///< The output is (1 - wet) dry + wet tail.
@@ -33,7 +34,7 @@ struct Reverb {
   bool operator==(const Reverb&) const = default;
 };
 
-/// A peak-detecting, stereo-linked compressor with Web Audio's curve and no look-ahead.
+/// A peak-detecting compressor, linked over all channels, with Web Audio's curve and no look-ahead.
 struct Compressor {
   float threshold_db = -24;
   float ratio = 12;
@@ -58,9 +59,19 @@ struct Delay {
   bool operator==(const Delay&) const = default;
 };
 
+/// Web Audio's ConvolverNode: the sound of a recorded place, with no delay of its own.
+struct Convolution {
+  std::string file{};     ///< The impulse response, of 20 s at most. The call that sets the effect reads it.
+  float wet = 0.35f;      ///< The output is (1 - wet) dry + wet convolved.
+  bool normalize = true;  ///< Brings the response to a standard loudness.
+  Clip response{};        ///< A loaded clip to use in place of reading `file`.
+
+  bool operator==(const Convolution&) const = default;
+};
+
 /// One quantum of planar audio.
 struct AudioBlock {
-  std::span<float* const> channels;  ///< Left, then right.
+  std::span<float* const> channels;  ///< In WAV order, so left and then right.
   int frames = 0;                    ///< In each channel.
 };
 
@@ -68,7 +79,12 @@ struct AudioBlock {
 class MIXTIDE_API CustomEffect {
  public:
   virtual ~CustomEffect() = default;
+  /// The most channels that it can work on. If the mixer has more, it gets the front pair.
+  virtual int max_channels() const noexcept { return 2; }
+
   /// Called by the call that puts the effect in a chain, before the audio thread sees it. May allocate.
+  virtual void prepare(int rate, int max_frames, int /*channels*/) { prepare(rate, max_frames); }
+  /// The same, for an effect that only ever has two channels.
   virtual void prepare(int /*rate*/, int /*max_frames*/) {}
   /// Audio thread: works in place. Must not lock, allocate or block.
   virtual void process(AudioBlock block) noexcept = 0;
@@ -80,7 +96,8 @@ class MIXTIDE_API CustomEffect {
 };
 
 /// One entry of a bus's insert chain.
-using Effect = std::variant<Filter, Reverb, Compressor, Gain, std::shared_ptr<CustomEffect>, Delay>;
+using Effect =
+    std::variant<Filter, Reverb, Compressor, Gain, std::shared_ptr<CustomEffect>, Delay, Convolution>;
 
 /// Turns a bus down while another one sounds.
 struct DuckRule {

@@ -25,6 +25,15 @@ struct EmitterSettings {
   std::optional<float> rolloff{};
   std::optional<int> priority{};
   bool enabled = true;
+  std::optional<Position> velocity{};
+  std::optional<float> doppler{};
+  std::optional<Position> direction{};
+  std::optional<Cone> cone{};
+  std::optional<float> spread{};
+  std::optional<float> radius{};
+  std::optional<bool> relative{};
+  std::optional<int> listener{};
+  Sends sends{};
   bool operator==(const EmitterSettings&) const = default;
 };
 

@@ -11,13 +11,6 @@
 
 namespace mixtide {
 
-/// A copy of a bus's output, taken after its fader, into another bus.
-struct Send {
-  std::string to{};
-  float gain = 1;  ///< 0..16.
-  bool operator==(const Send&) const = default;
-};
-
 /// A bus, or an edit to one: an empty field stays as it is. Settings read back have every field, except the
 /// master's parent.
 struct BusSettings {

@@ -118,10 +118,14 @@ class MIXTIDE_API Mixer {
   /// The buses and sound definitions as they stand.
   Mix mix() const;
 
-  /// Moves the listener. False if a value is NaN or infinite.
+  /// Moves the listener of that `index`. If check_listener() refuses it, this gives false, and warns.
   bool set_listener(const Listener& listener, Over over = {});
+  /// As last set. At first only listener 0 is enabled.
+  Listener listener(int index = 0) const;
+  /// Crossfades between stereo and headphones. No other layout can be left or taken up.
+  Result<> set_speakers(Speakers speakers, Over over = {});
   /// As last set.
-  Listener listener() const;
+  Speakers speakers() const;
 
   /// The clock: how many frames have been rendered. Always a multiple of the quantum.
   Frames now() const noexcept;

@@ -18,6 +18,24 @@ enum class Resampler {
   linear,  ///< 2 taps.
 };
 
+/// What the mix is made for. Channels are in WAV order.
+enum class Speakers {
+  stereo,
+  headphones,    ///< Two channels, with spatial voices heard through a head.
+  quad,          ///< L R BL BR.
+  surround_5_1,  ///< L R C LFE BL BR.
+  surround_7_1,  ///< L R C LFE BL BR SL SR.
+  automatic,     ///< The layout of the engine's device when it opens, or else stereo.
+};
+
+/// How many channels a layout has.
+constexpr int channels_of(Speakers speakers) noexcept {
+  return speakers == Speakers::quad           ? 4
+         : speakers == Speakers::surround_5_1 ? 6
+         : speakers == Speakers::surround_7_1 ? 8
+                                              : 2;
+}
+
 /// What is fixed for a mixer's life.
 struct MixerOptions {
   int rate = 48000;          ///< Hz.
@@ -32,6 +50,8 @@ struct MixerOptions {
   bool thread_safe = false;                      ///< Lets several game threads call at once.
   std::function<void(std::string_view)> log{};   ///< Takes warnings, from update().
   std::function<void(const Event&)> on_event{};  ///< Takes every event, from update().
+  Speakers speakers = Speakers::stereo;          ///< Mixer::set_speakers() can switch between the first two.
+  Space space{};                                 ///< Distance defaults, doppler and handedness.
 };
 
 /// Callbacks that update() makes on its caller's thread. They may call the mixer freely.

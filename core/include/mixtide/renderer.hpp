@@ -12,7 +12,7 @@ class RenderCore;
 /// The shape of the frames that Renderer::render() writes.
 struct OutputFormat {
   int rate = 48000;  ///< The mix is resampled if this is not the mixer's rate.
-  int channels = 2;  ///< Mono gets (L + R) / 2; channels past the second are silent.
+  int channels = 2;  ///< In WAV order. Too few get a fold-down, and those that the mix lacks are silent.
   bool operator==(const OutputFormat&) const = default;
 };
 
@@ -23,7 +23,7 @@ class MIXTIDE_API Renderer {
   /// system call. The output does not depend on how it is cut into calls.
   void render(std::span<float> samples) noexcept MIXTIDE_NONBLOCKING;
 
-  /// Changes the output from stereo at the mixer's rate. Call it between renders; the mix plays on.
+  /// Changes the output from the mixer's own channels and rate. Call it between renders; the mix plays on.
   Result<> set_output(const OutputFormat& format);
   /// The format in force.
   OutputFormat output() const noexcept;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <mixtide/mix.hpp>
+#include <mixtide/mixer_options.hpp>
 
 namespace mixtide {
 
@@ -82,10 +83,24 @@ struct Buses {
   std::vector<BusSettings> edits{};
   Over over{};
 };
-/// Moves or turns the listener. An empty field stays as it is.
+/// Moves, turns, adds or removes a listener. An empty field stays as it is.
 struct Listen {
   std::optional<Position> position{};
   std::optional<float> angle{};
+  Over over{};
+  std::optional<Position> forward{};
+  std::optional<Position> up{};
+  std::optional<Position> velocity{};
+  std::optional<Position> focus{};
+  bool no_forward = false;        ///< Takes it out, as null does in a scene.
+  bool no_focus = false;          ///< Likewise.
+  std::optional<int> index{};     ///< 0.
+  std::optional<bool> enabled{};  ///< True, whatever it was.
+};
+
+/// Switches between stereo and headphones.
+struct Switch {
+  Speakers to = Speakers::stereo;
   Over over{};
 };
 /// Starts loading a sound.
@@ -102,7 +117,7 @@ struct Unload {
 /// What one event does. Later releases may add alternatives.
 using Action = std::variant<action::Play, action::Music, action::Set, action::Fade, action::Seek,
                             action::Stop, action::Pause, action::Resume, action::StopMusic, action::Buses,
-                            action::Listen, action::Preload, action::Unload>;
+                            action::Listen, action::Preload, action::Unload, action::Switch>;
 
 /// One entry of a scene's `events`.
 struct SceneEvent {

@@ -16,6 +16,9 @@ class MIXTIDE_API SoundLibrary {
   virtual Clip clip(std::string_view name) = 0;
   /// A new stream of that name, which the library keeps refilled. An empty one makes the mixer ask clip().
   virtual Stream stream(std::string_view /*name*/) { return {}; }
+  /// The impulse response of that name, for a convolution. It has to be loaded, so this alone may block.
+  virtual Clip response(std::string_view name) { return clip(name); }
+
   /// Called by Mixer::update(), before events are delivered.
   virtual void update() {}
 };

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <mixtide/bus_name.hpp>
+#include <mixtide/send.hpp>
 #include <mixtide/spatial.hpp>
 #include <mixtide/units.hpp>
 
@@ -68,6 +69,24 @@ class MIXTIDE_API Voice {
   bool clear_position(Over over = {}) const;
   /// Changes the distance curve.
   bool set_falloff(const Falloff& falloff, Over over = {}) const;
+  /// In units a second. It bends the pitch, and moves nothing.
+  bool set_velocity(Position velocity, Over over = {}) const;
+  /// This voice's scale on doppler, from 0.
+  bool set_doppler(float scale, Over over = {}) const;
+  /// Points its cone. With std::nullopt or a zero vector it sounds alike all round.
+  bool set_direction(std::optional<Position> direction, Over over = {}) const;
+  /// Shapes that cone, or takes it away.
+  bool set_cone(std::optional<Cone> cone, Over over = {}) const;
+  /// From 0, a point, to 1, all round.
+  bool set_spread(float spread, Over over = {}) const;
+  /// The distance within which it spreads out by itself.
+  bool set_radius(float radius, Over over = {}) const;
+  /// Whether its position, velocity and direction are in the listener's frame.
+  bool set_relative(bool relative, Over over = {}) const;
+  /// Pins it to one listener, or with std::nullopt leaves it to the nearest.
+  bool set_listener(std::optional<int> index) const;
+  /// Replaces its sends. False too if there are more than four, or one names no bus.
+  bool set_sends(const Sends& sends, Over over = {}) const;
   /// Changes the rank for stealing and for being mixed.
   bool set_priority(int priority) const;
   /// Crossfades to another bus. False if there is none of that name.
@@ -119,6 +138,13 @@ struct VoiceInfo {
   float pitch = 1;
   float gain_db = 0;              ///< As last set.
   std::optional<Frames> start{};  ///< Its first frame, once it has begun.
+  std::optional<int> listener{};  ///< The one that hears a spatial voice.
+  std::optional<float>
+      azimuth{};  ///< Degrees to the right of ahead, -180..180, if it is panned by direction.
+  std::optional<float> elevation{};  ///< Degrees upward, likewise.
+  float spread = 0;                  ///< Its own, or what its radius makes it.
+  float cone_gain = 1;               ///< 1 for a voice with no cone.
+  float doppler = 1;                 ///< What doppler multiplies its pitch by.
 };
 
 }  // namespace mixtide

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/src/control/control.hpp"
+#include "core/src/params/bus_params.hpp"
 
 namespace mixtide::detail {
 
@@ -33,8 +34,8 @@ void Control::make(const Call& call, Frames frame, bool dated) {
   } else if (for_voice(command.op)) {
     Slot& slot = voices[command.target];
     if (slot.id != 0 && generation_of(slot.id) == command.generation) make(slot, command, frame, dated);
-  } else if (command.op == Op::listener) {
-    voices.pool.set_listener(moved(voices.pool.listener(), command));
+  } else if (for_hearing(command.op)) {
+    voices.pool.hear(command);
     send(command, dated);
   } else {
     buses.make(command, dated);
@@ -90,6 +91,16 @@ void Control::follow_definition(Slot& slot, Over over) {
   const BusId bus = named != nullptr ? named->id : slot.music ? music_bus : sfx_bus;
   slot.follows_definition = true;
   if (bus != slot.bus) call(slot.command(Op::move, ramp(over)).with(bus));
+}
+
+const Send* Control::resolve(const Sends& sends, VoiceSendGains& gains, bool designed) {
+  auto next = gains.begin();
+  for (const Send& send : sends) {
+    const BusRecord* bus = buses.view().find(send.to);
+    if (bus == nullptr && !designed) return &send;
+    if (bus != nullptr) *next++ = {bus->id, clamped(std::get<0>(send_params), send.gain)};
+  }
+  return nullptr;
 }
 
 Result<> Control::edit_buses(std::span<const BusSettings> edits, Over over, std::uint32_t inherited) {

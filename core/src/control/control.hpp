@@ -74,6 +74,9 @@ struct Control {
   }
   /// The voices of a bus that has gone are now on `heir`.
   void rehome(BusId bus, BusId heir);
+  /// Finds the buses of a voice's sends, and gives the first send that has none, or null. Those that are
+  /// `designed` go with their bus.
+  const Send* resolve(const Sends& sends, VoiceSendGains& gains, bool designed = false);
   Result<> edit_buses(std::span<const BusSettings> edits, Over over, std::uint32_t inherited = 0);
 
   // play.cpp
@@ -113,6 +116,7 @@ struct Control {
   VoiceState state(const Slot& slot) const noexcept;
   Seconds position(const Slot& slot) const noexcept;
   VoiceInfo describe(const Slot& slot) const;
+  void describe_place(const Slot& slot, VoiceInfo& info) const;
 
   // update.cpp
   void update();

@@ -31,8 +31,8 @@ void Outbox::hold(const Command& command) noexcept {
     slot.held |= bit_of(command.op);
     slot.held_ramps[static_cast<int>(command.op)] = command.ramp;
     if (!std::exchange(slot.listed, true)) slots_.push_back(&slot);
-  } else if (command.op == Op::listener) {
-    listener_ramp_ = command.ramp;
+  } else if (for_hearing(command.op)) {
+    hearing_ramps_[command.op == Op::speakers ? limits::listeners : command.target] = command.ramp;
   } else {
     HeldBus& held = buses_[index_of(command.target)];
     if (std::exchange(held.id, command.target) != command.target) held.ramps = {};
@@ -68,11 +68,7 @@ void Outbox::flush() {
     room = std::ranges::all_of(buses_, [&](HeldBus& held) { return flush(held); });
     any_bus_ = !room;
   }
-  if (room && listener_ramp_) {
-    const Command move{Op::listener, 0, listener_position | listener_angle, *listener_ramp_};
-    room = stage(move.with(control_.voices.pool.listener()));
-    if (room) listener_ramp_.reset();
-  }
+  room = room && flush_hearing();
   if (room) {
     // In order of play. One that waits for room in the renderer must not hold up the stops that will make it.
     std::ranges::sort(slots_, {}, &Slot::id);
@@ -92,6 +88,21 @@ bool Outbox::flush_edits() {
     return false;
   }
   return true;
+}
+
+bool Outbox::flush_hearing() noexcept {
+  const Hearing& hearing = control_.voices.pool.hearing();
+  for (const Listener& listener : hearing.listeners) {
+    std::optional<int>& ramp = hearing_ramps_[listener.index];
+    for (std::uint32_t which = 0; ramp && which < listener_vectors; ++which) {
+      if (!stage(vector_command(listener, which))) return false;
+    }
+    if (ramp && !stage(place_command(listener, *ramp))) return false;
+    ramp.reset();
+  }
+  std::optional<int>& ramp = hearing_ramps_.back();
+  if (ramp && stage(Command{.op = Op::speakers, .ramp = *ramp}.with(hearing.headphones))) ramp.reset();
+  return !ramp;
 }
 
 bool Outbox::flush(HeldBus& held) {

@@ -83,6 +83,7 @@ class Outbox {
   void queue_edit(std::shared_ptr<BusEdit> edit);
   void flush();
   bool flush_edits();
+  bool flush_hearing() noexcept;
   bool flush(HeldBus& held);
   bool flush(Slot& slot) noexcept;
 
@@ -100,7 +101,7 @@ class Outbox {
   std::deque<std::shared_ptr<BusEdit>> edits_;
   std::array<HeldBus, bus_indices> buses_{};
   bool any_bus_ = false;
-  std::optional<int> listener_ramp_;
+  std::array<std::optional<int>, limits::listeners + 1> hearing_ramps_;  // The last is for the speakers.
   std::vector<Slot*> slots_;
 };
 

@@ -25,7 +25,9 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
     case Reason::cooldown:
       return fmt::format("it came within its sound's cooldown{}",
                          definition != nullptr ? fmt::format(" of {} s", definition->cooldown.count()) : "");
-    case Reason::invalid_option: return "an option is NaN or infinite, or the stream has been played before";
+    case Reason::invalid_option:
+      return "an option is NaN or infinite, there are more than 4 sends, or the stream has been played "
+             "before";
     case Reason::unknown_bus:
     case Reason::unreadable: return "there is no such sound";
     case Reason::pool_full: break;

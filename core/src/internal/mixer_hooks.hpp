@@ -7,6 +7,10 @@
 #include <mixtide/scene_event.hpp>
 #include "core/src/params/voice_params.hpp"
 
+namespace mixtide::dsp {
+struct Hrtf;
+}
+
 namespace mixtide::detail {
 
 /// How an engine's mixer differs from a game's own.
@@ -14,6 +18,7 @@ struct MixerSetup {
   SoundLibrary* library = nullptr;  ///< Borrowed.
   bool lockstep = false;  ///< A promise that render() never overlaps another call, so no command need wait.
   bool journal = false;   ///< Keeps what take_changes() gives.
+  std::shared_ptr<const dsp::Hrtf> hrtf{};  ///< For headphones, in place of the built-in one.
 };
 
 MIXTIDE_API Result<Mixer> create_mixer(MixerOptions options, const MixerSetup& setup);
@@ -40,12 +45,11 @@ MIXTIDE_API bool set_values(const Voice& voice, const action::Set& set);
 /// What was last asked of a voice, times its definition's volume and pitch; empty once it has ended.
 MIXTIDE_API std::optional<VoiceValues> voice_values(const Voice& voice);
 /// Mixer::set_listener(), for the parts that are given.
-MIXTIDE_API bool move_listener(Mixer& mixer, const action::Listen& move);
+MIXTIDE_API Result<> move_listener(Mixer& mixer, const action::Listen& move);
+/// A listener after such a move.
+MIXTIDE_API Listener moved(Listener listener, const action::Listen& move) noexcept;
+
 /// After a dated play that is due in the coming quantum. A lockstep mixer admits it now, so that a rejected
 /// one gives back its random picks before the next play draws its own.
 MIXTIDE_API void settle(Mixer& mixer);
-/// On the thread that renders: copies a bus's output for the latest quantum, as interleaved stereo. Only the
-/// master's is delayed by Mixer::latency().
-MIXTIDE_API void read_bus(Mixer& mixer, const Bus& bus, std::span<float> samples) noexcept;
-
 }  // namespace mixtide::detail

@@ -17,7 +17,7 @@ class MIXTIDE_API Probe {
   struct Stage {
     std::string name;
     double gain = 1;    ///< What it is set to, or 1 if that depends on the sound.
-    double energy = 0;  ///< After it: the sum of the squared samples, as a mean over the channels.
+    double energy = 0;  ///< After it: half the sum of the squared samples of all channels.
   };
   struct Reading {
     double source = 0;           ///< The energy of the voice's sound.

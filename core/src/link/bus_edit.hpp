@@ -40,11 +40,6 @@ struct DuckRules : Parcel {
   mutable std::vector<Rule> rules;
 };
 
-struct SendGain {
-  BusId to;
-  float gain;
-};
-
 /// What is empty stays as it is.
 struct BusChange {
   BusId bus = no_bus;

@@ -16,6 +16,8 @@ enum class Op : std::uint32_t {
   play,  // The slot's VoiceSpec. In the journal: Beginning.
   set,   // The first of one verb for each row of `voice_params`. Its field of VoiceValues.
   fade = set + voice_param_count,  // float
+  first_sends,                     // SendPair, which waits for the next.
+  sends,                           // SendPair: the last two.
   move,                            // BusId
   seek,                            // SeekTarget
   pause,                           // bool
@@ -29,15 +31,20 @@ enum class Op : std::uint32_t {
   effect_tune,   // EffectValue: the effect heads for the values that it has been sent.
 
   // For the whole mixer.
-  listener,  // Listener. `generation` has the ListenerParts that are given.
-  edit,      // const BusEdit*. `generation` counts edits. In the journal: EditPart.
-  catch_up,  // BatchKey: control has counted the dated calls before it as made.
+  listener_vector,  // optional<Position>: the ListenerVector in `generation`, which waits for the next.
+  listener,         // ListenerPlace, for the listener in `target`. `generation` has its ListenerParts.
+  speakers,         // bool: whether they are headphones.
+  edit,             // const BusEdit*. `generation` counts edits. In the journal: EditPart.
+  catch_up,         // BatchKey: control has counted the dated calls before it as made.
 };
 
 inline constexpr int voice_op_count = static_cast<int>(Op::stop) + 1;
 
 constexpr bool for_voice(Op op) noexcept {
   return op <= Op::stop;
+}
+constexpr bool for_hearing(Op op) noexcept {
+  return op >= Op::listener_vector && op <= Op::speakers;
 }
 constexpr Op set_op(int param) noexcept {
   return static_cast<Op>(static_cast<int>(Op::set) + param);
@@ -73,7 +80,21 @@ struct EffectValue {
   double number;
 };
 
-enum ListenerParts : std::uint32_t { listener_position = 1, listener_angle = 2 };
+using SendPair = std::array<SendGain, 2>;
+
+struct ListenerPlace {
+  Position position;
+  float angle;
+};
+
+enum ListenerParts : std::uint32_t { listener_position = 1, listener_angle = 2, listener_disabled = 4 };
+enum ListenerVector : std::uint32_t {
+  listener_forward,
+  listener_up,
+  listener_velocity,
+  listener_focus,
+  listener_vectors
+};
 
 struct Command {
   Op op = Op::play;
@@ -111,25 +132,25 @@ constexpr Command addressed(const Command& command, VoiceId voice) noexcept {
   return {command.op, slot_of(voice), generation_of(voice), command.ramp, command.low, command.high};
 }
 
-/// Keeps the value of a `set`. Any other command changes nothing.
+/// Keeps the value of a `set`, or sends. Any other command changes nothing.
 inline void store(const Command& command, VoiceValues& values) noexcept {
+  if (command.op == Op::first_sends || command.op == Op::sends) {
+    std::ranges::copy(command.payload<SendPair>(), &values.sends[command.op == Op::sends ? 2 : 0]);
+    values.extended = true;
+  }
   with_row(voice_params, param_of(command.op), [&](const auto& param) {
     param.field(values) = command.payload<std::remove_cvref_t<decltype(param.field(values))>>();
+    values.extended |= param.rare;
   });
 }
 
 /// The command that would give one of a voice's parameters the value that it has in `values`.
 inline Command with_value(Command command, const VoiceValues& values) noexcept {
+  if (command.op == Op::first_sends) return command.with(SendPair{values.sends[0], values.sends[1]});
+  if (command.op == Op::sends) return command.with(SendPair{values.sends[2], values.sends[3]});
   with_row(voice_params, param_of(command.op),
            [&](const auto& param) { command = command.with(param.field(values)); });
   return command;
-}
-
-/// `listener` after a `listener` command.
-inline Listener moved(const Listener& listener, const Command& command) noexcept {
-  const auto given = command.payload<Listener>();
-  return {(command.generation & listener_position) != 0 ? given.position : listener.position,
-          (command.generation & listener_angle) != 0 ? given.angle : listener.angle};
 }
 
 /// A command, on the quantum boundary where it took effect.

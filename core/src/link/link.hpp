@@ -40,6 +40,7 @@ struct Dimensions {
   explicit Dimensions(const MixerOptions& options)
       : rate(options.rate),
         quantum(options.quantum),
+        channels(channels_of(options.speakers)),
         glide(static_cast<int>(to_frames(0.015, rate))),
         declick(static_cast<int>(to_frames(0.005, rate))),
         render_voices(options.voices + music_tracks + std::clamp(options.voices, 1024, 4096)),
@@ -48,8 +49,9 @@ struct Dimensions {
 
   int rate;
   int quantum;
-  int glide;    ///< Frames in a setter's default ramp.
-  int declick;  ///< Frames in the fade of a stop, pause, seek or steal.
+  int channels;  ///< Of every bus.
+  int glide;     ///< Frames in a setter's default ramp.
+  int declick;   ///< Frames in the fade of a stop, pause, seek or steal.
   /// Plays that the renderer takes from the queue, and the most that sound at once: the pool, and room for
   /// those that fade after leaving it.
   int render_voices;
@@ -64,6 +66,8 @@ class RendererPort {
   /// These allocate, for a slot or a bus that no command has named yet.
   virtual void add_voice_page(std::uint32_t first_slot) = 0;
   virtual void add_bus(int index) = 0;
+  /// This too, before the first command that asks for headphones.
+  virtual void add_headphones() = 0;
   /// Only while render() cannot be running: carries out the commands that are due, and renders nothing.
   virtual void drain() noexcept = 0;
 
@@ -76,11 +80,14 @@ struct Link {
   static constexpr std::size_t journal_capacity = 1U << 17U;
   static constexpr std::size_t history_frames = 2 * limits::spectrum_bins;
 
-  Link(const MixerOptions& options, bool journalled) : size(options), commands(size.commands) {
+  Link(const MixerOptions& options, bool journalled)
+      : size(options), space(options.space), usual(space.usual_voice()), commands(size.commands) {
     if (journalled) journal.emplace(journal_capacity);
   }
 
   const Dimensions size;
+  const SpaceValues space;
+  const VoiceValues usual;  ///< Before a play gives any.
   Paged<SharedVoice> voices;
 
   // To the renderer.
@@ -94,6 +101,7 @@ struct Link {
   Handover<const Parcel> returned;
   std::optional<Channel<JournalEntry>> journal;
   Paged<VoiceStatus> statuses;
+  Paged<PlaceStatus> places;
   std::array<BusStatus, bus_indices> buses;
   alignas(64) std::atomic<Frames> clock{0};
   std::atomic<std::uint32_t> waits_ended{0};  ///< Counts the batches that ran after waiting for their sounds.

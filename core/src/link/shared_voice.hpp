@@ -6,6 +6,7 @@
 #include <mixtide/event.hpp>
 #include "core/src/link/command.hpp"
 #include "core/src/link/region.hpp"
+#include "core/src/link/space/heard.hpp"
 
 namespace mixtide::detail {
 
@@ -116,6 +117,27 @@ struct alignas(32) VoiceStatus {
   Gauge<float> distance_gain;
   Gauge<Mode> mode;
   Gauge<bool> releasing;  ///< It is fading out for good.
+  Gauge<bool> placed;     ///< Its PlaceStatus is its own.
+};
+
+/// How a voice in a 3D world was last heard.
+class PlaceStatus {
+ public:
+  void set(const Heard& heard) noexcept {
+    const auto words = std::bit_cast<Words>(heard);
+    for (std::size_t i = 0; i < words.size(); ++i) words_[i].set(words[i]);
+  }
+
+  Heard get() const noexcept {
+    Words words{};
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] = words_[i].get();
+    return std::bit_cast<Heard>(words);
+  }
+
+ private:
+  using Words = std::array<std::uint32_t, sizeof(Heard) / sizeof(std::uint32_t)>;
+
+  std::array<Gauge<std::uint32_t>, std::tuple_size_v<Words>> words_;
 };
 
 }  // namespace mixtide::detail

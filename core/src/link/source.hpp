@@ -26,6 +26,8 @@ class Source {
   /// Silent frames on either side of a clip, so that kernels may read a little past its ends.
   static constexpr int padding = 48;
 
+  static constexpr int folded = -1;
+
   Source() = default;
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
@@ -39,8 +41,9 @@ class Source {
 
   /// Audio thread: whether these frames, all within the length, can be copied now.
   virtual bool has(Frames /*first*/, Frames /*count*/) const noexcept { return true; }
-  /// Audio thread: copies frames that are within the length. Any that it lacks are silent.
-  virtual void copy(Frames first, int count, Planes out) noexcept = 0;
+  /// Audio thread: copies frames that are within the length. Any that it lacks are silent. They are of its
+  /// one or two channels if `from` is `folded`, and else of its `surround` channels from that one on.
+  virtual void copy(Frames first, int count, Planes out, int from) noexcept = 0;
   /// Audio thread: tells a source that is not a clip where its voice has got to. `fading` is the same, except
   /// that during a seek's crossfade it is the place being left.
   virtual void follow(Frames /*frame*/, Frames /*fading*/, bool /*looping*/) noexcept {}
@@ -52,8 +55,9 @@ class Source {
   /// Audio thread. With `none`, it may let go of all that it holds.
   virtual void need(Need /*need*/) noexcept {}
 
-  /// Game thread: a voice takes the source. False if it cannot have another.
-  virtual bool attach(const Region& /*region*/) noexcept { return true; }
+  /// Game thread: a voice takes the source. False if it cannot have another. `in_surround` says which
+  /// channels it will copy.
+  virtual bool attach(const Region& /*region*/, bool /*in_surround*/) noexcept { return true; }
   /// Either thread: that voice is about to seek.
   virtual void expect_seek(double /*seconds*/) noexcept {}
   /// Game thread: that voice has been stopped. If it has not begun, it never will.
@@ -68,6 +72,8 @@ class Source {
   AudioFormat format{};           ///< With 1 or 2 channels.
   std::atomic<Frames> length{0};  ///< A stream or custom source corrects it on finding its end.
   Planes planes{};                ///< Frame 0 of a clip, which kernels read in place.
+  int surround = 0;               ///< The channels that those were folded from, if it can give them too.
+  std::uint32_t speakers = 0;     ///< Theirs, as in AudioFormat.
   std::optional<Error> error{};
   std::atomic<std::uint32_t> underruns{0};  ///< Counted by the renderer.
   std::atomic<bool> came_back_late{false};  ///< A virtual stream was not ready when it could have been heard.

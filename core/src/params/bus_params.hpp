@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mixtide/mix.hpp>
+#include <mixtide/send.hpp>
 #include "core/src/params/param.hpp"
 
 namespace mixtide::detail {
@@ -26,5 +27,17 @@ inline constexpr std::tuple duck_params{
 
 inline constexpr std::tuple send_params{
     row(MIXTIDE_FIELD(gain), {"gain", Unit::gain, 0, 16, "Level", {0, 4}})};
+
+/// Whether a voice may have these, if their buses are there.
+inline bool valid_sends(const Sends& sends) noexcept {
+  return sends.size() <= limits::sends_per_voice &&
+         std::ranges::all_of(sends, [](const Send& send) { return all_valid(send_params, send); });
+}
+
+/// `sends` without those to a bus that has gone.
+inline Sends without_bus(const Sends& sends, std::string_view bus) {
+  std::vector<Send> kept(sends.begin(), sends.end());
+  return std::erase_if(kept, [&](const Send& send) { return send.to == bus; }) > 0 ? Sends(kept) : sends;
+}
 
 }  // namespace mixtide::detail

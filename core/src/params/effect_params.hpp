@@ -71,6 +71,12 @@ inline constexpr auto descriptor<Delay> =
            row(MIXTIDE_FIELD(feedback), {"feedback", Unit::none, 0, 0.99, "Feedback", {0, 0.99}}),
            row(MIXTIDE_FIELD(wet), {"wet", Unit::none, 0, 1, "Wet", {0, 1}}));
 
+// Its `file` is no row, since a change to it makes another effect.
+template <>
+inline constexpr auto descriptor<Convolution> =
+    effect("convolution", 6, 100, 40, row(MIXTIDE_FIELD(wet), {"wet", Unit::none, 0, 1, "Wet", {0, 1}}),
+           row(MIXTIDE_FIELD(normalize), {"normalize", Unit::none, 0, 1, "Normalize"}));
+
 using CustomInsert = std::shared_ptr<CustomEffect>;
 
 /// A game's own effect has no parameters of ours, and cannot be made again, so it outweighs all.
@@ -96,6 +102,27 @@ void for_each_effect_kind(Act act) {
 
 inline bool is_custom(const Effect& effect) noexcept {
   return std::holds_alternative<CustomInsert>(effect);
+}
+
+/// Whether only code can make it, so that no file can hold it.
+inline bool lives_in_code(const Effect& effect) noexcept {
+  const auto* convolution = std::get_if<Convolution>(&effect);
+  return is_custom(effect) || (convolution != nullptr && convolution->file.empty());
+}
+
+/// Whether `wanted` can take over the state of `present`, and ramp from its values.
+inline bool same_kind(const Effect& wanted, const Effect& present) noexcept {
+  if (is_custom(wanted) || wanted.index() != present.index()) return wanted == present;
+  const auto *a = std::get_if<Convolution>(&wanted), *b = std::get_if<Convolution>(&present);
+  return a == nullptr || (a->file == b->file && a->response == b->response);
+}
+
+/// Copies the parameters, and nothing that owns memory, from an effect of the same type.
+inline void copy_params(Effect& to, const Effect& from) noexcept {
+  describe(to, [&]<class Values>(const auto& kind, Values& values) {
+    for_each_row(kind.params,
+                 [&](const auto& each) { each.field(values) = each.field(*std::get_if<Values>(&from)); });
+  });
 }
 
 /// False for a null custom effect, and for a value that is NaN or infinite.

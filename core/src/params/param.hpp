@@ -43,6 +43,7 @@ struct Param {
   bool ranks = false;      ///< A voice's: it has a say in which voice is stolen.
   bool scaled = false;     ///< A voice's: a sound definition's value multiplies it, and is no mere default.
   bool clearable = false;  ///< A voice's: null takes it out.
+  bool rare = false;  ///< A voice's: few have it, and a play that has none of these does not pay for them.
 };
 
 template <class Field>
@@ -106,6 +107,12 @@ constexpr auto names(Resampler /*tag*/) {
 constexpr auto names(Attenuation /*tag*/) {
   return words("linear", "inverse", "exponential");
 }
+constexpr auto names(Speakers /*tag*/) {
+  return words("stereo", "headphones", "quad", "5.1", "7.1", "automatic");
+}
+constexpr auto names(Panning /*tag*/) {
+  return words("offset", "direction");
+}
 constexpr auto names(FilterType /*tag*/) {
   return words("lowpass", "highpass", "bandpass", "notch", "allpass", "peaking", "lowshelf", "highshelf");
 }
@@ -125,6 +132,8 @@ constexpr bool valid(const T& value) noexcept {
     return !value || valid(*value);
   } else if constexpr (std::same_as<T, Position>) {
     return valid(value.x) && valid(value.y) && valid(value.z);
+  } else if constexpr (std::same_as<T, Cone>) {
+    return valid(value.inner) && valid(value.outer) && valid(value.outer_gain);
   } else if constexpr (std::same_as<T, Seconds>) {
     return valid(value.count());
   } else if constexpr (std::is_enum_v<T>) {
@@ -150,6 +159,13 @@ template <class T>
     return value ? T(clamped(param, *value)) : T();
   } else if constexpr (std::same_as<T, Position>) {
     return {clamped(param, value.x), clamped(param, value.y), clamped(param, value.z)};
+  } else if constexpr (std::same_as<T, Cone>) {
+    return {clamped(param, value.inner), clamped(param, value.outer),
+            std::clamp(value.outer_gain, 0.0f, 1.0f)};
+  } else if constexpr (std::same_as<T, int>) {
+    return value < param.low    ? static_cast<int>(param.low)
+           : value > param.high ? static_cast<int>(param.high)
+                                : value;
   } else if constexpr (std::same_as<T, Seconds>) {
     return Seconds(clamped(param, value.count()));
   } else if constexpr (std::is_floating_point_v<T>) {

@@ -6,6 +6,13 @@
 
 namespace mixtide::detail {
 
+/// A send, with the id of its bus; 0 for none.
+struct SendGain {
+  std::uint32_t to = 0;
+  float gain = 0;
+};
+using VoiceSendGains = std::array<SendGain, limits::sends_per_voice>;
+
 /// A voice's values, at their defaults.
 struct VoiceValues {
   float volume = 1;
@@ -22,6 +29,17 @@ struct VoiceValues {
   Attenuation attenuation = Falloff{}.attenuation;
   float rolloff = Falloff{}.rolloff;
 
+  bool extended = false;  ///< Any of the rest may have been given.
+  bool relative = false;
+  Position velocity{};
+  float doppler = 1;
+  std::optional<Position> direction{};
+  std::optional<Cone> cone{};
+  float spread = 0;
+  std::optional<float> radius{};  ///< The mixer's.
+  std::optional<int> listener{};
+  VoiceSendGains sends{};
+
   Falloff falloff() const noexcept { return {min_distance, max_distance, attenuation, rolloff}; }
 };
 
@@ -35,6 +53,29 @@ inline constexpr std::tuple falloff_params{
     row(MIXTIDE_FIELD(max_distance), {.key = "maxDistance", .low = 0, .ranks = true}),
     row(MIXTIDE_FIELD(attenuation), {.key = "attenuation", .ranks = true}),
     row(MIXTIDE_FIELD(rolloff), {.key = "rolloff", .low = 0, .ranks = true}),
+};
+
+/// What a voice in a 3D world has beside its position and curve. Each is a field of an emitter too.
+inline constexpr std::tuple space_params{
+    row(MIXTIDE_FIELD(velocity),
+        {.key = "velocity", .low = coordinate.low, .high = coordinate.high, .rare = true}),
+    row(MIXTIDE_FIELD(doppler), {.key = "doppler", .low = 0, .rare = true}),
+    row(MIXTIDE_FIELD(direction), {.key = "direction",
+                                   .low = coordinate.low,
+                                   .high = coordinate.high,
+                                   .clearable = true,
+                                   .rare = true}),
+    row(MIXTIDE_FIELD(cone), {.key = "cone", .low = 0, .high = 360, .clearable = true, .rare = true}),
+    row(MIXTIDE_FIELD(spread), {.key = "spread", .low = 0, .high = 1, .rare = true}),
+    row(MIXTIDE_FIELD(radius), {.key = "radius", .low = 0, .rare = true}),
+    row(MIXTIDE_FIELD(relative), {.key = "relative", .ranks = true, .rare = true}),
+    row(MIXTIDE_FIELD(listener), {.key = "listener",
+                                  .low = 0,
+                                  .high = limits::listeners - 1,
+                                  .ramps = false,
+                                  .ranks = true,
+                                  .clearable = true,
+                                  .rare = true}),
 };
 
 /// What can be set while a voice plays. Each is a field of VoiceValues, PlayOptions and
@@ -51,7 +92,7 @@ inline constexpr auto voice_params = std::tuple_cat(
         row(MIXTIDE_FIELD(lowpass), {.key = "lowpass", .unit = Unit::hertz, .low = 10, .clearable = true}),
         row(MIXTIDE_FIELD(highpass), {.key = "highpass", .unit = Unit::hertz, .low = 10, .clearable = true}),
     },
-    falloff_params,
+    falloff_params, space_params,
     std::tuple{
         row(MIXTIDE_FIELD(position), coordinate),
         row(MIXTIDE_FIELD(priority), {.key = "priority", .ramps = false, .ranks = true}),

@@ -6,6 +6,7 @@
 #include "core/src/control/buses/inserts.hpp"
 #include "core/src/control/control.hpp"
 #include "core/src/params/effect_params.hpp"
+#include "core/src/probe/ears.hpp"
 #include "core/src/render/render_core.hpp"
 #include "dsp/base/bus_kernels.hpp"
 #include "dsp/base/denormals.hpp"
@@ -39,24 +40,30 @@ class Probe::State {
     if (voice == nullptr || voice->bus_ == nullptr) return {};
     const dsp::FlushToZero flush_to_zero;
     const int frames = core.context_.size.quantum;
-    Path& path = paths_[id];
+    Path& path = paths_.try_emplace(id, core.context_.size).first->second;
     path.read_at = core.context_.clock;
     voice->tap_ = &path.tap;
     voice->steady_quanta_ = 0;
 
-    Reading reading{std::exchange(path.tap.source, 0), std::exchange(path.tap.filtered, 0),
-                    energy(path.tap.shares[0].block(frames))};
-    for (auto* share = path.tap.shares.data(); const BusInput* bus : {voice->bus_, voice->old_bus_}) {
+    bool forked = false;
+    Reading reading{std::exchange(path.tap.source, 0), std::exchange(path.tap.filtered, 0)};
+    for (std::size_t i = 0; i < path.tap.shares.size(); ++i) {
+      auto& [bus, speakers, field] = path.tap.shares[i];
+      if (bus == no_bus) continue;
+      const dsp::Block block = speakers.block(frames), spatial = field.block(frames);
+      path.ears[i].add(core, &spatial, block);
+      if (i == 0) reading.placed = energy(block);
       dsp::Ramp whole(1);
-      if (bus != nullptr) dsp::accumulate(path.inputs[bus->id].block(frames), share->block(frames), whole);
-      (share++)->block(frames).clear();
+      dsp::accumulate(path.input(std::exchange(bus, no_bus)), block, whole);
+      forked |= i > 0;
+      block.clear();
+      spatial.clear();
     }
 
     BusId next = voice->bus_->id;  // On the way up through the parents.
-    bool forked = false;
     for (RenderBus* bus : core.buses_.routing_.order()) {
       if (bus->id != next && !path.inputs.contains(bus->id)) continue;
-      const dsp::Block block = path.inputs[bus->id].block(frames);
+      const dsp::Block block = path.input(bus->id);
       const std::string name = bus->id == next ? names.name_of(bus->id) + ": " : "";
       const auto note = [&](std::string_view stage, double gain) {
         if (bus->id == next) reading.buses.push_back({name + std::string(stage), gain, energy(block)});
@@ -67,7 +74,7 @@ class Probe::State {
         const Route& route = bus->route_to(*to);
         if (route.state != Route::State::open) continue;
         dsp::Ramp gain = path.ramp(&route, route.gain.value(), frames);
-        dsp::accumulate(path.inputs[to->id].block(frames), block, gain);
+        dsp::accumulate(path.input(to->id), block, gain);
         forked |= route.sends > 0;
       }
       block.clear();
@@ -87,6 +94,12 @@ class Probe::State {
 
   /// One voice's own copy of all that it goes through.
   struct Path {
+    explicit Path(const Dimensions& given) : size(given), tap(size.channels, size.quantum) {}
+
+    dsp::Block input(BusId bus) {
+      return inputs.try_emplace(bus, size.channels, size.quantum).first->second.block(size.quantum);
+    }
+
     /// From the value that `gain_of` had a quantum ago.
     dsp::Ramp ramp(const void* gain_of, float gain, int frames) {
       dsp::Ramp line(std::exchange(gains.try_emplace(gain_of, gain).first->second, gain));
@@ -94,8 +107,10 @@ class Probe::State {
       return line;
     }
 
+    Dimensions size;
     VoiceTap tap;
-    std::map<BusId, StereoBuffer<>> inputs;
+    std::array<Ears, std::tuple_size_v<decltype(tap.shares)>> ears;
+    std::map<BusId, dsp::Planar> inputs;
     std::map<std::uint64_t, std::shared_ptr<Insert>> effects;  // By the id of the real one.
     std::map<const void*, float> gains;
     Frames read_at = 0;
@@ -138,7 +153,7 @@ class Probe::State {
     std::shared_ptr<Insert>& copy = path.effects[real.id];
     if (!copy) {
       BusChange change{.said = {.effects = {{sweep.done > sweep.frames ? sweep.to : sweep.from}}}};
-      InsertFactory(size).make_chain(change, nullptr);
+      static_cast<void>(InsertFactory(size, nullptr).make_chain(change, nullptr));
       copy = change.chain->inserts.front();
     }
     if (copy->values == sweep.to) return *copy->processor;
@@ -146,7 +161,7 @@ class Probe::State {
     copy->tune(*copy, sweep.frames);
     // A new copy joins a sweep where the real effect has got to.
     for (Frames done = size.quantum; done < sweep.done; done += size.quantum)
-      copy->processor->process(StereoBuffer<>().block(size.quantum));
+      copy->processor->process(dsp::Planar(size.channels, size.quantum).block(size.quantum));
     return *copy->processor;
   }
 

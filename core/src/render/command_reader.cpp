@@ -4,7 +4,7 @@ namespace mixtide::detail {
 namespace {
 
 bool for_voices(const Command& command) noexcept {
-  return for_voice(command.op) || command.op == Op::listener;
+  return for_voice(command.op) || for_hearing(command.op);
 }
 
 }  // namespace

@@ -4,8 +4,27 @@
 
 namespace mixtide::detail {
 
+OutputStage::OutputStage(int mixer_rate, int channels, bool limited)
+    : mixer_rate_(mixer_rate),
+      limited_(limited),
+      rate_(mixer_rate),
+      mixer_channels_(channels),
+      channels_(channels),
+      planes_(channels),
+      buffer_(channels, capacity),
+      resampled_(channels, dsp::max_quantum) {}
+
 void OutputStage::set_format(const OutputFormat& format) noexcept {
   channels_ = format.channels;
+  if (const int planes = std::clamp(channels_ & -2, 2, mixer_channels_); planes != planes_) {
+    // Past the front pair, what is buffered was meant for other speakers.
+    for (dsp::Planar* each : {&buffer_, &resampled_})
+      each->block(each == &buffer_ ? capacity : dsp::max_quantum).planes(2, mixer_channels_ - 2).clear();
+    planes_ = planes;
+    fold_ = remix(mixer_channels_, 0, planes_);
+    fold_limiter_.reset();
+    if (limited_ && planes_ < mixer_channels_) fold_limiter_.emplace(mixer_rate_);
+  }
   if (format.rate == rate_) return;
   rate_ = format.rate;
   step_ = dsp::to_step(static_cast<double>(mixer_rate_) / format.rate);
@@ -16,20 +35,27 @@ void OutputStage::set_format(const OutputFormat& format) noexcept {
 }
 
 void OutputStage::take(dsp::Block quantum) noexcept {
-  if (filled_ + quantum.frames > static_cast<int>(buffer_.left.size())) {
+  if (filled_ + quantum.frames > capacity) {
     const int dropped = read_ - history;
-    for (float* plane : buffer_.planes()) std::copy(plane + dropped, plane + filled_, plane);
+    const dsp::Block all = buffer_.block(filled_);
+    for (int c = 0; c < planes_; ++c) std::copy(all[c] + dropped, all[c] + filled_, all[c]);
     read_ -= dropped;
     filled_ -= dropped;
   }
-  const Planes end = buffer_.planes(filled_);
-  dsp::Block{end[0], end[1], quantum.frames}.copy_from(quantum);
+  const dsp::Block end = buffer_.block(0).planes(0, planes_).part(filled_, quantum.frames);
+  planes_ == mixer_channels_ ? end.copy_from(quantum) : fold(quantum, end);
   filled_ += quantum.frames;
+}
+
+void OutputStage::fold(dsp::Block from, dsp::Block to) noexcept {
+  to.clear();
+  for (int c = 0; c < from.channels; ++c) dsp::distribute(from[c], to, fold_[c].data(), fold_[c].data());
+  if (fold_limiter_) fold_limiter_->process(to);
 }
 
 std::size_t OutputStage::write(std::span<float> samples) noexcept {
   int frames = static_cast<int>(std::min<std::size_t>(samples.size() / channels_, dsp::max_quantum));
-  Planes planes = buffer_.planes(read_);
+  dsp::Block next = buffer_.block(0).part(read_, 0);
   if (step_ == dsp::unit_step) {
     frames = std::min(frames, buffered_frames());
     read_ += frames;
@@ -37,14 +63,14 @@ std::size_t OutputStage::write(std::span<float> samples) noexcept {
     while (ready() <= 0) {
       if (!resample(frames)) return 0;
     }
-    planes = resampled_.planes(resampled_frames_ - ready());
+    next = resampled_.block(0).part(resampled_frames_ - ready(), 0);
     frames = std::min(frames, ready());
     ahead_ -= frames;
     const dsp::Step position = fraction_ + step_ * frames;
     read_ += static_cast<int>(position >> dsp::fraction_bits);
     fraction_ = static_cast<std::uint32_t>(position);
   }
-  interleave(planes, frames, samples.data());
+  interleave(next.planes(0, planes_).part(0, frames), samples.data());
   return static_cast<std::size_t>(frames) * channels_;
 }
 
@@ -56,31 +82,33 @@ bool OutputStage::resample(int wanted) noexcept {
       std::min({wanted - ready() + dsp::max_lanes - 1, possible, dsp::max_quantum}) & -dsp::max_lanes;
   if (frames <= 0) return false;
   const dsp::Step position = fraction_ + step_ * ahead_;
-  const Planes planes = buffer_.planes(read_ + static_cast<int>(position >> dsp::fraction_bits));
-  resample_({{planes[0], planes[1]},
-             resampled_.planes(),
-             {},
-             step_,
-             0,
-             &table,
-             static_cast<std::uint32_t>(position),
-             frames});
-  if (limiter_) limiter_->process(resampled_.block(frames));
+  const dsp::Block in = buffer_.block(0).part(read_ + static_cast<int>(position >> dsp::fraction_bits), 0);
+  const dsp::Block out = resampled_.block(frames).planes(0, planes_);
+  for (int c = 0; c < planes_; c += 2) {
+    resample_({.source = {in[c], in[c + 1]},
+               .out = {out[c], out[c + 1]},
+               .step = step_,
+               .table = &table,
+               .fraction = static_cast<std::uint32_t>(position),
+               .frames = frames});
+  }
+  if (limiter_) limiter_->process(out);
   resampled_frames_ = frames;
   ahead_ += frames;
   return true;
 }
 
-void OutputStage::interleave(Planes planes, int frames, float* out) const noexcept {
-  if (channels_ == 2) return dsp::interleave(planes[0], planes[1], frames, out);
+void OutputStage::interleave(dsp::Block block, float* out) const noexcept {
+  if (channels_ == planes_) return dsp::interleave(block, out);
   if (channels_ == 1) {
-    for (int i = 0; i < frames; ++i) out[i] = 0.5f * (planes[0][i] + planes[1][i]);
+    for (int i = 0; i < block.frames; ++i) out[i] = 0.5f * (block[0][i] + block[1][i]);
     return;
   }
-  std::fill_n(out, frames * channels_, 0.0f);
-  for (int i = 0; i < frames; ++i) {
-    out[i * channels_] = planes[0][i];
-    out[i * channels_ + 1] = planes[1][i];
+  std::fill_n(out, block.frames * channels_, 0.0f);
+  for (int c = 0; c < planes_; ++c) {
+    // A larger layout has its centre and LFE ahead of the back pair.
+    const int place = planes_ == 4 && c >= 2 && channels_ >= 6 ? c + 2 : c;
+    for (int i = 0; i < block.frames; ++i) out[i * channels_ + place] = block[c][i];
   }
 }
 

@@ -2,8 +2,10 @@
 
 #include "core/src/link/link.hpp"
 #include "core/src/render/bus_input.hpp"
-#include "core/src/render/voices/listener.hpp"
+#include "core/src/render/voices/listeners.hpp"
+#include "core/src/render/voices/placement.hpp"
 #include "core/src/render/voices/voice_filters.hpp"
+#include "core/src/render/voices/voice_sends.hpp"
 #include "dsp/voice/voice_kernels.hpp"
 
 namespace mixtide::detail {
@@ -13,12 +15,13 @@ struct RenderContext {
   /// The most source frames that are gathered for one run.
   static constexpr int gather_frames = 4096;
 
-  RenderContext(Link& shared, Resampler resampler)
+  RenderContext(Link& shared, Resampler resampler, bool headphones)
       : link(shared),
         size(shared.size),
         interpolation(resampler == Resampler::linear  ? dsp::Interpolation::linear
                       : resampler == Resampler::cubic ? dsp::Interpolation::cubic
-                                                      : dsp::Interpolation::sinc) {}
+                                                      : dsp::Interpolation::sinc),
+        listeners(shared.space, size.channels, headphones) {}
 
   /// Notes in the journal, if there is one, that a command took effect in this quantum.
   void record(const Command& command) const noexcept {
@@ -28,6 +31,9 @@ struct RenderContext {
   int ramp_frames(int ramp, bool sounding) const noexcept {
     return ramp != default_ramp ? ramp : sounding ? size.glide : 0;
   }
+
+  /// A move of more frames than this follows its path.
+  int longest_jump() const noexcept { return 4 * size.glide; }
 
   /// The bus that a voice sent to `id` is on: that one, or where its voices went when it was removed. Null
   /// until it has been made.
@@ -55,13 +61,16 @@ struct RenderContext {
   const dsp::SincTables& sinc_tables = dsp::SincTables::get();
   Frames clock = 0;          ///< The first frame of the quantum being rendered.
   bool ranks_stale = false;  ///< Something has changed that decides which voices are mixed.
-  RenderListener listener;
+  RenderListeners listeners;
+  float omni_share = 1;                        ///< Of the decoder, once there is one.
   Line<SharedVoice> retired;                   ///< Slots to hand back, all at once.
   std::array<BusInput*, bus_indices> buses{};  ///< By index; there before any command names it.
   Paged<VoiceFilters::Bank> filters;
-  StereoBuffer<gather_frames> gathered;
-  StereoBuffer<> resampled;
-  StereoBuffer<> before_seek;
+  Paged<Placement> placements;
+  Paged<VoiceSends> sends;
+  dsp::Planar gathered{2, gather_frames};
+  dsp::Planar resampled{dsp::max_speakers, size.quantum};
+  dsp::Planar before_seek{2, size.quantum};
 };
 
 }  // namespace mixtide::detail

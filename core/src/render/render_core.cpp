@@ -4,12 +4,14 @@
 
 namespace mixtide::detail {
 
-RenderCore::RenderCore(Link& link, const MixerOptions& options)
-    : context_(link, options.resampler),
+RenderCore::RenderCore(Link& link, const MixerOptions& options, std::shared_ptr<const dsp::Hrtf> hrtf)
+    : context_(link, options.resampler, options.speakers == Speakers::headphones),
       voices_(context_, options),
-      buses_(context_, voices_, options.limiter),
+      buses_(context_, voices_, options.limiter, std::move(hrtf)),
       commands_(context_, voices_, buses_),
-      output_(options.rate, options.limiter) {}
+      output_(options.rate, link.size.channels, options.limiter) {
+  if (options.speakers == Speakers::headphones) buses_.add_headphones();
+}
 
 void RenderCore::render(std::span<float> samples) noexcept {
   const dsp::FlushToZero flush_to_zero;
@@ -33,10 +35,14 @@ void RenderCore::render_quantum() noexcept {
   voices_.render();
   buses_.render();
 
-  const dsp::Block master = bus_block(master_bus);
+  const dsp::Block master = buses_.at(master_bus).buffer.block(context_.size.quantum);
   output_.take(master);
   Gauge<float>* history = &context_.link.history[context_.clock % Link::history_frames];
-  for (int i = 0; i < master.frames; ++i) history[i].set(0.5f * (master.left[i] + master.right[i]));
+  const float *left = master[0], *right = master[1];
+  for (int i = 0; i < master.frames; ++i) history[i].set(0.5f * (left[i] + right[i]));
+  for (int c = 2; c < master.channels; ++c) {
+    for (int i = 0; i < master.frames; ++i) history[i].set(history[i].get() + 0.5f * master[c][i]);
+  }
   context_.clock += master.frames;
   context_.link.clock.store(context_.clock, std::memory_order_release);
 }

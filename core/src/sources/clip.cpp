@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include <utility>
 #include "core/src/access.hpp"
 #include "core/src/sources/clip_data.hpp"
 #include "core/src/sources/to_planes.hpp"
@@ -14,7 +15,7 @@ using detail::ClipData;
 
 constexpr std::size_t padding = ClipData::padding;
 
-std::size_t max_frames(int channels) {
+std::size_t max_frames(std::size_t channels) {
   return limits::clip_bytes / sizeof(float) / channels;
 }
 
@@ -30,11 +31,10 @@ Error out_of_order() {
 
 /// Makes room in every plane, growing by halves but never past the limit.
 Result<> reserve(ClipData& data, std::size_t frames) {
-  const std::size_t most = max_frames(data.format.channels);
+  const std::size_t most = max_frames(data.storage.size());
   if (frames > most) return too_large();
   try {
-    for (int c = 0; c < data.format.channels; ++c) {
-      std::vector<float>& plane = data.storage[c];
+    for (std::vector<float>& plane : data.storage) {
       if (plane.capacity() >= frames + 2 * padding) continue;
       plane.reserve(std::clamp(plane.capacity() * 3 / 2, frames, most) + 2 * padding);
     }
@@ -79,8 +79,9 @@ Seconds Clip::duration() const noexcept {
 }
 
 std::size_t Clip::bytes() const noexcept {
-  const Frames length = frames();
-  return static_cast<std::size_t>(length) * format().channels * sizeof(float);
+  return state() == LoadState::ready
+             ? static_cast<std::size_t>(frames()) * data_->storage.size() * sizeof(float)
+             : 0;
 }
 
 std::span<const float> Clip::samples(int channel) const noexcept {
@@ -96,14 +97,17 @@ ClipBuilder::~ClipBuilder() {
   if (clip_) fail({ErrorCode::cancelled, "the load was cancelled"});
 }
 
-Result<> ClipBuilder::begin(const AudioFormat& format, Frames expected_frames) {
+Result<> ClipBuilder::begin(const AudioFormat& format, Frames expected_frames, bool keep_surround) {
   if (!clip_ || source_channels_ != 0) return out_of_order();
   if (auto checked = check_format(format, limits::min_sound_rate); !checked) return checked;
   ClipData& data = *Access::data(clip_);
   data.format = format;
   data.format.channels = std::min(format.channels, 2);
+  data.speakers = std::exchange(data.format.speakers, 0);
+  data.surround = keep_surround && format.channels > 2 ? format.channels : 0;
+  data.storage.resize(data.format.channels + data.surround);
   if (auto room = reserve(data, std::max<Frames>(expected_frames, 0)); !room) return room;
-  for (int c = 0; c < data.format.channels; ++c) data.storage[c].resize(padding);
+  for (std::vector<float>& plane : data.storage) plane.resize(padding);
   source_channels_ = format.channels;
   return {};
 }
@@ -119,12 +123,14 @@ Result<> ClipBuilder::append(std::span<const float> samples) {
   const std::size_t filled = data.storage[0].size();
   const std::size_t added = samples.size() / source_channels_;
   if (auto room = reserve(data, filled - padding + added); !room) return room;
-  for (int c = 0; c < data.format.channels; ++c) data.storage[c].resize(filled + added);
-  std::vector<float> folded(data.format.speakers != 0 ? 2 * added : 0);
-  if (!folded.empty()) fold_to_stereo(samples, source_channels_, folded, data.format.speakers);
+  for (std::vector<float>& plane : data.storage) plane.resize(filled + added);
+  std::vector<float> folded(data.speakers != 0 ? 2 * added : 0);
+  if (!folded.empty()) fold_to_stereo(samples, source_channels_, folded, data.speakers);
   detail::to_planes(
       folded.empty() ? samples : folded, folded.empty() ? source_channels_ : 2,
       {data.storage[0].data() + filled, data.storage[data.format.channels - 1].data() + filled});
+  for (int c = 0; c < data.surround; ++c)
+    detail::pick_channel(samples, data.surround, c, data.storage[2 + c].data() + filled);
   return {};
 }
 
@@ -133,12 +139,11 @@ Result<> ClipBuilder::finish() {
   ClipData& data = *Access::data(clip_);
   const std::size_t frames = data.storage[0].size() - padding;
   if (frames == 0) return Error(ErrorCode::bad_file, "the sound has no frames");
-  for (int c = 0; c < data.format.channels; ++c) {
-    data.storage[c].resize(frames + 2 * padding);
-    data.storage[c].shrink_to_fit();
+  for (std::vector<float>& plane : data.storage) {
+    plane.resize(frames + 2 * padding);
+    plane.shrink_to_fit();
   }
   data.planes = {data.storage[0].data() + padding, data.storage[data.format.channels - 1].data() + padding};
-  data.format.speakers = 0;
   data.length = static_cast<Frames>(frames);
   data.state.store(LoadState::ready, std::memory_order_release);
   clip_ = {};
@@ -147,7 +152,7 @@ Result<> ClipBuilder::finish() {
 
 void ClipBuilder::fail(Error error) {
   if (!clip_) return;
-  Access::data(clip_)->storage = {};
+  Access::data(clip_)->storage.clear();
   Access::data(clip_)->fail(std::move(error));
   clip_ = {};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include <mixtide/custom_source.hpp>
 
@@ -15,19 +16,18 @@ class PulledSource final : public Source {
   /// Game thread. Prepares the source, and is failed if that gives a format that cannot be played.
   PulledSource(std::shared_ptr<CustomSource> source, int mixer_rate);
 
-  void copy(Frames first, int count, Planes out) noexcept override;
+  void copy(Frames first, int count, Planes out, int from) noexcept override;
   void follow(Frames frame, Frames /*fading*/, bool /*looping*/) noexcept override { pull_to(frame); }
 
  private:
-  static constexpr int ring_frames = 8192;  // More than a voice reads at once.
   static constexpr int pull_frames = 512;
 
   void pull_to(Frames end) noexcept;
 
   std::shared_ptr<CustomSource> source_;
   Frames pulled_ = 0;
-  std::array<std::array<float, ring_frames>, 2> ring_{};
-  std::array<float, 2 * pull_frames> interleaved_{};
+  Frames ring_frames_ = 0;   // A power of two.
+  std::vector<float> ring_;  // One channel after the other.
 };
 
 }  // namespace mixtide::detail

@@ -78,9 +78,9 @@ std::optional<Result<Refill>> StreamFeeder::decode_next(bool may_open) {
   const Frames frames = std::clamp<Frames>(*read, 0, page_frames);
   if (first + frames == 0) return Error(ErrorCode::bad_file, "the sound has no frames");
   if (frames < page_frames && first + frames < demand->order.length) pages_->length = first + frames;
-  if (channels_ > 2) fold_to_stereo(decoded_, channels_, decoded_, pages_->format.speakers);
-  const int kept = pages_->format.channels;
-  if (frames > 0) pages_->store(*missing, std::span(decoded_).first(frames * kept), kept, wanted_);
+  const int kept = pages_->channels();
+  if (channels_ > kept) fold_to_stereo(decoded_, channels_, decoded_, pages_->speakers);
+  if (frames > 0) pages_->store(*missing, std::span(decoded_).first(frames * kept), wanted_);
   return Refill::worked;
 }
 

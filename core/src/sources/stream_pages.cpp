@@ -16,7 +16,8 @@ bool StreamPages::has(Frames first, Frames count) const noexcept {
   return true;
 }
 
-void StreamPages::copy(Frames first, int count, Planes out) noexcept {
+void StreamPages::copy(Frames first, int count, Planes out, int from) noexcept {
+  from = std::max(from, 0);
   for (int done = 0; done < count;) {
     const Frames number = (first + done) / page_frames;
     const int offset = static_cast<int>((first + done) % page_frames);
@@ -26,11 +27,11 @@ void StreamPages::copy(Frames first, int count, Planes out) noexcept {
       return candidate.label.load(std::memory_order_relaxed) == number &&
              candidate.label.compare_exchange_strong(label, number | pinned, std::memory_order_acquire);
     });
-    for (int c = 0; c < format.channels; ++c) {
+    for (int c = 0; c < std::min(channels() - from, 2); ++c) {
       if (page == pages_.end()) {
         std::fill_n(out[c] + done, piece, 0.0f);
       } else {
-        std::copy_n(&page->samples[c * page_frames + offset], piece, out[c] + done);
+        std::copy_n(&page->samples[(from + c) * page_frames + offset], piece, out[c] + done);
       }
     }
     if (page != pages_.end()) page->label.store(number, std::memory_order_release);
@@ -44,10 +45,11 @@ void StreamPages::follow(Frames frame, Frames fading, bool looping) noexcept {
   looping_.store(looping, std::memory_order_relaxed);
 }
 
-bool StreamPages::attach(const Region& region) noexcept {
+bool StreamPages::attach(const Region& region, bool in_surround) noexcept {
   Tenancy tenancy = Tenancy::free;
   if (!tenancy_.compare_exchange_strong(tenancy, Tenancy::taking)) return false;
   region_ = region;
+  in_surround_ = in_surround;
   looping_.store(region.loop, std::memory_order_relaxed);
   tenancy_.store(Tenancy::taken, std::memory_order_release);
   return true;
@@ -80,18 +82,19 @@ std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
 void StreamPages::open(const AudioFormat& decoded, Frames frames) {
   format = decoded;
   format.channels = std::min(decoded.channels, 2);
+  speakers = decoded.speakers;
+  surround = decoded.channels > 2 ? decoded.channels : 0;
   length = frames;
   state.store(LoadState::ready, std::memory_order_release);
 }
 
-void StreamPages::store(Frames number, std::span<const float> samples, int channels,
-                        std::span<const Frames> keep) {
+void StreamPages::store(Frames number, std::span<const float> samples, std::span<const Frames> keep) {
   for (Page& page : pages_) {
     Frames label = page.label.load(std::memory_order_relaxed);
     if (label >= pinned || std::ranges::find(keep, label) != keep.end()) continue;
     if (!page.label.compare_exchange_strong(label, blank, std::memory_order_acquire)) continue;
-    page.samples.assign(static_cast<std::size_t>(format.channels) * page_frames, 0.0f);
-    to_planes(samples, channels, {page.samples.data(), &page.samples[page.samples.size() - page_frames]});
+    page.samples.assign(static_cast<std::size_t>(channels()) * page_frames, 0.0f);
+    for (int c = 0; c < channels(); ++c) pick_channel(samples, channels(), c, &page.samples[c * page_frames]);
     page.label.store(number, std::memory_order_release);
     return;
   }

@@ -18,12 +18,12 @@ class StreamPages final : public Source {
   StreamPages() { kind = Kind::stream; }
 
   bool has(Frames first, Frames count) const noexcept override;
-  void copy(Frames first, int count, Planes out) noexcept override;
+  void copy(Frames first, int count, Planes out, int from) noexcept override;
   void follow(Frames frame, Frames fading, bool looping) noexcept override;
   bool take_up() noexcept override;
   void need(Need need) noexcept override { need_.store(need, std::memory_order_release); }
   void give_up() noexcept override;
-  bool attach(const Region& region) noexcept override;
+  bool attach(const Region& region, bool in_surround) noexcept override;
   void expect_seek(double seconds) noexcept override { seek_.store(seconds, std::memory_order_relaxed); }
   void detach() noexcept override { tenancy_.store(Tenancy::over, std::memory_order_release); }
 
@@ -43,8 +43,10 @@ class StreamPages final : public Source {
   bool abandoned() const noexcept { return tenancy_.load(std::memory_order_acquire) == Tenancy::over; }
   /// Sets the format and makes the stream ready, with no pages yet.
   void open(const AudioFormat& decoded, Frames frames);
-  /// Stores page `number` from interleaved frames, in place of one that is not in `keep`.
-  void store(Frames number, std::span<const float> samples, int channels, std::span<const Frames> keep);
+  /// The channels that pages hold, once a voice has taken the stream.
+  int channels() const noexcept { return in_surround_ && surround > 0 ? surround : format.channels; }
+  /// Stores page `number` from interleaved frames of that many, in place of one that is not in `keep`.
+  void store(Frames number, std::span<const float> samples, std::span<const Frames> keep);
   /// Frees every page that is not being read.
   void drop_pages() noexcept;
 
@@ -62,6 +64,7 @@ class StreamPages final : public Source {
   std::array<Page, page_count> pages_;
   std::atomic<Need> need_{Need::soon};
   Region region_;
+  bool in_surround_ = false;
   std::atomic<Tenancy> tenancy_{Tenancy::free};
   std::atomic<Frames> frame_{-1};  // Negative until the renderer has been here.
   std::atomic<Frames> fading_{-1};

@@ -6,6 +6,11 @@
 
 namespace mixtide::detail {
 
+/// Copies one clean channel out of interleaved frames.
+inline void pick_channel(std::span<const float> samples, int channels, int channel, float* out) noexcept {
+  for (std::size_t i = channel; i < samples.size(); i += channels) *out++ = clean_sample(samples[i]);
+}
+
 /// Splits interleaved frames of 1..8 channels into one or two clean planes, folding surround down.
 inline void to_planes(std::span<const float> samples, int channels, Planes out) noexcept {
   const std::size_t frames = samples.size() / channels;

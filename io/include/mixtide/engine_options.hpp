@@ -33,14 +33,17 @@ struct EngineOptions {
   std::optional<std::size_t> cache_bytes{};  ///< The clip cache's budget; 32 MiB.
   std::string device{};                      ///< A device's index, name or part of its name; the default one.
   int buffer = 0;                            ///< Frames per device callback; 0 leaves it to the device.
-  int channels = 2;                          ///< That Engine::render() writes, with host or offline output.
-  std::filesystem::path root{};              ///< The folder that relative sound and mix names start from.
-  FileReader file_reader{};                  ///< Opens sound and mix files in place of open_file().
-  bool thread_safe = false;                  ///< Lets several game threads call at once.
-  bool watch = false;                        ///< Applies `mix` again, from update(), whenever it is saved.
-  std::filesystem::path capture{};           ///< Records the run as a scene, which survives a crash.
-  std::function<void(std::string_view)> log{};   ///< Takes warnings, from update().
+  int channels = 0;  ///< That Engine::render() writes, with host or offline output; 0 is the speakers' own.
+  std::filesystem::path root{};                 ///< The folder that relative sound and mix names start from.
+  FileReader file_reader{};                     ///< Opens sound and mix files in place of open_file().
+  bool thread_safe = false;                     ///< Lets several game threads call at once.
+  bool watch = false;                           ///< Applies `mix` again, from update(), whenever it is saved.
+  std::filesystem::path capture{};              ///< Records the run as a scene, which survives a crash.
+  std::function<void(std::string_view)> log{};  ///< Takes warnings, from update().
   std::function<void(const Event&)> on_event{};  ///< Takes every event, from update().
+  std::optional<Speakers> speakers{};
+  std::optional<std::filesystem::path> hrtf{};  ///< A SOFA file, for headphones; the built-in head.
+  Space space{};
 };
 
 }  // namespace mixtide

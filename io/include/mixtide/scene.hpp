@@ -26,6 +26,9 @@ struct SceneSettings {
   std::optional<bool> limiter{};
   std::optional<std::uint64_t> seed{};
   std::optional<std::size_t> cache_bytes{};
+  std::optional<Speakers> speakers{};
+  std::optional<std::filesystem::path> hrtf{};  ///< Resolved, as sound paths are.
+  Space space{};
   bool operator==(const SceneSettings&) const = default;
 };
 

@@ -19,7 +19,8 @@ struct RenderOptions {
   std::filesystem::path report{};  ///< The RenderReport, as JSON.
   int block = 512;                 ///< The pretended callback size, in frames. It changes no sample.
   bool loudness = false;           ///< Measures the master's loudness, as naming a `report` also does.
-  EngineOptions engine{};          ///< Overrides the scene's settings. The output is always offline stereo.
+  EngineOptions engine{};          ///< Overrides the scene's settings. The output is always offline, with the
+                                   ///< speakers' channels.
   /// Called once, before the scene's mix is applied.
   std::function<void(Engine&)> on_start{};
   /// Called after each quantum and its Mixer::update(), with the quantum's first frame. The last few calls
@@ -37,6 +38,7 @@ struct RenderReport {
   std::vector<std::string> warnings{};
   std::vector<SceneVoice> voices{};     ///< In order of play.
   std::vector<std::string> failures{};  ///< One for each expectation that was not met.
+  int channels = 2;
 };
 
 /// Renders a scene offline, in memory that does not grow with its length. The limiter's delay is taken out,

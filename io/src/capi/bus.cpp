@@ -12,11 +12,10 @@ mixtide_effect default_effect() {
   return c;
 }
 
-mixtide_effect effect_to_c(const Effect& effect) {
-  Texts none;
+mixtide_effect effect_to_c(const Effect& effect, Texts& texts) {
   mixtide_effect c = default_effect();
   describe(effect, [&](const auto& kind, const auto& values) {
-    c = to_c(values, none, c);
+    c = to_c(values, texts, c);
     c.type = kind.c_type;
   });
   if (const auto* custom = std::get_if<CustomInsert>(&effect)) c.custom = handle_of(custom->get());
@@ -81,6 +80,16 @@ mixtide_bus_info bus_info(const Bus& bus, Texts& texts) {
 
 using namespace mixtide;
 using namespace mixtide::detail::capi;
+
+Sends mixtide::detail::capi::read_sends(const mixtide_send* sends, std::size_t count) {
+  if (sends == nullptr && count == 0) return {};
+  // One too many is enough to be refused.
+  std::array<Send, limits::sends_per_voice + 1> list;
+  std::size_t size = 0;
+  read_each(sends, std::min(count, list.size()), defaults<Send>(),
+            [&](const mixtide_send& send) { list[size++] = to_cpp<Send>(send); });
+  return std::span<const Send>(list).first(size);
+}
 
 void mixtide_effect_init(mixtide_effect* effect, size_t size) {
   init_sized(effect, size, default_effect());
@@ -194,7 +203,11 @@ mixtide_result mixtide_list_buses(mixtide_engine* engine, mixtide_bus_info* buse
 mixtide_result mixtide_bus_list_effects(mixtide_engine* engine, const char* bus, mixtide_effect* effects,
                                         size_t size, size_t capacity, size_t* count) {
   const ListOutput output(effects, size, capacity, count);
-  return guard([&] { output.write(*bus_of(engine, bus).settings().effects, effect_to_c); });
+  return guard([&] {
+    const BusSettings settings = bus_of(engine, bus).settings();
+    Texts& texts = fresh_texts<mixtide_bus_list_effects>();
+    output.write(*settings.effects, [&](const Effect& effect) { return effect_to_c(effect, texts); });
+  });
 }
 
 mixtide_result mixtide_bus_list_duck_rules(mixtide_engine* engine, const char* bus, mixtide_duck_rule* rules,

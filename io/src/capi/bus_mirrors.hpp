@@ -11,7 +11,10 @@ template <class Kind>
   requires requires { descriptor<Kind>.params; }
 struct Mirror<Kind> {
   using C = mixtide_effect;
-  static void fields(auto& c, auto& x, auto pair) { table_fields(descriptor<Kind>.params, c, x, pair); }
+  static void fields(auto& c, auto& x, auto pair) {
+    table_fields(descriptor<Kind>.params, c, x, pair);
+    if constexpr (requires { x.file; }) pair(c.file, x.file);
+  }
 };
 
 template <>

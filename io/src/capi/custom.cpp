@@ -31,7 +31,11 @@ class CallbackEffect final : public CustomEffect {
   explicit CallbackEffect(Owned<mixtide_effect_callbacks> callbacks) : callbacks_(std::move(callbacks)) {}
 
   mixtide_custom_effect handle() const { return handle_; }
-  void prepare(int rate, int max_frames) override {
+  int max_channels() const noexcept override { return callbacks_->max_channels; }
+
+  void prepare(int rate, int max_frames, int channels) override {
+    if (callbacks_->prepare_channels != nullptr)
+      return callbacks_->prepare_channels(callbacks_->user, rate, max_frames, channels);
     if (callbacks_->prepare != nullptr) callbacks_->prepare(callbacks_->user, rate, max_frames);
   }
   void process(AudioBlock block) noexcept override {

@@ -79,6 +79,7 @@ EngineOptions engine_options(const mixtide_engine_options& c) {
   if (!is_unset(c.event_capacity) && c.event_capacity < 0)
     refuse(MIXTIDE_ERROR_INVALID_ARGUMENT, "event_capacity is negative");
   auto options = to_cpp<EngineOptions>(c);
+  options.space = read_space(c.space);
   if (c.file_reader != nullptr)
     options.file_reader = file_reader(read_sized(c.file_reader, mixtide_file_reader{}));
   if (c.log != nullptr) {
@@ -165,6 +166,14 @@ mixtide_result mixtide_cue_cancel(mixtide_engine* engine, mixtide_cue cue) {
   return guard([&]() -> mixtide_result {
     if (cpp(engine).cue(cue).cancel()) return MIXTIDE_OK;
     return fail(MIXTIDE_ERROR_STALE, "the cue has been heard or cancelled");
+  });
+}
+
+mixtide_result mixtide_set_speakers(mixtide_engine* engine, int32_t speakers, double over) {
+  return guard([&] {
+    Speakers to = Speakers::automatic;
+    read_field(speakers, to);
+    unwrap(cpp(engine).set_speakers(to, to_over(over)));
   });
 }
 

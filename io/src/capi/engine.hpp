@@ -53,6 +53,9 @@ mixtide_result guard_handle(std::uint64_t* handle, Body body) noexcept {
 
 /// Allocates nothing.
 PlayOptions play_options(const mixtide_play_options* options);
+/// Nor does this, unless a name is long. With a null array and no count, none are given.
+Sends read_sends(const mixtide_send* sends, std::size_t count);
+Space read_space(const mixtide_space* space);
 AudioFormat audio_format(const mixtide_audio_format* format);
 /// The handle that an effect was made with; 0 if it was written in C++.
 mixtide_custom_effect handle_of(const CustomEffect* effect);

@@ -57,7 +57,7 @@ template <class C>
 constexpr C unset() {
   if constexpr (std::is_pointer_v<C>) {
     return nullptr;
-  } else if constexpr (std::is_same_v<C, mixtide_position>) {
+  } else if constexpr (OneOf<C, mixtide_position, mixtide_cone>) {
     return {unset<float>(), unset<float>(), unset<float>()};
   } else if constexpr (std::is_same_v<C, mixtide_range>) {
     return {unset<float>(), unset<float>()};
@@ -70,6 +70,8 @@ template <class C>
 bool is_unset(const C& c) {
   if constexpr (std::is_same_v<C, mixtide_position>) {
     return is_unset(c.x) && is_unset(c.y) && is_unset(c.z);
+  } else if constexpr (std::is_same_v<C, mixtide_cone>) {
+    return is_unset(c.inner) && is_unset(c.outer) && is_unset(c.outer_gain);
   } else if constexpr (std::is_same_v<C, mixtide_range>) {
     return is_unset(c.low) && is_unset(c.high);
   } else {
@@ -90,6 +92,10 @@ void read_field(const C& c, X& x) {
     read_field(c.x, x.x);
     read_field(c.y, x.y);
     read_field(c.z, x.z);
+  } else if constexpr (std::is_same_v<X, Cone>) {
+    read_field(c.inner, x.inner);
+    read_field(c.outer, x.outer);
+    read_field(c.outer_gain, x.outer_gain);
   } else if constexpr (std::is_same_v<X, Range>) {
     x = {is_unset(c.low) ? c.high : c.low, is_unset(c.high) ? c.low : c.high};
   } else if constexpr (std::is_same_v<X, std::filesystem::path>) {
@@ -108,6 +114,8 @@ C write_field(const X& x, Texts& texts) {
     return x ? write_field<C>(*x, texts) : unset<C>();
   } else if constexpr (std::is_same_v<X, Position>) {
     return {x.x, x.y, x.z};
+  } else if constexpr (std::is_same_v<X, Cone>) {
+    return {x.inner, x.outer, x.outer_gain};
   } else if constexpr (std::is_same_v<X, Range>) {
     return {x.low, x.high};
   } else if constexpr (std::is_same_v<X, Seconds>) {

@@ -1,4 +1,5 @@
 // Starting sounds and music, calls on many voices, and sound definitions.
+#include "io/src/capi/bus_mirrors.hpp"
 #include "io/src/capi/engine.hpp"
 
 namespace mixtide::detail::capi {
@@ -59,7 +60,10 @@ MusicOptions music_options(const mixtide_music_options* given) {
 
 PlayOptions play_options(const mixtide_play_options* given) {
   PlayOptions options;
-  if (given != nullptr) read_options<PlayOptions>(read_struct<PlayOptions>(given), options);
+  if (given == nullptr) return options;
+  const auto c = read_struct<PlayOptions>(given);
+  read_options<PlayOptions>(c, options);
+  if (c.sends != nullptr || c.send_count != 0) options.sends = read_sends(c.sends, c.send_count);
   return options;
 }
 
@@ -175,6 +179,10 @@ mixtide_result mixtide_get_sound(mixtide_engine* engine, const char* name,
     for (const std::string& file : found->files) files.push_back(texts.keep(file));
     write_sized(&options, sizeof options, to_c(found->defaults, texts));
 
+    thread_local std::array<mixtide_send, limits::sends_per_voice> sends;
+    for (const Send& send : found->defaults.sends)
+      write_sized(&sends[options.send_count++], sizeof(mixtide_send), to_c(send, texts));
+    if (found->defaults.sends) options.sends = sends.data();
     mixtide_sound_definition c = to_c(*found);
     c.files = files.data();
     c.file_count = files.size();

@@ -51,11 +51,10 @@ std::span<T> need_array(T* items, std::size_t count, const char* name) {
   return {count == 0 ? items : need(items, name), count};
 }
 
-/// Converts an array of sized structs, whose stride is the size that its first item gives.
-template <class C, class Convert>
-auto read_list(const C* items, std::size_t count, const C& defaults, Convert convert) {
-  std::vector<decltype(convert(defaults))> list;
-  if (count == 0) return list;
+/// Calls `act(item)` for an array of sized structs, whose stride is the size that its first item gives.
+template <class C, class Act>
+void read_each(const C* items, std::size_t count, const C& defaults, Act act) {
+  if (count == 0) return;
   const std::size_t stride = read_sized(need(items, "the array"), defaults).size;
   for (std::size_t i = 0; i < count; ++i) {
     const C item = read_sized(reinterpret_cast<const std::byte*>(items) + i * stride, defaults);
@@ -63,8 +62,15 @@ auto read_list(const C* items, std::size_t count, const C& defaults, Convert con
       refuse(MIXTIDE_ERROR_INVALID_ARGUMENT,
              "an array's items differ in size: call the init function on each");
     }
-    list.push_back(convert(item));
+    act(item);
   }
+}
+
+/// Converts such an array.
+template <class C, class Convert>
+auto read_list(const C* items, std::size_t count, const C& defaults, Convert convert) {
+  std::vector<decltype(convert(defaults))> list;
+  read_each(items, count, defaults, [&](const C& item) { list.push_back(convert(item)); });
   return list;
 }
 

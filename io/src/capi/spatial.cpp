@@ -1,4 +1,5 @@
 // The listener, distance curves and emitters.
+#include "core/src/params/settings.hpp"
 #include "io/src/capi/engine.hpp"
 
 namespace mixtide::detail::capi {
@@ -9,8 +10,24 @@ struct Mirror<Listener> {
   static void fields(auto& c, auto& x, auto pair) {
     pair(c.position, x.position);
     pair(c.angle, x.angle);
+    pair(c.forward, x.forward);
+    pair(c.up, x.up);
+    pair(c.velocity, x.velocity);
+    pair(c.focus, x.focus);
+    pair(c.index, x.index);
+    pair(c.enabled, x.enabled);
   }
 };
+
+template <>
+struct Mirror<Space> {
+  using C = mixtide_space;
+  static void fields(auto& c, auto& x, auto pair) { table_fields(space_settings, c, x, pair); }
+};
+
+Space read_space(const mixtide_space* space) {
+  return from_c<Space>(space);
+}
 
 template <>
 struct Mirror<EmitterSettings> {
@@ -27,6 +44,7 @@ struct Mirror<EmitterSettings> {
     pair(c.position, x.position);
     Mirror<Falloff>::fields(c, x, pair);
     pair(c.priority, x.priority);
+    table_fields(space_params, c, x, pair);
   }
 };
 
@@ -39,19 +57,30 @@ void mixtide_falloff_init(mixtide_falloff* falloff, size_t size) {
   init_sized(falloff, size, defaults<Falloff>());
 }
 
+void mixtide_space_init(mixtide_space* space, size_t size) {
+  init_sized(space, size, defaults<Space>());
+}
+
 void mixtide_listener_init(mixtide_listener* listener, size_t size) {
   init_sized(listener, size, defaults<Listener>());
 }
 
 mixtide_result mixtide_set_listener(mixtide_engine* engine, const mixtide_listener* listener, double over) {
   return guard([&]() -> mixtide_result {
-    if (cpp(engine).set_listener(from_c<Listener>(listener), to_over(over))) return MIXTIDE_OK;
-    return fail(MIXTIDE_ERROR_INVALID_ARGUMENT, "a value of the listener is NaN or infinite");
+    const auto to = from_c<Listener>(listener);
+    unwrap(check_listener(to));
+    if (cpp(engine).set_listener(to, to_over(over))) return MIXTIDE_OK;
+    return fail(MIXTIDE_ERROR_INVALID_ARGUMENT, "the time is NaN or infinite");
   });
 }
 
+mixtide_result mixtide_get_listener_at(mixtide_engine* engine, int32_t index, mixtide_listener* listener,
+                                       size_t size) {
+  return guard([&] { write_sized(listener, size, to_c(cpp(engine).listener(index))); });
+}
+
 mixtide_result mixtide_get_listener(mixtide_engine* engine, mixtide_listener* listener, size_t size) {
-  return guard([&] { write_sized(listener, size, to_c(cpp(engine).listener())); });
+  return mixtide_get_listener_at(engine, 0, listener, size);
 }
 
 float mixtide_distance(mixtide_position a, mixtide_position b) {
@@ -89,7 +118,9 @@ mixtide_result mixtide_emitter_set(mixtide_engine* engine, mixtide_emitter emitt
     thread_local std::string buffer;
     buffer.clear();
     EmitterSettings wanted{.sound = std::exchange(buffer, {})};
-    read_fields(read_struct<EmitterSettings>(settings), wanted);
+    const auto c = read_struct<EmitterSettings>(settings);
+    read_fields(c, wanted);
+    wanted.sends = read_sends(c.sends, c.send_count);
     state(engine).handles.at<Emitter>(emitter)->set(wanted);
     buffer = std::move(wanted.sound);
   });

@@ -126,6 +126,8 @@ mixtide_result mixtide_get_engine_info(mixtide_engine* engine, mixtide_engine_in
   return guard([&] {
     mixtide_engine_info c = to_c(cpp(engine).options());
     c.latency = cpp(engine).latency();
+    c.speakers = static_cast<int32_t>(cpp(engine).speakers());
+    c.channels = channels_of(cpp(engine).speakers());
     write_sized(info, size, c);
   });
 }

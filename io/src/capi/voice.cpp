@@ -27,6 +27,12 @@ struct Mirror<VoiceInfo> {
     pair(c.pitch, x.pitch);
     pair(c.gain_db, x.gain_db);
     pair(c.start, x.start);
+    pair(c.listener, x.listener);
+    pair(c.azimuth, x.azimuth);
+    pair(c.elevation, x.elevation);
+    pair(c.spread, x.spread);
+    pair(c.cone_gain, x.cone_gain);
+    pair(c.doppler, x.doppler);
   }
 };
 
@@ -44,8 +50,12 @@ mixtide_result set(mixtide_engine* engine, mixtide_voice id, Setter setter) noex
   });
 }
 
-std::optional<float> cutoff(float frequency) noexcept {
-  return is_unset(frequency) ? std::nullopt : std::optional(frequency);
+/// Empty for MIXTIDE_UNSET.
+template <class T, class C>
+std::optional<T> given(const C& c) {
+  std::optional<T> value;
+  read_field(c, value);
+  return value;
 }
 
 template <class T, class Getter>
@@ -107,12 +117,12 @@ mixtide_result mixtide_voice_set_loop(mixtide_engine* engine, mixtide_voice voic
 
 mixtide_result mixtide_voice_set_lowpass(mixtide_engine* engine, mixtide_voice voice, float frequency,
                                          double over) {
-  return set(engine, voice, [&](Voice v) { return v.set_lowpass(cutoff(frequency), to_over(over)); });
+  return set(engine, voice, [&](Voice v) { return v.set_lowpass(given<float>(frequency), to_over(over)); });
 }
 
 mixtide_result mixtide_voice_set_highpass(mixtide_engine* engine, mixtide_voice voice, float frequency,
                                           double over) {
-  return set(engine, voice, [&](Voice v) { return v.set_highpass(cutoff(frequency), to_over(over)); });
+  return set(engine, voice, [&](Voice v) { return v.set_highpass(given<float>(frequency), to_over(over)); });
 }
 
 mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice voice,
@@ -131,6 +141,57 @@ mixtide_result mixtide_voice_set_falloff(mixtide_engine* engine, mixtide_voice v
     action::Set change{.over = to_over(over)};
     Mirror<Falloff>::fields(given, change.to, [](const auto& from, auto& to) { read_field(from, to); });
     return detail::set_values(v, change);
+  });
+}
+
+mixtide_result mixtide_voice_set_velocity(mixtide_engine* engine, mixtide_voice voice,
+                                          mixtide_position velocity, double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_velocity(to_position(velocity), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_doppler(mixtide_engine* engine, mixtide_voice voice, float scale,
+                                         double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_doppler(scale, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_direction(mixtide_engine* engine, mixtide_voice voice,
+                                           mixtide_position direction, double over) {
+  return set(engine, voice,
+             [&](Voice v) { return v.set_direction(given<Position>(direction), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_cone(mixtide_engine* engine, mixtide_voice voice, mixtide_cone cone,
+                                      double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_cone(given<Cone>(cone), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_spread(mixtide_engine* engine, mixtide_voice voice, float spread,
+                                        double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_spread(spread, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_radius(mixtide_engine* engine, mixtide_voice voice, float radius,
+                                        double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_radius(radius, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_relative(mixtide_engine* engine, mixtide_voice voice, int32_t relative,
+                                          double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_relative(relative != 0, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_listener(mixtide_engine* engine, mixtide_voice voice, int32_t index) {
+  return set(engine, voice, [&](Voice v) { return v.set_listener(given<int>(index)); });
+}
+
+mixtide_result mixtide_voice_set_sends(mixtide_engine* engine, mixtide_voice voice, const mixtide_send* sends,
+                                       size_t count, double over) {
+  return set(engine, voice, [&](Voice v) {
+    if (v.state() == VoiceState::ended) return false;
+    const Sends list = read_sends(sends, count);
+    if (list.size() > limits::sends_per_voice) refuse(MIXTIDE_ERROR_LIMIT, "a voice has a limit of 4 sends");
+    for (const Send& send : list) bus_of(engine, send.to.c_str());
+    return v.set_sends(list, to_over(over));
   });
 }
 

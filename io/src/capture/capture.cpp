@@ -4,7 +4,9 @@
 #include <system_error>
 #include <utility>
 
+#include "core/src/params/effect_params.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/read_scene.hpp"
 
 namespace mixtide::detail {
@@ -25,8 +27,9 @@ void move_onto(std::vector<Item>& from, std::vector<Item>& to) {
 
 }  // namespace
 
-Result<std::unique_ptr<Capture>> Capture::open(const std::filesystem::path& file, const MixerOptions& options,
-                                               bool patient, Scheduler& scheduler) try {
+Result<std::unique_ptr<Capture>> Capture::open(const std::filesystem::path& file,
+                                               const CapturedOptions& options, bool patient,
+                                               Scheduler& scheduler) try {
   auto created = AtomicFile::create(file);
   if (!created) return created.error();
   auto capture =
@@ -38,9 +41,9 @@ Result<std::unique_ptr<Capture>> Capture::open(const std::filesystem::path& file
   return Error(ErrorCode::limit, std::string("cannot start a thread for the capture: ") + refused.what());
 }
 
-Capture::Capture(AtomicFile file, std::filesystem::path folder, const MixerOptions& options, bool patient,
+Capture::Capture(AtomicFile file, std::filesystem::path folder, const CapturedOptions& options, bool patient,
                  Scheduler& scheduler)
-    : patient_(patient), rate_(options.rate), writer_(std::move(file), std::move(folder), options) {
+    : patient_(patient), rate_(options.mixer.rate), writer_(std::move(file), std::move(folder), options) {
   worker_.emplace(scheduler, "mixtide-capture", [this] {
     write();
     return poll_interval;
@@ -69,8 +72,21 @@ void Capture::gather(Mixer& mixer, ClipCache& cache) {
                                      : "a sound with no file played"});
       }
     }
+    if (auto* buses = change.what ? std::get_if<action::Buses>(&*change.what) : nullptr) {
+      for (BusSettings& edit : buses->edits) find_responses(edit, change.frame, cache);
+    }
     add(std::move(change));
   }
+}
+
+void Capture::find_responses(BusSettings& edit, Frames frame, ClipCache& cache) {
+  scene::for_each_file(edit, [&](std::string& file) {
+    const ClipCache::Entry& entry = cache.entry(file);
+    if (entry.added)
+      add({.frame = frame, .gap = "the response '" + file + "' came from memory, not from a file"});
+    file = entry.added ? "" : text_of(entry.sound.path);
+  });
+  if (edit.effects) std::erase_if(*edit.effects, lives_in_code);
 }
 
 void Capture::add(Change change) {

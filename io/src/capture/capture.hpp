@@ -14,9 +14,10 @@ class Capture {
  public:
   /// Replaces an earlier file of that name, unless it fails. With `patient`, the game waits for the disk, as
   /// it may offline.
-  static Result<std::unique_ptr<Capture>> open(const std::filesystem::path& file, const MixerOptions& options,
-                                               bool patient, Scheduler& scheduler);
-  Capture(AtomicFile file, std::filesystem::path folder, const MixerOptions& options, bool patient,
+  static Result<std::unique_ptr<Capture>> open(const std::filesystem::path& file,
+                                               const CapturedOptions& options, bool patient,
+                                               Scheduler& scheduler);
+  Capture(AtomicFile file, std::filesystem::path folder, const CapturedOptions& options, bool patient,
           Scheduler& scheduler);
 
   /// Makes each of the mixer's updates pass on what has been gathered.
@@ -36,6 +37,8 @@ class Capture {
     std::optional<Frames> abandoned;
     std::size_t size() const { return changes.size() + ended.size(); }
   };
+  /// Turns the names of its responses into paths.
+  void find_responses(BusSettings& edit, Frames frame, ClipCache& cache);
   void add(Change change);
   void send();
   /// Any thread: writes what waits.

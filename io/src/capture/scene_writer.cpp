@@ -9,6 +9,7 @@
 #include <mixtide/scene_json.hpp>
 #include "core/src/params/settings.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/read_scene.hpp"
 #include "io/src/scene/timeline.hpp"
@@ -16,8 +17,8 @@
 namespace mixtide::detail {
 namespace {
 
-// Leaves room in the head for the settings, and for the gaps that say what is missing.
-constexpr std::size_t gap_bytes = SceneFile::head_bytes - 1024;
+// For the settings and the gaps. The rest of the head is left for those that say what is missing.
+constexpr std::size_t listed_bytes = SceneFile::head_bytes - 768;
 constexpr std::size_t most_paths = 1024;
 // Leaves room for one more event.
 constexpr std::size_t most_bytes = limits::scene_bytes - (8U << 20U);
@@ -31,7 +32,7 @@ std::string members(const Result<std::string>& object) {
 SceneSettings replay_settings(const MixerOptions& options) {
   SceneSettings settings{.voices = std::clamp(2 * options.voices + 8, 1024, limits::voices),
                          .steal = StealPolicy::none};
-  fill_empty(mixer_settings, settings, options);
+  fill_settings(mixer_settings, settings, options);
   return settings;
 }
 
@@ -44,11 +45,19 @@ std::string* sound_played(Change& change) {
   return play != nullptr ? &play->sound : nullptr;
 }
 
-SceneWriter::SceneWriter(AtomicFile file, std::filesystem::path folder, const MixerOptions& options)
-    : file_(std::move(file)),
-      folder_(std::move(folder)),
-      rate_(options.rate),
-      settings_(members(to_json(replay_settings(options)))) {}
+SceneWriter::SceneWriter(AtomicFile file, std::filesystem::path folder, const CapturedOptions& options)
+    : file_(std::move(file)), folder_(std::move(folder)), rate_(options.mixer.rate) {
+  SceneSettings settings = replay_settings(options.mixer);
+  settings_ = members(to_json(settings));
+  if (!options.hrtf) return;
+  settings.hrtf = path_of(relative(text_of(*options.hrtf)));
+  const std::string with_hrtf = members(to_json(settings));
+  if (with_hrtf.empty() || with_hrtf.size() > listed_bytes) {
+    list_gap("the path of the SOFA file could not be written");
+  } else {
+    settings_ = with_hrtf;
+  }
+}
 
 std::string SceneWriter::head(Frames end) const {
   return fmt::format(
@@ -78,6 +87,7 @@ void SceneWriter::add(Change change) {
   std::string* sound = sound_played(change);
   const bool has_file = sound != nullptr && !sound->empty();
   if (has_file) *sound = relative(*sound);
+  scene::for_each_file(*change.what, [&](std::string& file) { file = relative(file); });
   if ((sound == nullptr || has_file) && event(*change.what)) return;
 
   // The rest of the scene must not miss what was left out.
@@ -94,7 +104,9 @@ void SceneWriter::add(Change change) {
 void SceneWriter::note_gap(std::string_view cause) {
   const std::string quoted = scene::json_string(cause);
   if (gaps_.find(quoted) != std::string::npos) return;
-  list_gap(gaps_.size() + quoted.size() <= gap_bytes ? cause : "there were further causes, too many to list");
+  list_gap(settings_.size() + gaps_.size() + quoted.size() <= listed_bytes
+               ? cause
+               : "there were further causes, too many to list");
 }
 
 void SceneWriter::list_gap(std::string_view cause) {

@@ -17,11 +17,17 @@ namespace mixtide::detail {
 /// The name of the sound that a change starts; null if it starts none.
 std::string* sound_played(Change& change);
 
+/// What an engine was opened with, as far as its sound depends on that.
+struct CapturedOptions {
+  const MixerOptions& mixer;
+  std::optional<std::filesystem::path> hrtf{};
+};
+
 /// Writes a mixer's changes as a scene, as they come. One thread at a time.
 class SceneWriter {
  public:
   /// `folder` is where the file will be, spelled as a scene's paths will start from it.
-  SceneWriter(AtomicFile file, std::filesystem::path folder, const MixerOptions& options);
+  SceneWriter(AtomicFile file, std::filesystem::path folder, const CapturedOptions& options);
 
   /// Replaces an earlier file with an empty scene.
   Result<> start();
@@ -48,7 +54,7 @@ class SceneWriter {
   SceneFile file_;
   const std::filesystem::path folder_;
   const int rate_;
-  const std::string settings_;
+  std::string settings_;
   std::vector<std::string> events_;       // Not yet written.
   std::size_t bytes_ = 0;                 // Of all events so far.
   Frames frame_ = 0;                      // Of the change being written.

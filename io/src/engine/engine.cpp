@@ -7,6 +7,7 @@
 #include "io/src/capture/capture.hpp"
 #include "io/src/engine/engine_services.hpp"
 #include "io/src/engine/settings.hpp"
+#include "io/src/files/sofa.hpp"
 #include "io/src/internal/engine_ref.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/watch/mix_watcher.hpp"
@@ -67,6 +68,13 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
     options = with_settings(std::move(options), scene.settings);
   }
 
+  MixerSetup setup{.lockstep = options.output == Output::offline, .journal = !options.capture.empty()};
+  if (options.hrtf) {
+    options.hrtf = options.root / *options.hrtf;
+    auto hrtf = read_sofa(*options.hrtf, options.file_reader);
+    if (!hrtf) return hrtf.error();
+    setup.hrtf = *std::move(hrtf);
+  }
   MixerOptions settings = mixer_options(options);
   const int rate = settings.rate;
   std::unique_ptr<EngineServices> owned;
@@ -77,8 +85,8 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
     return Error(ErrorCode::limit, std::string("cannot start a worker thread: ") + refused.what());
   }
   EngineServices& services = *owned;
-  auto mixer = create_mixer(std::move(settings),
-                            {&services, options.output == Output::offline, !options.capture.empty()});
+  setup.library = &services;
+  auto mixer = create_mixer(std::move(settings), setup);
   if (!mixer) return mixer.error();
   Engine engine(*std::move(mixer), std::move(owned));
   if (!options.mix.empty()) {
@@ -89,13 +97,15 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
     auto device = DeviceOutput::open(engine.renderer(), {options.device, options.buffer, rate}, drivers);
     if (!device) return device.error();
     services.device = *std::move(device);
-  } else if (auto set = engine.renderer().set_output({rate, options.channels}); !set) {
+  } else if (auto set = engine.renderer().set_output(
+                 {rate, options.channels != 0 ? options.channels : channels_of(engine.speakers())});
+             !set) {
     return set.error();
   }
   if (options.capture.empty()) return engine;
   // Last, so that an engine that fails to open replaces no earlier capture.
-  auto capture =
-      Capture::open(options.capture, engine.options(), options.output == Output::offline, scheduler);
+  auto capture = Capture::open(options.capture, {engine.options(), options.hrtf},
+                               options.output == Output::offline, scheduler);
   if (!capture) return capture.error();
   services.record(*std::move(capture));
   return engine;

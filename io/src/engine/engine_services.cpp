@@ -25,7 +25,7 @@ EngineServices::EngineServices(const EngineOptions& options, int rate, Scheduler
       root(options.root),
       file_reader(options.file_reader),
       mix_files(options.root),
-      files(options.file_reader),
+      files(options.file_reader, channels_of(options.speakers.value_or(Speakers::stereo)) > 2),
       cache(options.root, !options.file_reader, options.cache_bytes.value_or(default_cache_bytes),
             [this](std::string_view name) { return hold_name(*engine, name); }),
       loader(output == Output::offline ? nullptr : &given),
@@ -87,6 +87,12 @@ Stream EngineServices::stream(std::string_view name) {
   Stream stream = files.stream(entry.sound, std::move(token));
   streamer.add(stream);
   return stream;
+}
+
+// Past the cache, which may hold it folded to stereo, and would keep it after it has changed on disk.
+Clip EngineServices::response(std::string_view name) {
+  const ClipCache::Entry& entry = cache.entry(name);
+  return entry.added ? entry.clip : ClipLoad::of_response(files, entry.sound).finish();
 }
 
 void EngineServices::update() {

@@ -32,6 +32,7 @@ class EngineServices final : public SoundLibrary {
   /// A load that is not `urgent` waits for those that are.
   Clip load(std::string_view name, bool urgent);
   Stream stream(std::string_view name) override;
+  Clip response(std::string_view name) override;
   void update() override;
 
   /// Reads a mix file. Its sound paths come back absolute or, with a game's reader, relative to the root, as

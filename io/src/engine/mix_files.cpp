@@ -29,7 +29,7 @@ Result<> keep_other_entries(BusSettings& edit, const Mix& old_file, const BusSet
   if (!edit.effects) return {};
   edit.effects = bus.effects;
   for (std::size_t place = 0; const Effect& effect : *present.effects) {
-    if (is_custom(effect))
+    if (lives_in_code(effect))
       edit.effects->insert(edit.effects->begin() + std::min(place, edit.effects->size()), effect);
     ++place;
   }

@@ -1,6 +1,7 @@
 #include "io/src/engine/sound_files.hpp"
 
 #include <utility>
+#include "io/src/files/response.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -113,11 +114,14 @@ Result<> ClipLoad::decode_piece() {
     if (!opened) return opened.error();
     reader_ = *std::move(opened);
   }
+  if (auto fits = response_ ? check_response(*reader_) : Result<>(); !fits)
+    return named(sound_.name, fits.error());
   const int channels = reader_->format().channels;
   Result<> built;
   if (piece_.empty()) {
     piece_.resize(frames_per_read * channels);
-    built = builder_.begin(reader_->format(), reader_->frames().value_or(0));
+    built =
+        builder_.begin(reader_->format(), reader_->frames().value_or(0), response_ || files_.keeps_surround);
   } else {
     const Result<Frames> frames = reader_->read(piece_);
     if (!frames) return frames.error();

@@ -20,7 +20,10 @@ struct SoundPath {
 /// Opens an engine's sound files. Any thread may call it.
 class SoundFiles {
  public:
-  explicit SoundFiles(FileReader reader) : reader_(reader ? std::move(reader) : open_file) {}
+  SoundFiles(FileReader reader, bool in_surround)
+      : keeps_surround(in_surround), reader_(reader ? std::move(reader) : open_file) {}
+
+  const bool keeps_surround;  ///< Whether the engine has the speakers for more than a fold to stereo.
 
   /// Turns whatever the game's reader throws into an error.
   Result<AudioReader> open(const SoundPath& sound) const;
@@ -52,6 +55,13 @@ class ClipLoad {
   ClipLoad(SoundFiles& files, SoundPath sound, std::optional<AudioReader> reader = {})
       : files_(files), sound_(std::move(sound)), reader_(std::move(reader)) {}
 
+  /// With all its channels, and refused as soon as it is known to be too long for a convolution.
+  static ClipLoad of_response(SoundFiles& files, SoundPath sound) {
+    ClipLoad load(files, std::move(sound));
+    load.response_ = true;
+    return load;
+  }
+
   const Clip& clip() const { return builder_.clip(); }
   /// Decodes one piece. False once the clip is ready or has failed, as it does when nothing else holds it.
   bool step();
@@ -64,6 +74,7 @@ class ClipLoad {
   SoundFiles& files_;
   SoundPath sound_;
   std::optional<AudioReader> reader_;
+  bool response_ = false;
   ClipBuilder builder_;
   std::vector<float> piece_;  // Empty before the first step.
 };

@@ -6,10 +6,14 @@
 
 #include <mixtide/audio_reader.hpp>
 #include <mixtide/limits.hpp>
+#include "io/src/files/response.hpp"
+#include "io/src/files/sofa.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/read_scene.hpp"
 #include "io/src/scene/timeline.hpp"
+#include "io/src/scene/values.hpp"
 
 namespace mixtide {
 namespace detail::scene {
@@ -28,8 +32,20 @@ class SoundChecker {
         check(sound.files[i], fmt::format("{}.files[{}]", loaded_.definition_places[name], i), {});
       }
     }
+    for (const BusSettings& bus : scene_.mix.buses) {
+      for_each_file(bus, [&](const std::string& file) {
+        check(file, problems_.locate(member_place("buses", bus.name) + ".effects"), {}, true);
+      });
+    }
+    if (const auto& file = scene_.settings.hrtf) {
+      if (auto read = read_sofa(*file, options_.file_reader); !read)
+        problems_.add("hrtf", read.error().message(), read.error().code());
+    }
     std::set<std::string_view> names{""};
     for (std::size_t i = 0; i < scene_.events.size(); ++i) {
+      for_each_file(scene_.events[i].what, [&](const std::string& file) {
+        check(resolve_sound(scene_, file), problems_.locate(fmt::format("events[{}].effects", i)), {}, true);
+      });
       const std::string& sound = sound_of(scene_.events[i]);
       if (scene_.mix.sounds.contains(sound) || !names.insert(sound).second) continue;
       check(resolve_sound(scene_, sound), problems_.locate(fmt::format("events[{}].sound", i)), sound);
@@ -38,9 +54,10 @@ class SoundChecker {
 
  private:
   // `written` is an event's own spelling, which may have been meant as a definition's name.
-  void check(const std::string& path, const std::string& place, std::string_view written) {
-    if (path.empty() || !checked_.insert(path).second) return;
-    auto read = read_sound(path, place);
+  void check(const std::string& path, const std::string& place, std::string_view written,
+             bool response = false) {
+    if (path.empty() || !checked_.emplace(path, response).second) return;
+    auto read = read_sound(path, place, response);
     if (read) return;
     const Error& error = read.error();
     std::string hint =
@@ -48,11 +65,13 @@ class SoundChecker {
     problems_.add(Error(error.code(), fmt::format("{}: {}{}", place, error.message(), hint)));
   }
 
-  Result<> read_sound(const std::string& path, const std::string& place) {
+  Result<> read_sound(const std::string& path, const std::string& place, bool response) {
     auto file = options_.file_reader ? options_.file_reader(path_of(path)) : open_file(path_of(path));
     if (!file) return file.error();
     auto reader = AudioReader::open(std::move(*file), path);
     if (!reader) return reader.error();
+    if (auto fits = response ? check_response(*reader) : Result<>(); !fits)
+      return Error(fits.error().code(), path + ": " + fits.error().message());
     Frames total = 0;
     for (Frames count = 1; count > 0 && (options_.decode || total == 0); total += count) {
       auto read = reader->read(std::span(buffer_).first(reader->format().channels * chunk));
@@ -93,7 +112,7 @@ class SoundChecker {
   const Scene& scene_;
   Problems& problems_;
   const SceneCheckOptions& options_;
-  std::set<std::string> checked_;
+  std::set<std::pair<std::string, bool>> checked_;
   std::vector<float> buffer_ = std::vector<float>(chunk * limits::channels);
 };
 

@@ -20,8 +20,8 @@ const char* spelled(std::optional<Outcome> outcome) {
 
 }  // namespace
 
-Judge::Judge(std::vector<Expectation> expectations, int rate)
-    : expectations_(std::move(expectations)), rate_(rate) {
+Judge::Judge(std::vector<Expectation> expectations, int rate, int channels)
+    : expectations_(std::move(expectations)), rate_(rate), channels_(channels) {
   for (std::size_t i = 0; i < expectations_.size(); ++i) {
     const Expectation& expected = expectations_[i];
     if (!expected.id.empty()) continue;
@@ -37,12 +37,12 @@ void Judge::hear(const std::string& bus, Frames first, std::span<const float> sa
   auto found = buses_.find(bus);
   if (found == buses_.end()) return;
   auto& [waiting, open] = found->second;
-  const Frames end = first + std::ssize(samples) / 2;
+  const Frames end = first + std::ssize(samples) / channels_;
   while (!waiting.empty() && waiting.front().from < end) open.splice(open.end(), waiting, waiting.begin());
   open.remove_if([&](Window& window) {
     Frames from = std::max(window.from, first);
     Frames to = std::min(window.to, end);
-    if (from < to) measure(window, samples.subspan(2 * (from - first), 2 * (to - from)));
+    if (from < to) measure(window, samples.subspan(channels_ * (from - first), channels_ * (to - from)));
     if (window.to <= end) close(window);
     return window.to <= end;
   });
@@ -50,20 +50,21 @@ void Judge::hear(const std::string& bus, Frames first, std::span<const float> sa
 
 void Judge::measure(Window& window, std::span<const float> samples) const {
   if (window.heard == 0) {
-    window.previous = {samples[0], samples[1]};
+    std::copy_n(samples.begin(), channels_, window.previous.begin());
     if (expectations_[window.index].lufs) {
-      if (auto meter = LoudnessMeter::create({.rate = rate_})) window.meter = *std::move(meter);
+      if (auto meter = LoudnessMeter::create({.rate = rate_, .channels = channels_}))
+        window.meter = *std::move(meter);
     }
   }
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const float sample = samples[i];
     window.energy += static_cast<double>(sample) * sample;
     window.peak = std::max(window.peak, std::abs(sample));
-    window.step = std::max(window.step, std::abs(sample - window.previous[i % 2]));
-    window.previous[i % 2] = sample;
+    window.step = std::max(window.step, std::abs(sample - window.previous[i % channels_]));
+    window.previous[i % channels_] = sample;
   }
   if (window.meter) window.meter->add(samples);
-  window.heard += std::ssize(samples) / 2;
+  window.heard += std::ssize(samples) / channels_;
 }
 
 void Judge::close(const Window& window) {
@@ -84,6 +85,7 @@ void Judge::close(const Window& window) {
     fail(key, fmt::format("{}..{}", bounds->low, bounds->high),
          db > silence_db ? fmt::format("{:.2f}", db) : "silence (-200)");
   };
+  // As on a meter, a sound has the same level whichever speakers it is on.
   compare("rmsDb", expected.rms_db, 10 * std::log10(window.energy / static_cast<double>(2 * window.heard)));
   compare("peakDb", expected.peak_db, 20 * std::log10(static_cast<double>(window.peak)));
   if (expected.lufs && time_at(window.heard, rate_) < Seconds(0.4)) {

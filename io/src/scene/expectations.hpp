@@ -14,11 +14,11 @@ namespace mixtide::detail::scene {
 
 class Judge {
  public:
-  Judge(std::vector<Expectation> expectations, int rate);
+  Judge(std::vector<Expectation> expectations, int rate, int channels);
 
   /// Whether any expectation is about this bus.
   bool listens_to(const std::string& bus) const { return buses_.contains(bus); }
-  /// Takes a bus's next stereo frames, which start at `first`.
+  /// Takes a bus's next interleaved frames, which start at `first`.
   void hear(const std::string& bus, Frames first, std::span<const float> samples);
   /// A message for each expectation that was not met, in the scene's order.
   std::vector<std::string> failures(const std::vector<SceneVoice>& voices);
@@ -32,7 +32,7 @@ class Judge {
     double energy = 0;
     float peak = 0;
     float step = 0;
-    std::array<float, 2> previous{};
+    std::array<float, limits::channels> previous{};
     std::optional<LoudnessMeter> meter{};
   };
   struct Windows {
@@ -45,6 +45,7 @@ class Judge {
 
   std::vector<Expectation> expectations_;
   int rate_;
+  int channels_;
   std::map<std::string, Windows> buses_;
   std::multimap<std::size_t, std::string> failures_;
 };

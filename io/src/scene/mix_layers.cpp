@@ -5,6 +5,7 @@
 
 #include "core/src/internal/bus_model.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/json_text.hpp"
 #include "io/src/scene/mix_merge.hpp"
 
@@ -112,7 +113,9 @@ class LayerEditor {
       if (std::ranges::count(added, name) > 0) made_bus(added_to, name);
       for (const Json& value : now.items) {
         if (was.find(value.key) != nullptr && same(*was.find(value.key), value)) continue;
-        patch_member(made_bus(knowing(value, holder(name, value.key)), name), was.find(value.key), value);
+        const std::size_t level = knowing(value, holder(name, value.key));
+        const Json old = spelled(level, was);
+        patch_member(made_bus(level, name), old.find(value.key), spelled(level, value));
       }
     }
     for (const BusSettings& bus : before.buses) {
@@ -137,9 +140,9 @@ class LayerEditor {
       const auto old = before.sounds.find(name);
       if (old != before.sounds.end() && same(old->second, sound)) continue;
       const bool held = places.contains(name);
-      const Json bus{
-          .kind = Json::Kind::string, .text = std::string(sound.defaults.bus.view()), .key = "bus"};
-      const std::size_t level = knowing(bus, held ? places[name].first : usual_level);
+      const auto tree = tree_of(sound, name);
+      if (!tree) return tree.error();
+      const std::size_t level = knowing(*tree, held ? places[name].first : usual_level);
       const bool in_place = held && level == places[name].first;
       const auto was = spelled(level, in_place ? old->second : SoundDefinition{}, name);
       const auto now = spelled(level, sound, name);
@@ -232,8 +235,17 @@ class LayerEditor {
     return std::min(level, deepest_);
   }
 
+  // A bus's key, with the paths of its responses as that layer has them.
+  Json spelled(std::size_t level, Json value) const {
+    if (value.key == "file") value.text = path_from(layers_[level].file.parent_path(), path_of(value.text));
+    for (Json& item : value.items) item = spelled(level, std::move(item));
+    return value;
+  }
+
   Result<Json> spelled(std::size_t level, SoundDefinition sound, const std::string& name) const {
-    for (std::string& path : sound.files) path = path_from(layers_[level].file.parent_path(), path_of(path));
+    for_each_file(sound, [&](std::string& path) {
+      path = path_from(layers_[level].file.parent_path(), path_of(path));
+    });
     return tree_of(sound, name);
   }
 

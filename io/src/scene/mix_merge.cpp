@@ -203,7 +203,7 @@ Result<> carry_sounds(const Mix& before, const Mix& after, Mix& onto, std::vecto
 
 Mix completed(Mix mix) {
   mix.buses = BusModel(mix.buses).settings();
-  for (BusSettings& bus : mix.buses) std::erase_if(*bus.effects, is_custom);
+  for (BusSettings& bus : mix.buses) std::erase_if(*bus.effects, lives_in_code);
   for (auto& [name, sound] : mix.sounds) sound.defaults.on_end = {};
   return mix;
 }
@@ -218,6 +218,9 @@ void apply_to(Mix& mix, const Mix& edits) {
                                         ? find_bus(mix.buses, name_of_bus.view())
                                         : nullptr) {
       name_of_bus = *bus->parent;
+    }
+    for (const BusSettings& edit : edits.buses) {
+      if (edit.remove) sound.defaults.sends = without_bus(sound.defaults.sends, edit.name);
     }
   }
   mix.buses = buses.settings();

@@ -6,6 +6,7 @@
 
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/timeline.hpp"
 
@@ -16,15 +17,17 @@ namespace fs = std::filesystem;
 
 std::set<fs::path> inputs_of(const Scene& scene) {
   std::set<std::string> names;
-  for (const SceneEvent& event : scene.events) names.insert(sound_of(event));
+  for (const SceneEvent& event : scene.events) {
+    names.insert(sound_of(event));
+    for_each_file(event.what, [&](const std::string& file) { names.insert(file); });
+  }
   std::set<fs::path> files;
   for (const std::string& name : names) {
     if (!name.empty() && !scene.mix.sounds.contains(name))
       files.insert(real_path(path_of(resolve_sound(scene, name))));
   }
-  for (const auto& [name, sound] : scene.mix.sounds) {
-    for (const std::string& file : sound.files) files.insert(real_path(path_of(file)));
-  }
+  for_each_file(scene.mix, [&](const std::string& file) { files.insert(real_path(path_of(file))); });
+  if (scene.settings.hrtf) files.insert(real_path(*scene.settings.hrtf));
   for (const fs::path& file : scene.files) files.insert(real_path(file));
   return files;
 }
@@ -83,6 +86,7 @@ std::string report_json(const RenderReport& report) {
   return fmt::format(R"({{
   "frames": {},
   "rate": {},
+  "channels": {},
   "peakDb": {},
   "truePeakDb": {},
   "lufs": {},
@@ -91,7 +95,7 @@ std::string report_json(const RenderReport& report) {
   "voices": {}
 }}
 )",
-                     report.frames, report.rate, level_json(loudness.peak_db),
+                     report.frames, report.rate, report.channels, level_json(loudness.peak_db),
                      level_json(loudness.true_peak_db.value_or(loudness.peak_db)), level_json(loudness.lufs),
                      list_json(report.warnings, json_string), list_json(report.failures, json_string),
                      list_json(report.voices, voice_json));
@@ -138,9 +142,9 @@ Result<> Outputs::make_folder(const fs::path& folder) {
 }
 
 Result<> Outputs::open(const Scene& scene, const RenderOptions& options,
-                       const std::vector<std::string>& buses, int rate) {
+                       const std::vector<std::string>& buses, int rate, int channels) {
   inputs_ = inputs_of(scene);
-  const WriteOptions format{.rate = rate, .bits = options.bits};
+  const WriteOptions format{.rate = rate, .channels = channels, .bits = options.bits};
   if (!options.stems.empty()) {
     if (auto made = make_folder(options.stems); !made) return made;
     for (const auto& [bus, name] : stem_names(buses)) {

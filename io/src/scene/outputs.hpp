@@ -23,8 +23,8 @@ class Outputs {
 
   /// Starts every file. Refuses one that would replace a file the scene reads, or another output.
   Result<> open(const Scene& scene, const RenderOptions& options, const std::vector<std::string>& buses,
-                int rate);
-  /// Appends a bus's stereo frames to the files that take them.
+                int rate, int channels);
+  /// Appends a bus's interleaved frames to the files that take them.
   Result<> write(const std::string& bus, std::span<const float> samples);
   /// Completes every file before it names any. Warns in `report` of those that had to be turned down.
   Result<> commit(RenderReport& report, const ProgressCallback& progress);

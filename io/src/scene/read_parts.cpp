@@ -27,12 +27,13 @@ static bool read(const Node& node, Effect& effect);
 static bool read(const Node& node, Expectation& expectation);
 static bool read(const Node& node, Gap& gap);
 static bool read(const Node& node, Sounds& sounds);
+static bool read(const Node& node, Sends& sends);
 
 /// Hands out an object's members by name, and reports those that nobody asked for.
 class KeyReader {
  public:
   explicit KeyReader(const Node& node) : node_(node), errors_before_(node.problems.errors.size()) {
-    known_.reserve(24);
+    known_.reserve(48);
   }
 
   const Json* take(std::string_view key) {
@@ -66,13 +67,17 @@ class KeyReader {
     }
   }
   void flag(std::string_view key, bool& field) { (*this)(key, field); }
-  /// Whether the key is null, which puts it on the list.
-  bool null(std::string_view key, std::vector<std::string>& nulls) {
+  /// Whether the key is null, which sets the flag, or puts it on the list.
+  bool null(std::string_view key, bool& flag) {
     const Json* json = node_.json.find(key);
-    if (json == nullptr || json->kind != Kind::null) return false;
-    take(key);
-    nulls.emplace_back(key);
-    return true;
+    flag = json != nullptr && json->kind == Kind::null;
+    if (flag) take(key);
+    return flag;
+  }
+  bool null(std::string_view key, std::vector<std::string>& nulls) {
+    bool found = false;
+    if (null(key, found)) nulls.emplace_back(key);
+    return found;
   }
   bool lists(std::string_view key, const auto& /*items*/) const { return node_.json.find(key) != nullptr; }
   void refuse(std::string_view cause) { refusal_ = cause; }
@@ -139,7 +144,7 @@ static bool read(const Node& node, Enum& value) {
   return true;
 }
 
-template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix> Object>
+template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, Space, Cone> Object>
 static bool read(const Node& node, Object& object) {
   if (!is_object(node)) return false;
   KeyReader reader(node);
@@ -209,6 +214,15 @@ static bool read(const Node& node, Sounds& sounds) {
             (!item.key.empty() || child.fail("the name is empty"));
   }
   return good;
+}
+
+static bool read(const Node& node, Sends& sends) {
+  std::vector<Send> list;
+  if (!read(node, list)) return false;
+  sends = list;
+  return list.size() <= limits::sends_per_voice ||
+         node.fail(fmt::format("past the limit of {} sends for a voice", limits::sends_per_voice),
+                   ErrorCode::limit);
 }
 
 static bool read(const Node& node, Expectation& expectation) {

@@ -6,6 +6,7 @@
 
 #include <mixtide/limits.hpp>
 #include "io/src/internal/paths.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/migrate.hpp"
 #include "io/src/scene/read_parts.hpp"
 #include "io/src/scene/references.hpp"
@@ -23,7 +24,7 @@ std::string resolve(const fs::path& folder, const std::string& name) {
 
 // Makes `scene` what it is with `base` applied first.
 void lay_over(Scene& scene, Scene base) {
-  fill_empty(engine_settings, scene.settings, base.settings);
+  fill_settings(engine_settings, scene.settings, base.settings);
   scene.mix.sounds.merge(base.mix.sounds);
   std::vector<BusSettings>& buses = base.mix.buses;
   for (BusSettings& bus : scene.mix.buses) {
@@ -74,8 +75,10 @@ class Loader {
     references_.check_mix(scene.mix, place);
     for (auto& [name, sound] : scene.mix.sounds) {
       loaded_.definition_places[name] = problems_.locate(member_place(member_place(place, "sounds"), name));
-      for (std::string& path : sound.files) path = path.empty() ? path : resolve(scene.folder, path);
     }
+    for_each_file(scene.mix,
+                  [&](std::string& path) { path = path.empty() ? path : resolve(scene.folder, path); });
+    if (auto& hrtf = scene.settings.hrtf) hrtf = (scene.folder / *hrtf).lexically_normal();
     lay_over(scene, std::move(*base));
     return scene;
   }
@@ -183,7 +186,7 @@ std::string resolve_sound(const Scene& scene, const std::string& sound) {
 }
 
 EngineOptions with_settings(EngineOptions options, const SceneSettings& settings) {
-  detail::fill_empty(detail::engine_settings, options, settings);
+  detail::fill_settings(detail::engine_settings, options, settings);
   return options;
 }
 

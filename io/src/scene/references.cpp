@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/src/internal/mixer_hooks.hpp"
 #include "io/src/scene/schema.hpp"
 #include "io/src/scene/timeline.hpp"
 #include "io/src/scene/values.hpp"
@@ -52,6 +53,11 @@ void References::use_bus(std::string_view name, const Place& place) {
   if (name.empty()) return;
   if (auto suspect = suspects_.find(name); suspect != suspects_.end()) suspects_.erase(suspect);
   if (!has_bus(name)) problems_.add(place.text(), unknown("bus", name, bus_names()), ErrorCode::not_found);
+}
+
+void References::use_buses(const PlayOptions& options, const std::string& place) {
+  if (!options.bus.empty()) use_bus(options.bus.view(), {place + ".bus", 0, {}});
+  for (std::size_t i = 0; const Send& send : options.sends) use_bus(send.to, {place + ".sends", i++, "to"});
 }
 
 void References::use_id(const std::string& id, const Place& place) {
@@ -113,7 +119,7 @@ void References::check_mix(const Mix& mix, const std::string& place) {
   }
   check_edits(mix.buses, list, true);
   for (const auto& [name, sound] : mix.sounds) {
-    use_bus(sound.defaults.bus.view(), {member_place(member_place(place, "sounds"), name) + ".bus", 0, {}});
+    use_buses(sound.defaults, member_place(member_place(place, "sounds"), name));
   }
 }
 
@@ -131,6 +137,18 @@ void References::check_bus_event(const action::Buses& event, const std::string& 
   check_edits(event.edits, listed ? place + ".buses" : place, listed);
 }
 
+void References::check_move(const action::Listen& move, std::size_t index) {
+  // The reader has reported these.
+  if (move.forward == Position{} || move.up == Position{} ||
+      static_cast<unsigned>(move.index.value_or(0)) >= limits::listeners)
+    return;
+  Listener& listener = listeners_[move.index.value_or(0)];
+  const Listener to = moved(listener, move);
+  if (auto checked = check_listener(to); !checked)
+    return problems_.add(fmt::format("events[{}]", index), checked.error().message());
+  listener = to;
+}
+
 void References::check_event(const SceneEvent& event, std::size_t index) {
   std::visit(
       [&]<class T>(const T& what) {
@@ -142,8 +160,12 @@ void References::check_event(const SceneEvent& event, std::size_t index) {
         } else if constexpr (requires { what.id; }) {
           use_id(what.id, {"events", index, "id"});
         }
-        if constexpr (requires { what.options; }) use_bus(what.options.bus.view(), {"events", index, "bus"});
-        if constexpr (std::same_as<T, action::Set>) use_bus(what.to.bus.view(), {"events", index, "bus"});
+        if constexpr (requires { what.options; }) use_buses(what.options, fmt::format("events[{}]", index));
+        if constexpr (std::same_as<T, action::Set>) use_buses(what.to, fmt::format("events[{}]", index));
+        if constexpr (std::same_as<T, action::Listen>) check_move(what, index);
+        if (std::same_as<T, action::Switch> && surround_)
+          problems_.add(fmt::format("events[{}]", index),
+                        "only stereo and headphones can be switched, and this scene is in surround");
         if constexpr (requires { what.bus; }) use_bus(what.bus, {"events", index, "bus"});
         if constexpr (std::same_as<T, action::Buses>) check_bus_event(what, fmt::format("events[{}]", index));
       },
@@ -156,6 +178,7 @@ void References::check_timeline(const Scene& scene) {
     if (const auto* music = std::get_if<action::Music>(&event.what)) ids_[music->id] = false;
   }
   ids_.erase("");
+  surround_ = channels_of(scene.settings.speakers.value_or(Speakers::stereo)) > 2;
   bool late = false;
   for (std::size_t index : running_order(scene.events)) {
     check_event(scene.events[index], index);

@@ -27,11 +27,15 @@ class References {
   void check_bus_event(const action::Buses& event, const std::string& place);
   void check_event(const SceneEvent& event, std::size_t index);
   void use_bus(std::string_view name, const Place& place);
+  void check_move(const action::Listen& move, std::size_t index);
+  void use_buses(const PlayOptions& options, const std::string& place);
   void use_id(const std::string& id, const Place& place);
   bool has_bus(std::string_view name) const;
   std::vector<std::string_view> bus_names() const;
 
   Problems& problems_;
+  std::array<Listener, limits::listeners> listeners_{};
+  bool surround_ = false;
   BusModel buses_{default_buses()};
   std::set<std::string, std::less<>> removed_;  // An expectation may still name these.
   std::map<std::string_view, bool> ids_;        // Whether each has been played yet.

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "core/src/internal/bus_tap.hpp"
 #include "core/src/internal/mixer_hooks.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/scene/endless.hpp"
@@ -24,6 +25,7 @@ constexpr std::size_t max_warnings = 1000;
 struct Track {
   std::string name;
   Bus bus{};
+  BusTap tap{};
   std::vector<float> samples{};  // From the first frame not yet flushed.
 };
 
@@ -49,7 +51,7 @@ class Render {
         options_(options),
         report_(report),
         name_(scene.files.empty() ? "" : text_of(scene.files.front()) + ": "),
-        judge_(std::move(scene.expectations), rate_) {}
+        judge_(std::move(scene.expectations), rate_, channels_) {}
 
   Result<> run(Scene scene) {
     if (auto prepared = prepare(scene); !prepared) return prepared;
@@ -86,11 +88,11 @@ class Render {
       if (name == "master" || !options_.stems.empty() || judge_.listens_to(name)) tracks_.push_back({name});
     }
     if (options_.loudness || !options_.report.empty()) {
-      auto meter = LoudnessMeter::create({.rate = rate_, .true_peak = true});
+      auto meter = LoudnessMeter::create({.rate = rate_, .channels = channels_, .true_peak = true});
       if (!meter) return meter.error();
       meter_ = *std::move(meter);
     }
-    return outputs_.open(scene, options_, names, rate_);
+    return outputs_.open(scene, options_, names, rate_, channels_);
   }
 
   ScenePlayerOptions player_options() {
@@ -116,8 +118,8 @@ class Render {
   }
 
   std::span<float> extend(Track& track) const {
-    track.samples.resize(track.samples.size() + 2 * quantum_);
-    return std::span(track.samples).last(2 * quantum_);
+    track.samples.resize(track.samples.size() + channels_ * quantum_);
+    return std::span(track.samples).last(channels_ * quantum_);
   }
 
   // Callbacks of `block` frames, which are also cut at each quantum so that its events can be posted.
@@ -126,20 +128,21 @@ class Render {
     const std::span<float> master = extend(tracks_.front());
     for (Frames done = 0, count = 0; done < quantum_; done += count) {
       count = std::min(quantum_ - done, options_.block - (first + done) % options_.block);
-      engine_.render(master.subspan(2 * done, 2 * count));
+      engine_.render(master.subspan(channels_ * done, channels_ * count));
     }
     auto sounding = std::find_if(master.rbegin(), master.rend(), [](float sample) { return sample != 0; });
     if (sounding != master.rend()) {
-      last_sound_ = std::max(last_sound_, first + (master.rend() - sounding + 1) / 2 - latency_);
+      last_sound_ =
+          std::max(last_sound_, first + (master.rend() - sounding + channels_ - 1) / channels_ - latency_);
     }
     if (first < latency_) {
       auto& samples = tracks_.front().samples;
-      samples.erase(samples.begin(), samples.begin() + 2 * std::min(quantum_, latency_ - first));
+      samples.erase(samples.begin(), samples.begin() + channels_ * std::min(quantum_, latency_ - first));
     }
     for (Track& track : std::span(tracks_).subspan(1)) {
       if (!track.bus) track.bus = engine_.bus(track.name);
       const std::span<float> samples = extend(track);
-      if (track.bus) detail::read_bus(engine_, track.bus, samples);
+      if (track.bus) track.tap.read(engine_, track.bus, samples);
     }
     engine_.update();
     if (options_.on_quantum) options_.on_quantum(engine_, first);
@@ -159,11 +162,11 @@ class Render {
   Result<> flush(Frames frames) {
     if (length_) frames = std::min(frames, *length_ - flushed_);
     for (Track& track : tracks_) {
-      const auto samples = std::span(track.samples).first(2 * frames);
+      const auto samples = std::span(track.samples).first(channels_ * frames);
       if (auto written = outputs_.write(track.name, samples); !written) return written;
       judge_.hear(track.name, flushed_, samples);
       if (meter_ && &track == &tracks_.front()) meter_->add(samples);
-      track.samples.erase(track.samples.begin(), track.samples.begin() + 2 * frames);
+      track.samples.erase(track.samples.begin(), track.samples.begin() + channels_ * frames);
     }
     flushed_ += frames;
     if (!options_.on_progress || options_.on_progress(time_at(flushed_, rate_))) return {};
@@ -173,6 +176,7 @@ class Render {
   void complete_report(const ScenePlayer& player) {
     report_.frames = *length_;
     report_.rate = rate_;
+    report_.channels = channels_;
     if (meter_) report_.loudness = meter_->loudness();
     if (*length_ == 0) report_.warnings.push_back(name_ + "the scene has no length, so the output is empty");
     for (const SceneVoice& voice : player.voices()) record_of(voice.voice) = voice;
@@ -193,6 +197,7 @@ class Render {
   const RenderOptions& options_;
   RenderReport& report_;
   const int rate_ = engine_.options().rate;
+  const int channels_ = channels_of(engine_.speakers());
   const Frames quantum_ = engine_.options().quantum;
   const Frames latency_ = engine_.latency();
   const std::string name_;  // The start of a message about the scene.
@@ -220,7 +225,7 @@ Result<RenderReport> render_scene(Scene scene, const RenderOptions& options) {
     RenderReport report;
     EngineOptions settings = with_settings(options.engine, scene.settings);
     settings.output = Output::offline;
-    settings.channels = 2;
+    settings.channels = 0;
     settings.log = [&](std::string_view warning) {
       if (report.warnings.size() < detail::scene::max_warnings) report.warnings.emplace_back(warning);
       if (options.engine.log) options.engine.log(warning);

@@ -5,6 +5,7 @@
 #include <mixtide/scene_json.hpp>
 #include "core/src/internal/bus_model.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/mix_document.hpp"
 
 namespace mixtide {
@@ -19,9 +20,7 @@ Error not_saved(const fs::path& file, const Error& cause) {
 
 Mix with_absolute_paths(Mix mix, const fs::path& root) {
   const fs::path folder = folder_of(root / "file", {});
-  for (auto& [name, sound] : mix.sounds) {
-    for (std::string& path : sound.files) path = text_of((folder / path_of(path)).lexically_normal());
-  }
+  for_each_file(mix, [&](std::string& path) { path = text_of((folder / path_of(path)).lexically_normal()); });
   return mix;
 }
 

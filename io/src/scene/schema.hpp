@@ -18,18 +18,31 @@ inline constexpr int format_version = 1;
 
 // In the order of Action.
 inline constexpr auto verbs = words("play", "music", "set", "fade", "seek", "stop", "pause", "resume",
-                                    "stopMusic", "bus", "listener", "preload", "unload");
+                                    "stopMusic", "bus", "listener", "preload", "unload", "speakers");
 static_assert(verbs.size() == std::variant_size_v<Action>);
 
 void table_keys(auto& k, const auto& table, auto& holder) {
   for_each_row(table, [&](const auto& param) { k.clamped(param, param.field(holder)); });
 }
 
+void keys(auto& k, Space& space) {
+  for_each_row(space_settings, [&](const auto& setting) { k.within(setting, setting.field(space)); });
+}
+
+void keys(auto& k, Cone& cone) {
+  const Param& angle = std::get<voice_param("cone")>(voice_params);
+  k.clamped({"inner", Unit::none, angle.low, angle.high}, cone.inner);
+  k.clamped({"outer", Unit::none, angle.low, angle.high}, cone.outer);
+  k.clamped({"outerGain", Unit::gain, 0, 1}, cone.outer_gain);
+}
+
 void keys(auto& k, SceneSettings& settings) {
   for_each_row(engine_settings, [&](const auto& setting) { k.within(setting, setting.field(settings)); });
+  k("space", settings.space);
 }
 
 void keys(auto& k, Effect& effect) {
+  if (auto* convolution = std::get_if<Convolution>(&effect)) k.needs("file", convolution->file);
   describe(effect, [&](const auto& kind, auto& values) { table_keys(k, kind.params, values); });
 }
 
@@ -52,6 +65,7 @@ void keys(auto& k, BusSettings& bus) {
 void keys(auto& k, PlayOptions& options) {
   k("bus", options.bus);
   table_keys(k, play_params, options);
+  k("sends", options.sends);
 }
 
 void keys(auto& k, SoundDefinition& sound) {
@@ -67,6 +81,7 @@ void keys(auto& k, SoundDefinition& sound) {
     }
     k.clamped(param, value);
   });
+  k("sends", sound.defaults.sends);
 }
 
 void keys(auto& k, Mix& mix) {
@@ -92,6 +107,7 @@ void keys(auto& k, action::Set& set) {
   for_each_row(voice_params, [&](const auto& param) {
     if (!param.clearable || !k.null(param.key, set.cleared)) k.clamped(param, param.field(set.to));
   });
+  k("sends", set.to.sends);
   k("over", set.over);
   if (set.id.empty() == set.sound.empty()) k.refuse(R"(give either "id" or "sound")");
 }
@@ -135,7 +151,21 @@ void keys(auto& k, action::Buses& buses) {
 void keys(auto& k, action::Listen& listen) {
   k("position", listen.position);
   k("angle", listen.angle);
+  if (!k.null("forward", listen.no_forward)) k("forward", listen.forward);
+  k("up", listen.up);
+  k("velocity", listen.velocity);
+  if (!k.null("focus", listen.no_focus)) k("focus", listen.focus);
+  k.within({"index", Unit::none, 0, limits::listeners - 1}, listen.index);
+  k("enabled", listen.enabled);
   k("over", listen.over);
+  if (listen.forward == Position{} || listen.up == Position{})
+    k.refuse(R"("forward" and "up" cannot be zero)");
+}
+
+void keys(auto& k, action::Switch& change) {
+  k.needs("to", change.to);
+  k("over", change.over);
+  if (change.to > Speakers::headphones) k.refuse(R"(only "stereo" and "headphones" can be switched to)");
 }
 
 void keys(auto& k, OneOf<action::Preload, action::Unload> auto& load) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include "io/src/internal/paths.hpp"
 
 namespace mixtide::detail::scene {
 namespace {
@@ -127,6 +128,13 @@ bool read(const Node& node, BusName& value) {
   std::string name;
   if (!read(node, name)) return false;
   value = name;
+  return true;
+}
+
+bool read(const Node& node, std::filesystem::path& value) {
+  std::string name;
+  if (!read(node, name)) return false;
+  value = path_of(name);
   return true;
 }
 

@@ -41,6 +41,7 @@ bool read(const Node& node, std::uint64_t& value);
 bool read(const Node& node, Seconds& value);
 bool read(const Node& node, std::string& value);
 bool read(const Node& node, BusName& value);
+bool read(const Node& node, std::filesystem::path& value);
 bool read(const Node& node, Position& value);
 bool read(const Node& node, Range& value);
 bool read(const Node& node, Bounds& value);

@@ -1,6 +1,7 @@
 #include "io/src/scene/verbs.hpp"
 
 #include "core/src/internal/mixer_hooks.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/problems.hpp"
 
 namespace mixtide::detail::scene {
@@ -29,6 +30,9 @@ void Verbs::run(const action::Music& music) {
 void Verbs::run(const action::Set& set) {
   const std::string bus(set.to.bus.view());
   if (!bus.empty() && !bus_named(bus)) return;
+  if (!std::ranges::all_of(set.to.sends,
+                           [&](const Send& send) { return static_cast<bool>(bus_named(send.to)); }))
+    return;
   for (const Voice voice :
        set.id.empty() ? mixer().voices_of(name_of(set.sound)) : std::vector{voice_named(set.id)}) {
     set_values(voice, set);
@@ -76,11 +80,17 @@ void Verbs::run(const action::StopMusic& stop) {
 }
 
 void Verbs::run(const action::Buses& buses) {
-  if (auto applied = mixer().apply({.buses = buses.edits}, buses.over); !applied) report(applied.error());
+  Mix edits{buses.edits};
+  for_each_file(edits, [&](std::string& file) { file = name_of(file); });
+  if (auto applied = mixer().apply(edits, buses.over); !applied) report(applied.error());
 }
 
 void Verbs::run(const action::Listen& listen) {
-  move_listener(mixer(), listen);
+  if (auto moved = move_listener(mixer(), listen); !moved) report(moved.error());
+}
+
+void Verbs::run(const action::Switch& change) {
+  if (auto switched = mixer().set_speakers(change.to, change.over); !switched) report(switched.error());
 }
 
 void Verbs::run(const action::Preload& load) {

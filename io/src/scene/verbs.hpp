@@ -44,6 +44,7 @@ class Verbs {
   void run(const action::StopMusic& stop);
   void run(const action::Buses& buses);
   void run(const action::Listen& listen);
+  void run(const action::Switch& change);
   void run(const action::Preload& load);
   void run(const action::Unload& load);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <mixtide/scene_json.hpp>
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/problems.hpp"
 #include "io/src/scene/schema.hpp"
@@ -34,6 +35,8 @@ class Writer {
     return exact.value_or("");
   }
   std::string text(const BusName& name) { return text(std::string(name.view())); }
+  std::string text(const std::same_as<std::filesystem::path> auto& path) { return text(text_of(path)); }
+  std::string text(const Sends& sends) { return text(std::vector(sends.begin(), sends.end())); }
   std::string text(Range range) { return join('[', {text(range.low), text(range.high)}); }
   std::string text(Position at) {
     if (at.z == 0) return join('[', {text(at.x), text(at.y)});
@@ -67,7 +70,7 @@ class Writer {
   }
 
   // By value, because the lists of keys are shared with the reader and so take nothing as const.
-  template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, SceneSettings> T>
+  template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, SceneSettings, Space, Cone> T>
   std::string text(T value) {
     if constexpr (std::same_as<T, BusSettings>) owner_ = "bus " + quote(value.name) + ": ";
     Object object{*this};
@@ -78,6 +81,7 @@ class Writer {
   std::string text(Effect effect) {
     Object object{*this};
     if (is_custom(effect)) refuse("a custom effect is code, which cannot be written as JSON");
+    if (lives_in_code(effect)) refuse("a convolution with no file cannot be written as JSON");
     object.needs("type",
                  describe(effect, [](const auto& kind, const auto&) { return std::string(kind.name); }));
     keys(object, effect);
@@ -105,7 +109,9 @@ class Writer {
       members.push_back(fmt::format("\"{}\": {}", key, writer.text(field)));
     }
     void operator()(std::string_view key, const auto& field) {
-      if constexpr (requires { field.has_value(); }) {
+      if constexpr (OneOf<decltype(field), const Space&, const Sends&>) {
+        if (field != std::remove_cvref_t<decltype(field)>()) needs(key, field);
+      } else if constexpr (requires { field.has_value(); }) {
         if (field) needs(key, *field);
       } else if constexpr (requires { field.empty(); }) {
         if (!field.empty()) needs(key, field);
@@ -121,10 +127,12 @@ class Writer {
     void flag(std::string_view key, bool field) {
       if (field) needs(key, field);
     }
+    bool null(std::string_view key, bool flag) {
+      if (flag) members.push_back(fmt::format("\"{}\": null", key));
+      return flag;
+    }
     bool null(std::string_view key, const std::vector<std::string>& nulls) {
-      if (std::ranges::count(nulls, key) == 0) return false;
-      members.push_back(fmt::format("\"{}\": null", key));
-      return true;
+      return null(key, std::ranges::count(nulls, key) > 0);
     }
     static bool lists(std::string_view /*key*/, const auto& items) { return items.size() != 1; }
     void refuse(std::string_view cause) { writer.refuse(cause); }

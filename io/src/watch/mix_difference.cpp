@@ -48,6 +48,7 @@ std::vector<std::string> changed_settings(const SceneSettings& before, const Sce
   for_each_row(engine_settings, [&](const auto& setting) {
     if (setting.field(before) != setting.field(after)) keys.emplace_back(setting.key);
   });
+  if (before.space != after.space) keys.emplace_back("space");
   return keys;
 }
 

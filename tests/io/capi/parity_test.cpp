@@ -365,21 +365,19 @@ TEST_F(Parity, DefinitionsGroupsMusicAndEmitters) {
   compare("crossfade");
 
   mixtide_emitter id = 0;
-  const mixtide_emitter_settings settings{sizeof settings,
-                                          1,
-                                          "a.wav",
-                                          "ui",
-                                          0.8f,
-                                          1.1f,
-                                          1,
-                                          1,
-                                          1,
-                                          {50, 60, 70},
-                                          30,
-                                          500,
-                                          MIXTIDE_ATTENUATION_LINEAR,
-                                          0.7f,
-                                          3};
+  mixtide_emitter_settings settings;
+  mixtide_emitter_settings_init(&settings, sizeof settings);
+  settings.sound = "a.wav";
+  settings.bus = "ui";
+  settings.volume = 0.8f;
+  settings.pitch = 1.1f;
+  settings.loop = settings.play_on_awake = settings.spatial = 1;
+  settings.position = {50, 60, 70};
+  settings.min_distance = 30;
+  settings.max_distance = 500;
+  settings.attenuation = MIXTIDE_ATTENUATION_LINEAR;
+  settings.rolloff = 0.7f;
+  settings.priority = 3;
   EXPECT_OK(mixtide_emitter_create(engine, &id));
   EXPECT_OK(mixtide_emitter_set(engine, id, &settings));
   EXPECT_OK(mixtide_resume_sound(engine, "step", 0.01));

@@ -70,7 +70,7 @@ TEST_F(Capture, AFailedOpenLosesNothing) {
   EXPECT_THAT(failure(Engine::open(given)), HasSubstr("nowhere/run.json"));
 
   given.capture = folder.write("run.json", "{}");
-  given.channels = 0;
+  given.channels = -1;
   EXPECT_FALSE(Engine::open(given));
   given.channels = 2;
   given.mix = "run.json";
@@ -240,11 +240,12 @@ TEST_F(Capture, MarksWhatCannotBeReplayedAndStillOpens) {
       engine.update();
     }
   }
-  EXPECT_THAT(
-      replay().warnings,
-      UnorderedElementsAre(AllOf(HasSubstr("0.101 s"), HasSubstr("a custom effect was put on the bus 'sfx'")),
-                           HasSubstr("'made' played from memory"), HasSubstr("a sound with no file"),
-                           HasSubstr("a custom source")));
+  EXPECT_THAT(replay().warnings,
+              UnorderedElementsAre(
+                  AllOf(HasSubstr("0.101 s"),
+                        HasSubstr("a custom effect, or a response with no file, was put on the bus 'sfx'")),
+                  HasSubstr("'made' played from memory"), HasSubstr("a sound with no file"),
+                  HasSubstr("a custom source")));
   // They happen to be silent, so all that is left is right.
   EXPECT_EQ(replayed(), live);
 }

@@ -19,13 +19,16 @@ std::string other_value(const detail::Param& param, const Value& usual) {
     return other_value(param, usual.value_or(typename Value::value_type{}));
   } else if constexpr (std::same_as<Value, Position>) {
     return "[-250, 100]";
+  } else if constexpr (std::same_as<Value, Cone>) {
+    return R"({"inner": 10, "outer": 350, "outerGain": 0.1})";
   } else if constexpr (std::is_enum_v<Value>) {
     const auto words = detail::names(usual);
     return fmt::format("\"{}\"", words[(static_cast<std::size_t>(usual) + words.size() - 1) % words.size()]);
   } else if constexpr (std::is_integral_v<Value>) {
-    return std::same_as<Value, bool> ? "true" : "-1";
+    return std::same_as<Value, bool> ? (usual ? "false" : "true") : param.low == 0 ? "1" : "-1";
   } else {
     const double number = detail::to_number(usual);
+    if (param.key == "radius") return "900";
     return fmt::format("{}", number != 0                         ? number / 2
                              : param.unit == detail::Unit::hertz ? 1000
                                                                  : std::min(param.high / 16, 0.5));
@@ -52,11 +55,20 @@ TEST_F(Tables, EachVoiceParameterIsHeardAsAnOptionADefaultAndASetting) {
   // Two more voices make the priority matter, and a place makes the curve matter.
   const auto scene = [&](std::string_view key, const std::string& defined, const std::string& played,
                          const std::string& set) {
+    std::string others;
+    const auto with = [&](std::string_view other, std::string_view value) {
+      if (key != other) others += fmt::format(R"(, "{}": {})", other, value);
+    };
+    with("position", "[300, 0, -200]");
+    with("velocity", "[30, 0]");
+    with("direction", "[0, 1]");
+    with("cone", R"({"inner": 9, "outer": 270, "outerGain": 0.5})");
     return hear(fmt::format(
         R"("sounds": {{"s": {{"files": "noise.wav" {} {}}}}}, "events": [
+             {{"do": "listener", "position": [20, 0] {}}}, {{"do": "listener", "index": 1, "position": [700, 0]}},
              {{"do": "play", "sound": "s", "id": "a" {}}}, {{"do": "set", "id": "a" {}}},
              {{"do": "play", "sound": "tone.wav", "volume": 0.02}}, {{"do": "play", "sound": "dc.wav", "volume": 0.01}}])",
-        key == "position" ? "" : R"(, "position": [300, 0])", defined, played, set));
+        others, defined, key == "radius" ? R"(, "forward": [0, 0, -1])" : "", played, set));
   };
   detail::for_each_row(detail::voice_params, [&](const auto& param) {
     const detail::VoiceValues usual;
@@ -73,7 +85,8 @@ TEST_F(Tables, EachEffectParameterIsHeardWhenMadeAndWhenRetuned) {
   detail::for_each_effect_kind([&](const auto& kind, const auto& usual) {
     detail::for_each_row(kind.params, [&](const auto& param) {
       // Of the filters, only the peaking one takes every parameter.
-      const std::string others = kind.name != "filter" || param.key == "filter" ? ""
+      const std::string others = kind.name == "convolution"                       ? R"(, "file": "noise.wav")"
+                                 : kind.name != "filter" || param.key == "filter" ? ""
                                  : param.key == "gainDb" ? R"(, "filter": "peaking")"
                                                          : R"(, "filter": "peaking", "gainDb": 9)";
       const auto bus = [&](const std::string& member) {
@@ -106,6 +119,7 @@ TEST_F(Tables, EachEffectHasItsOwnConstantAndDefaultsInC) {
   mixtide_engine* engine = nullptr;
   ASSERT_EQ(mixtide_open(&options, &engine), MIXTIDE_OK);
   detail::for_each_effect_kind([&](const auto& kind, const auto& usual) {
+    if (kind.name == "convolution") return;  // It has no default file.
     mixtide_effect effect;
     mixtide_effect_init(&effect, sizeof effect);
     effect.type = kind.c_type;

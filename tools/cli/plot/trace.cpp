@@ -27,12 +27,12 @@ void Trace::add_quantum(Engine& engine, Frames first) {
     for (const Bus& bus : present_) follow(bus);
   }
 
-  samples_.resize(2 * quantum);
+  samples_.resize(channels_of(engine.speakers()) * quantum);
   for (BusTrace& trace : buses_) {
     const BusMeter meter = trace.bus.meter();
     Column column{.duck_gain = meter.duck_gain, .reduction_db = meter.reduction_db};
     // The meter's own levels trail by 100 ms, which would smear every attack.
-    if (meter.peak > 0) detail::read_bus(engine, trace.bus, samples_);
+    if (meter.peak > 0) trace.tap.read(engine, trace.bus, samples_);
     for (const float sample : std::span(samples_).first(meter.peak > 0 ? samples_.size() : 0)) {
       column.peak = std::max(column.peak, std::abs(sample));
       column.energy += sample * sample;

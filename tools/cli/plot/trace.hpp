@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <mixtide/engine.hpp>
+#include "core/src/internal/bus_tap.hpp"
 
 namespace mixtide::cli {
 
@@ -25,6 +26,7 @@ class Trace {
     std::string name;
     std::string parent;
     std::vector<Column> columns{};
+    detail::BusTap tap{};
   };
   /// Frames in which a voice was alive without being mixed.
   struct Stretch {

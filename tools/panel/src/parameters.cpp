@@ -14,6 +14,10 @@ nlohmann::json value_json(const T& value) {
     return value ? value_json(*value) : nlohmann::json();
   } else if constexpr (std::same_as<T, Position>) {
     return {value_json(value.x), value_json(value.y), value_json(value.z)};
+  } else if constexpr (std::same_as<T, Cone>) {
+    return {{"inner", value_json(value.inner)},
+            {"outer", value_json(value.outer)},
+            {"outerGain", value_json(value.outer_gain)}};
   } else if constexpr (std::same_as<T, Seconds>) {
     return value.count();
   } else if constexpr (std::is_enum_v<T>) {

@@ -115,7 +115,7 @@ Result<> Bus::set_effect(std::size_t index, const Effect& effect, Over over) con
     if (index >= effects.size())
       return Error(ErrorCode::not_found,
                    fmt::format("bus '{}': there is no effect {}", bus.settings.name, index));
-    if (effect.index() != effects[index].index() || detail::is_custom(effect) ||
+    if (!detail::same_kind(effect, effects[index]) || detail::is_custom(effect) ||
         !detail::valid_effect(effect) || !detail::valid(over)) {
       BusSettings edit{.name = bus.settings.name, .effects = effects};
       (*edit.effects)[index] = effect;

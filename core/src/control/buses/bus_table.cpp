@@ -22,7 +22,7 @@ void add_change(BusEdit& edit, BusChange change) {
   *earlier = std::move(change);
 }
 
-BusTable::BusTable(Control& control) : control_(control), factory_(control.link.size) {}
+BusTable::BusTable(Control& control) : control_(control), factory_(control.link.size, control.library) {}
 
 const BusModel& BusTable::view() {
   return pending_.empty() || !control_.timeline.books() ? now_ : plan(control_.timeline.frame());
@@ -98,7 +98,8 @@ Result<> BusTable::edit(std::span<const BusSettings> edits, int ramp, std::uint3
                        .said = clamped_edit(each),
                        .cleared = afresh});
   for (BusChange& change : edit->changes) {
-    if (change.said.effects) factory_.make_chain(change, afresh ? nullptr : model.find(change.said.name));
+    if (!change.said.effects) continue;
+    if (auto made = factory_.make_chain(change, model.find(change.said.name)); !made) return made;
   }
   NameMap<BusId> made;
   for (BusChange& change : edit->changes) {
@@ -158,7 +159,7 @@ BusChange BusTable::restate(const BusRecord& bus, const BusSettings& keys) {
   });
   change.said.volume.reset();
   change.said.muted.reset();
-  if (change.said.effects) factory_.make_chain(change, &bus);
+  if (change.said.effects) static_cast<void>(factory_.make_chain(change, &bus));
   resolve(change, [&](const std::string& name) { return now_.find(name)->id; });
   return change;
 }

@@ -10,8 +10,11 @@ namespace mixtide::detail {
 class CustomProcessor final : public dsp::Effect {
  public:
   CustomProcessor(std::shared_ptr<CustomEffect> effect, const Dimensions& size)
-      : effect_(std::move(effect)), glide_(size.glide), declick_(size.declick) {
-    effect_->prepare(size.rate, size.quantum);
+      : effect_(std::move(effect)),
+        glide_(size.glide),
+        declick_(size.declick),
+        channels_(effect_->max_channels() >= size.channels ? size.channels : 2) {
+    effect_->prepare(size.rate, size.quantum, channels_);
     const double stated = effect_->tail().count();
     watched_ = !(stated > 0);
     tail_ = to_frames(watched_ ? longest_gap : stated, size.rate);
@@ -25,8 +28,10 @@ class CustomProcessor final : public dsp::Effect {
       output_.jump_to(0);
       output_.move_to(1, declick_);
     }
-    const std::array<float*, 2> channels{block.left, block.right};
-    for (std::size_t side = 0; side < channels.size(); ++side) {
+    block = block.planes(0, channels_);
+    std::array<float*, dsp::max_speakers> channels{};
+    for (int side = 0; side < channels_; ++side) {
+      channels[side] = block[side];
       dsp::Ramp old_share = joining_;
       for (float* sample = channels[side]; old_share.moving() && sample != channels[side] + block.frames;
            ++sample) {
@@ -37,7 +42,7 @@ class CustomProcessor final : public dsp::Effect {
     }
     joining_.advance(block.frames);
     const bool fed = dsp::measure(block).peak > 0;
-    effect_->process({channels, block.frames});
+    effect_->process({std::span(channels).first(channels_), block.frames});
     dsp::scale(block, output_);
     const bool sounds = fed || (watched_ && dsp::measure(block).peak > 1e-6f);
     tail_left_ = sounds ? tail_ : std::max<Frames>(tail_left_ - block.frames, 0);
@@ -69,11 +74,12 @@ class CustomProcessor final : public dsp::Effect {
   std::shared_ptr<CustomEffect> effect_;
   int glide_;
   int declick_;
+  int channels_;
   bool watched_ = false;
   Frames tail_ = 0;
   Frames tail_left_ = 0;
-  std::array<float, 2> last_input_{};
-  std::array<float, 2> joined_from_{};
+  std::array<float, dsp::max_speakers> last_input_{};
+  std::array<float, dsp::max_speakers> joined_from_{};
   dsp::Ramp joining_;
   dsp::Ramp output_{1.0f};
 };

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+#include "core/src/access.hpp"
 #include "core/src/control/buses/custom_processor.hpp"
 #include "core/src/params/effect_params.hpp"
+#include "core/src/sources/clip_data.hpp"
 #include "dsp/dynamics/compressor.hpp"
+#include "dsp/effects/convolution.hpp"
 #include "dsp/effects/delay.hpp"
 #include "dsp/effects/filter.hpp"
 #include "dsp/effects/gain.hpp"
@@ -26,17 +30,24 @@ auto processor_for() {
   }
 }
 
+/// Four channels are true stereo, as in Web Audio. Any other surround is folded.
+dsp::Response response_of(const Clip& clip) {
+  const ClipData& data = *Access::data(clip);
+  dsp::Response response{{}, data.format.rate};
+  for (int c = 0; c < (data.surround == 4 ? 4 : data.format.channels); ++c)
+    response.channels.emplace_back(data.plane(data.surround == 4 ? 2 + c : c), clip.frames());
+  return response;
+}
+
 /// For each of `wanted`, the index in `present` of the effect whose state it takes over, or -1. The n-th of a
-/// kind matches the n-th of that kind, and a custom effect itself. Effects that stay must keep their order,
-/// so where they change places, those with the longest memory stay.
+/// kind matches the n-th of that kind, a custom effect itself, and a convolution one with its response.
+/// Effects that stay must keep their order, so where they change places, those with the longest memory stay.
 std::vector<int> match_effects(std::span<const Effect> present, std::span<const Effect> wanted) {
   std::vector<int> partner(wanted.size(), -1);
   std::vector<bool> taken(present.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     for (std::size_t j = 0; j < present.size() && partner[i] < 0; ++j) {
-      const bool alike =
-          is_custom(wanted[i]) ? wanted[i] == present[j] : wanted[i].index() == present[j].index();
-      if (!alike || taken[j]) continue;
+      if (taken[j] || !same_kind(wanted[i], present[j])) continue;
       taken[j] = true;
       partner[i] = static_cast<int>(j);
     }
@@ -63,26 +74,52 @@ std::vector<int> match_effects(std::span<const Effect> present, std::span<const 
 
 }  // namespace
 
-void InsertFactory::make_chain(BusChange& change, const BusRecord* present) {
+Result<> InsertFactory::find_response(Convolution& convolution) const {
+  Clip& clip = convolution.response;
+  const std::string name = convolution.file.empty() ? "a convolution's response" : convolution.file;
+  if (!clip && convolution.file.empty())
+    return Error(ErrorCode::invalid_argument, "a convolution needs a file or a response");
+  if (!clip && library_ != nullptr) clip = library_->response(convolution.file);
+  if (!clip) return Error(ErrorCode::not_found, name + ": there is no such sound");
+  if (clip.state() == LoadState::loading)
+    return Error(ErrorCode::invalid_argument, name + ": it has not finished loading");
+  if (auto error = clip.error()) return *std::move(error);
+  if (clip.duration().count() <= limits::response_seconds) return {};
+  return Error(ErrorCode::limit, fmt::format("{}: {:.1f} s is past the limit of {} s for a response", name,
+                                             clip.duration().count(), limits::response_seconds));
+}
+
+Result<> InsertFactory::make_chain(BusChange& change, const BusRecord* present) {
   const auto chain = std::make_shared<Chain>();
   chain->values = *change.said.effects;
   chain->afresh = change.cleared;
   const std::vector<int> kept = match_effects(
       present != nullptr ? std::span(*present->settings.effects) : std::span<const Effect>(), chain->values);
   for (std::size_t i = 0; i < kept.size(); ++i) {
-    const bool stays = present != nullptr && kept[i] >= 0;
-    chain->inserts.push_back(stays ? present->inserts[kept[i]] : make(chain->values[i]));
+    const Insert* before = kept[i] >= 0 ? present->inserts[kept[i]].get() : nullptr;
+    const bool stays = before != nullptr && !change.cleared;
+    Effect effect = chain->values[i];
+    if (auto* convolution = std::get_if<Convolution>(&effect); convolution != nullptr && !stays) {
+      if (before != nullptr) convolution->response = std::get<Convolution>(before->values).response;
+      if (auto found = find_response(*convolution); !found)
+        return Error(found.error().code(),
+                     fmt::format("bus '{}': {}", change.said.name, found.error().message()));
+    }
+    chain->inserts.push_back(stays ? present->inserts[kept[i]] : make(effect));
     if (stays) continue;
     const double seconds =
         describe(chain->values[i], [](const auto& kind, const auto&) { return kind.buffer_seconds; });
-    change.bytes += 4096 + static_cast<std::size_t>(seconds * size_.rate) * sizeof(float);
+    change.bytes +=
+        4096 + static_cast<std::size_t>(seconds * size_.rate) * size_.channels / 2 * sizeof(float);
   }
   change.chain = chain;
+  return {};
 }
 
 std::shared_ptr<Insert> InsertFactory::make(const Effect& effect) {
   auto insert = std::make_shared<Insert>();
   insert->id = ++made_;
+  const dsp::Shape shape(size_.rate, size_.channels, size_.quantum);
   std::visit(
       [&]<class Values>(const Values& values) {
         if constexpr (std::same_as<Values, CustomInsert>) {
@@ -90,9 +127,18 @@ std::shared_ptr<Insert> InsertFactory::make(const Effect& effect) {
           std::erase_if(customs_, [](const auto& entry) { return entry.second.expired(); });
           insert->processor = std::make_unique<CustomProcessor>(values, size_);
           customs_[values.get()] = insert;
+        } else if constexpr (std::same_as<Values, Convolution>) {
+          insert->processor = std::make_unique<dsp::Convolution>(shape, response_of(values.response),
+                                                                 values.wet, values.normalize);
+          insert->values = values;
+          insert->tune = [](Insert& tuned, int frames) noexcept {
+            const auto& to = *std::get_if<Convolution>(&tuned.values);
+            tuned.ramp = frames;
+            static_cast<dsp::Convolution&>(*tuned.processor).set(to.wet, to.normalize, frames);
+          };
         } else {
           using Processor = decltype(processor_for<Values>())::type;
-          insert->processor = std::make_unique<Processor>(size_.rate, values);
+          insert->processor = std::make_unique<Processor>(shape, values);
           insert->values = values;
           insert->tune = [](Insert& tuned, int frames) noexcept {
             tuned.ramp = frames;

@@ -1,4 +1,4 @@
-// The Mixer's verbs for buses, sound definitions and the listener.
+// The Mixer's verbs for buses and sound definitions.
 #include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 
@@ -46,13 +46,17 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
   const auto held = control_->enter();
   for (const auto& [name, definition] : mix.sounds) {
     if (auto checked = detail::SoundTable::check(name, definition); !checked) return checked;
-    const std::string_view bus_name = definition.defaults.bus.view();
-    bool there = control_->buses.view().find(bus_name) != nullptr ||
-                 std::ranges::count(mix.buses, bus_name, &BusSettings::name) > 0;
-    for (const BusSettings& edit : mix.buses) there = there && !(edit.remove && edit.name == bus_name);
-    if (bus_name.empty() || there) continue;
-    return Error(ErrorCode::not_found,
-                 "sound '" + name + "': there is no bus '" + std::string(bus_name) + "'");
+    std::vector<std::string_view> named{definition.defaults.bus.view()};
+    if (named[0].empty()) named.clear();
+    for (const Send& send : definition.defaults.sends) named.emplace_back(send.to);
+    for (const std::string_view bus : named) {
+      bool there = control_->buses.view().find(bus) != nullptr ||
+                   std::ranges::count(mix.buses, bus, &BusSettings::name) > 0;
+      for (const BusSettings& edit : mix.buses) there = there && !(edit.remove && edit.name == bus);
+      if (!there)
+        return Error(ErrorCode::not_found,
+                     "sound '" + name + "': there is no bus '" + std::string(bus) + "'");
+    }
   }
   Result<> result;
   control_->as_one([&] {
@@ -71,30 +75,6 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
 Mix Mixer::mix() const {
   const auto held = control_->enter();
   return {control_->buses.model().settings(), control_->sounds.definitions()};
-}
-
-bool detail::move_listener(Mixer& mixer, const action::Listen& move) {
-  if (!valid(move.position, move.angle, move.over)) return false;
-  Control& control = Access::control(mixer);
-  const auto held = control.enter();
-  const std::uint32_t parts = (move.position ? listener_position : 0U) | (move.angle ? listener_angle : 0U);
-  const Command command = Command{Op::listener, 0, parts, control.ramp(move.over)}.with(
-      Listener{clamped(coordinate, move.position.value_or(Position{})),
-               clamped(coordinate, move.angle.value_or(0.0f))});
-  control.listener_set = true;
-  // Games set it every frame, and a listener who stands still should cost the renderer nothing.
-  const Listener& present = control.voices.pool.listener();
-  if (move.over || control.timeline.books() || moved(present, command) != present) control.call(command);
-  return true;
-}
-
-bool Mixer::set_listener(const Listener& listener, Over over) {
-  return detail::move_listener(*this, {listener.position, listener.angle, over});
-}
-
-Listener Mixer::listener() const {
-  const auto held = control_->enter();
-  return control_->voices.pool.listener();
 }
 
 }  // namespace mixtide

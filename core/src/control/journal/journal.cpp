@@ -9,10 +9,12 @@
 namespace mixtide::detail {
 namespace {
 
-/// A custom effect keeps its place, but is not kept alive.
+/// An effect that only code can make keeps its place, but is not kept alive.
 BusSettings without_objects(BusSettings edit) {
   for (std::size_t i = 0; edit.effects && i < edit.effects->size(); ++i) {
-    if (is_custom((*edit.effects)[i])) (*edit.effects)[i] = CustomInsert();
+    Effect& effect = (*edit.effects)[i];
+    if (lives_in_code(effect)) effect = CustomInsert();
+    if (auto* convolution = std::get_if<Convolution>(&effect)) convolution->response = {};
   }
   return edit;
 }
@@ -52,9 +54,8 @@ std::vector<Change> Journal::read(const BusModel& buses) {
   entries.resize(link_.journal->pop(entries));
   for (const JournalEntry& entry : entries) {
     const Command& command = entry.command;
-    if (command.op == Op::listener) {
-      const auto [position, angle] = command.payload<Listener>();
-      out_.push_back({entry.frame, action::Listen{position, angle, over(command.ramp)}});
+    if (for_hearing(command.op)) {
+      read_hearing(entry);
     } else {
       for_voice(command.op) ? read_voice(entry) : read_bus(entry);
     }
@@ -75,13 +76,49 @@ std::vector<Change> Journal::read(const BusModel& buses) {
   return std::exchange(out_, {});
 }
 
+void Journal::read_hearing(const JournalEntry& entry) {
+  const Command& command = entry.command;
+  if (command.op == Op::speakers) {
+    out_.push_back(
+        {entry.frame, action::Switch{command.payload<bool>() ? Speakers::headphones : Speakers::stereo,
+                                     over(command.ramp)}});
+    return;
+  }
+  action::Listen& move = moves_[command.target];
+  if (command.op == Op::listener_vector) {
+    const std::array vectors{&move.forward, &move.up, &move.velocity, &move.focus};
+    *vectors[command.generation] = command.payload<std::optional<Position>>();
+    if (command.generation == listener_forward) move.no_forward = !move.forward;
+    if (command.generation == listener_focus) move.no_focus = !move.focus;
+    return;
+  }
+  move.position = command.payload<ListenerPlace>().position;
+  move.angle = command.payload<ListenerPlace>().angle;
+  move.over = over(command.ramp);
+  if (command.target != 0) move.index = static_cast<int>(command.target);
+  if ((command.generation & listener_disabled) != 0) move.enabled = false;
+  out_.push_back({entry.frame, std::exchange(move, {})});
+}
+
+/// Those whose buses are still there.
+Sends Journal::describe(const VoiceSendGains& gains) const {
+  std::vector<Send> sends;
+  for (const auto& [to, gain] : gains) {
+    if (const KnownBus& bus = buses_[index_of(to)]; to != no_bus && bus.id == to && !bus.removed)
+      sends.push_back({bus.name, gain});
+  }
+  return sends;
+}
+
 void Journal::read_voice(const JournalEntry& entry) {
   const Command& command = entry.command;
   const auto found = plays_.find(command.generation);
   if (found == plays_.end()) return;
   Play& play = found->second;
   const auto tell_voice = [&](const Command& told) {
-    out_.push_back({.frame = entry.frame, .what = describe(told, play.spec), .voice = play.spec.id});
+    if (told.op == Op::first_sends || told.op == Op::sends) store(told, play.spec.values);
+    if (told.op != Op::first_sends)
+      out_.push_back({.frame = entry.frame, .what = describe(told, play.spec), .voice = play.spec.id});
   };
   if (play.begun) return tell_voice(command);
   if (command.op != Op::play) {
@@ -136,10 +173,13 @@ void Journal::read_edit(Frames frame, Over ramp, std::vector<BusChange> changes,
     KnownBus& bus = buses_[index_of(change.bus)];
     const bool is_new = bus.id != change.bus;
     if (is_new) bus = {change.bus, said.name};
+    bus.removed |= said.remove;
     inherit(change, bus.effects);
     if (said.effects) bus.effects = *said.effects;
     if (said.effects && std::ranges::any_of(*said.effects, is_custom))
-      out_.push_back({.frame = frame, .gap = "a custom effect was put on the bus '" + said.name + "'"});
+      out_.push_back(
+          {.frame = frame,
+           .gap = "a custom effect, or a response with no file, was put on the bus '" + said.name + "'"});
     if (change.cleared && said.effects)
       emptied.push_back({.name = said.name, .effects = std::vector<Effect>{}});
     if (first) continue;
@@ -167,7 +207,9 @@ Action Journal::describe(const Play& play, const JournalEntry& entry) const {
   PlayOptions& options = told.options;
   const VoiceValues values = spec.design.heard(spec.values);
   options.bus = buses_[index_of(bus)].name;
-  const VoiceValues usual{.loop = spec.music};
+  VoiceValues usual = link_.usual;
+  usual.loop = spec.music;
+  if (const Sends sends = describe(values.sends); sends.size() > 0) options.sends = sends;
   for_each_row(voice_params, [&](const auto& param) {
     if (param.field(values) != param.field(usual)) param.field(options) = param.field(values);
   });
@@ -196,6 +238,7 @@ Action Journal::describe(const Command& command, const VoiceSpec& voice) const {
   }
   action::Set set{.id = std::move(id), .over = ramp};
   if (command.op == Op::move) set.to.bus = buses_[index_of(command.payload<BusId>())].name;
+  if (command.op == Op::sends) set.to.sends = describe(voice.values.sends);
   VoiceValues values;
   store(command, values);
   values = voice.design.heard(values);

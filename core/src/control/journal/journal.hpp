@@ -45,14 +45,17 @@ class Journal {
     BusId id = no_bus;
     std::string name{};
     std::vector<Effect> effects{};
+    bool removed = false;
   };
 
+  void read_hearing(const JournalEntry& entry);
   void read_voice(const JournalEntry& entry);
   void read_bus(const JournalEntry& entry);
   void read_edit(Frames frame, Over ramp, std::vector<BusChange> changes, EditPart part);
   void tell(Frames frame, std::vector<BusSettings> edits, Over ramp);
   Action describe(const Play& play, const JournalEntry& entry) const;
   Action describe(const Command& command, const VoiceSpec& voice) const;
+  Sends describe(const VoiceSendGains& gains) const;
   Seconds seconds(Frames frames) const { return Seconds(static_cast<double>(frames) / link_.size.rate); }
   Over over(int ramp) const { return ramp == default_ramp ? Over{} : seconds(ramp); }
 
@@ -62,6 +65,7 @@ class Journal {
   std::unordered_map<std::uint32_t, std::vector<BusChange>> edits_;  // By serial, with only control's fields.
   std::vector<std::uint32_t> edits_done_;
   std::array<KnownBus, bus_indices> buses_;
+  std::array<action::Listen, limits::listeners> moves_;  // The parts of each one's next move.
   std::vector<Change> gaps_;
   std::vector<Change> out_;
 };

@@ -23,12 +23,26 @@ void change(detail::Control& control, const Voice& voice, const EmitterSettings&
   if (to.loop != from.loop) voice.set_loop(to.loop || usual.loop.value_or(false));
   if (to.priority != from.priority) voice.set_priority(to.priority.value_or(usual.priority.value_or(0)));
   bool new_curve = false;
-  Falloff curve;
+  Falloff curve = control.link.usual.falloff();
   for_each_row(falloff_params, [&](const auto& param) {
     new_curve |= param.field(to) != param.field(from);
     param.field(curve) = param.field(to).value_or(param.field(usual).value_or(param.field(curve)));
   });
   if (new_curve) voice.set_falloff(curve);
+  action::Set changes;
+  bool any = to.sends != from.sends;
+  if (any)
+    changes.to.sends = to.sends ? to.sends : usual.sends ? usual.sends : Sends(std::span<const Send>());
+  const detail::VoiceValues plain{.radius = control.link.space.radius};
+  for_each_row(detail::space_params, [&](const auto& param) {
+    if (param.field(to) == param.field(from)) return;
+    any = true;
+    auto& value = param.field(changes.to) = param.field(to) ? param.field(to) : param.field(usual);
+    if (!value) value = param.field(plain);
+    if (!value) changes.cleared.emplace_back(param.key);
+  });
+  if (any) detail::set_values(voice, changes);
+
   if (to.spatial != from.spatial || (to.spatial && to.position != from.position)) {
     const std::optional<Position> place = to.spatial ? to.position : usual.position;
     place ? voice.set_position(*place) : voice.clear_position();
@@ -75,6 +89,8 @@ Voice Emitter::play() {
                       .pitch = settings_.pitch,
                       .priority = settings_.priority};
   fill_empty(falloff_params, options, settings_);
+  fill_empty(detail::space_params, options, settings_);
+  options.sends = settings_.sends;
   if (settings_.loop) options.loop = true;
   if (settings_.spatial) options.position = settings_.position;
   const auto lock = control->enter();

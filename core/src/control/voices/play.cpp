@@ -1,5 +1,6 @@
 // From a call of play() to a voice: options, admission, the source, and the command.
 #include "core/src/control/control.hpp"
+#include "core/src/params/bus_params.hpp"
 #include "core/src/sources/clip_data.hpp"
 #include "core/src/sources/pulled_source.hpp"
 #include "core/src/sources/stream_feeder.hpp"
@@ -52,6 +53,13 @@ class Launch {
     if (bus_ == no_bus) return refuse({Outcome::failed, Reason::unknown_bus}, missing_bus(bus_name.view()));
     if (!all_valid(play_params, given_) || !valid(given_.cross_fade))
       return refuse({Outcome::failed, Reason::invalid_option});
+    extended_ = static_cast<bool>(option(MIXTIDE_FIELD(sends)));
+    if (extended_) [[unlikely]] {
+      if (!valid_sends(given_.sends)) return refuse({Outcome::failed, Reason::invalid_option});
+      if (const Send* lost = control_.resolve(option(MIXTIDE_FIELD(sends)), sends_.emplace(), !given_.sends))
+        return refuse({Outcome::failed, Reason::unknown_bus}, missing_bus(lost->to));
+    }
+    for_each_row(space_params, [&](const auto& param) { extended_ |= option(param.field).has_value(); });
     // Nothing is taken from another voice until this one's sound has been found too.
     Newcomer play;
     describe(play);
@@ -65,7 +73,8 @@ class Launch {
     if (!source || source->load_state() == LoadState::failed) {
       return refuse({Outcome::failed, Reason::unreadable}, std::move(source));
     }
-    if (!Plain && !source->attach(region)) return refuse({Outcome::failed, Reason::invalid_option});
+    if (!Plain && !source->attach(region, control_.link.size.channels > 2))
+      return refuse({Outcome::failed, Reason::invalid_option});
     return start(std::move(source), region, play, ruling);
   }
 
@@ -101,11 +110,11 @@ class Launch {
     // Distance costs a root, so it is only looked at where it has a say.
     const auto& position = option(MIXTIDE_FIELD(position));
     if (position && !music() && (definition() != nullptr || control_.voices.pool.full())) {
-      Falloff falloff;
-      for_each_row(falloff_params, [&](const auto& param) {
-        param.field(falloff) = clamped(param, option(param.field).value_or(param.field(falloff)));
+      VoiceValues place = control_.link.usual;
+      for_each_row(voice_params, [&](const auto& param) {
+        if (param.ranks && option(param.field)) param.field(place) = clamped(param, *option(param.field));
       });
-      play.in_earshot = control_.voices.pool.in_earshot(clamped(coordinate, position), falloff);
+      play.in_earshot = control_.voices.pool.reach(place) >= audible_floor;
     }
   }
 
@@ -152,8 +161,15 @@ class Launch {
 
   /// Each value goes to both at once. Copying from one to the other would stall on the stores just made.
   void fill(VoiceSpec& spec, Slot& slot, const Region& region) const {
-    static constexpr VoiceValues usual;
+    const VoiceValues& usual = control_.link.usual;
+    // Unless the slot's last tenant had any of the rare values, they are at their defaults already.
+    const bool with_rare = extended_ || slot.values.extended;
+    if (with_rare) {
+      spec.values.extended = slot.values.extended = extended_;
+      spec.values.sends = slot.values.sends = sends_.value_or(VoiceSendGains{});
+    }
     for_each_row(voice_params, [&](const auto& param) {
+      if (param.rare && !with_rare) return;
       const auto& given = param.scaled ? param.field(given_) : option(param.field);
       const auto put = [&](VoiceValues& values) {
         if (given) {
@@ -248,6 +264,8 @@ class Launch {
   Frames born_;
   int priority_;
   BusId bus_ = no_bus;
+  bool extended_ = false;
+  std::optional<VoiceSendGains> sends_;
   Picks picks_;
 };
 

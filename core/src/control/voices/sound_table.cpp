@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/src/params/bus_params.hpp"
 #include "core/src/params/voice_params.hpp"
 
 namespace mixtide::detail {
@@ -49,10 +50,12 @@ Result<> SoundTable::check(std::string_view name, const SoundDefinition& definit
   if (name.empty()) return refuse("a sound needs a name");
   if (definition.files.empty()) return refuse("it has no files");
   if (definition.max_instances < 0) return refuse("maxInstances is negative");
+  if (definition.defaults.sends.size() > limits::sends_per_voice)
+    return refuse("a voice has a limit of 4 sends");
   const Range volume = definition.volume.value_or(Range{});
   const Range pitch = definition.pitch.value_or(Range{});
   if (!valid(volume.low, volume.high, pitch.low, pitch.high, definition.cooldown) ||
-      !all_valid(play_params, definition.defaults)) {
+      !all_valid(play_params, definition.defaults) || !valid_sends(definition.defaults.sends)) {
     return refuse("a value is NaN or infinite");
   }
   if (volume.low > volume.high || pitch.low > pitch.high) return refuse("a range has its low above its high");
@@ -95,8 +98,10 @@ std::map<std::string, SoundDefinition> SoundTable::definitions() const {
 
 void SoundTable::rehome(std::string_view bus, std::string_view heir) {
   for (auto& [name, sound] : sounds_) {
-    if (!bus.empty() && sound.definition && sound.definition->defaults.bus.view() == bus)
-      sound.definition->defaults.bus = heir;
+    if (bus.empty() || !sound.definition) continue;
+    PlayOptions& defaults = sound.definition->defaults;
+    if (defaults.bus.view() == bus) defaults.bus = heir;
+    defaults.sends = without_bus(defaults.sends, bus);
   }
 }
 

@@ -1,5 +1,6 @@
 // A voice's verbs.
 #include "core/src/control/control.hpp"
+#include "core/src/params/bus_params.hpp"
 
 namespace mixtide {
 namespace {
@@ -36,6 +37,7 @@ template <int Index, class Value>
       return true;
     }
     kept = value;
+    if constexpr (param.rare) slot.values.extended = true;
     control.note_set(slot, Index);
     control.outbox.post(command);
     return true;
@@ -45,10 +47,13 @@ template <int Index, class Value>
 }  // namespace
 
 bool detail::set_values(const Voice& voice, const action::Set& change) {
-  return act_on(voice, all_valid(voice_params, change.to) && valid(change.over),
+  return act_on(voice,
+                all_valid(voice_params, change.to) && valid(change.over) && valid_sends(change.to.sends),
                 [&](Control& control, Slot&) {
+                  bool found = true;
                   control.as_one([&] {
-                    for (int index = 0; index < voice_param_count; ++index) {
+                    if (change.to.sends) found = voice.set_sends(change.to.sends, change.over);
+                    for (int index = 0; found && index < voice_param_count; ++index) {
                       with_index<voice_param_count>(index, [&]<int Index> {
                         constexpr const auto& param = std::get<Index>(voice_params);
                         const auto& value = param.field(change.to);
@@ -60,7 +65,7 @@ bool detail::set_values(const Voice& voice, const action::Set& change) {
                       });
                     }
                   });
-                  return true;
+                  return found;
                 });
 }
 
@@ -126,6 +131,18 @@ bool Voice::set_bus(std::string_view bus, Over over) const {
   });
 }
 
+bool Voice::set_sends(const Sends& sends, Over over) const {
+  return act_on(*this, valid(over) && detail::valid_sends(sends), [&](Control& control, Slot& slot) {
+    detail::VoiceValues values;
+    if (control.resolve(sends, values.sends) != nullptr) return false;
+    control.as_one([&] {
+      for (const Op op : {Op::first_sends, Op::sends})
+        control.call(with_value(slot.command(op, control.ramp(over)), values));
+    });
+    return true;
+  });
+}
+
 bool Voice::set_falloff(const Falloff& falloff, Over over) const {
   action::Set change{.over = over};
   detail::fill_empty(detail::falloff_params, change.to, falloff);
@@ -154,6 +171,38 @@ bool Voice::set_position(Position position, Over over) const {
 
 bool Voice::clear_position(Over over) const {
   return set<voice_param("position")>(*this, std::optional<Position>(), over);
+}
+
+bool Voice::set_velocity(Position velocity, Over over) const {
+  return set<voice_param("velocity")>(*this, velocity, over);
+}
+
+bool Voice::set_doppler(float scale, Over over) const {
+  return set<voice_param("doppler")>(*this, scale, over);
+}
+
+bool Voice::set_direction(std::optional<Position> direction, Over over) const {
+  return set<voice_param("direction")>(*this, direction, over);
+}
+
+bool Voice::set_cone(std::optional<Cone> cone, Over over) const {
+  return set<voice_param("cone")>(*this, cone, over);
+}
+
+bool Voice::set_spread(float spread, Over over) const {
+  return set<voice_param("spread")>(*this, spread, over);
+}
+
+bool Voice::set_radius(float radius, Over over) const {
+  return set<voice_param("radius")>(*this, radius, over);
+}
+
+bool Voice::set_relative(bool relative, Over over) const {
+  return set<voice_param("relative")>(*this, relative, over);
+}
+
+bool Voice::set_listener(std::optional<int> index) const {
+  return set<voice_param("listener")>(*this, index);
 }
 
 bool Voice::set_priority(int priority) const {

@@ -1,4 +1,5 @@
 // Reading a voice: what was asked of it, together with what the renderer has published.
+#include <numbers>
 #include "core/src/control/control.hpp"
 
 namespace mixtide {
@@ -70,15 +71,39 @@ VoiceInfo Control::describe(const Slot& slot) const {
                  .pitch = values.pitch,
                  .gain_db = values.gain_db};
   if (const Frames began = link.voices[slot_of(slot.id)].began.get(); began >= 0) info.start = began;
-  if (values.position) {
-    info.distance = distance(*values.position, voices.pool.listener().position);
-    info.distance_gain =
-        info.begun ? published->distance_gain.get() : distance_gain(*info.distance, values.falloff());
-    info.pan =
-        clamped(std::get<voice_param("pan")>(voice_params),
-                values.pan + spatial_pan(*values.position, voices.pool.listener(), values.max_distance));
-  }
+  if (values.position) describe_place(slot, info);
   return info;
+}
+
+void Control::describe_place(const Slot& slot, VoiceInfo& info) const {
+  const VoiceValues& values = slot.values;
+  const Hearing& hearing = voices.pool.hearing();
+  Audience audience;
+  for (const Listener& listener : hearing.listeners)
+    audience.poses[listener.index] = pose_of(listener, link.space);
+  audience.follow(hearing, link.space, link.size.channels);
+  const Emission emission{*values.position, values.velocity,
+                          Vector(values.direction.value_or(Position{})).unit(), values.spread};
+  const Heard heard =
+      info.begun && status(slot)->placed.get()
+          ? link.places[slot_of(slot.id)].get()
+          : hear(emission, values, audience, audience.choose(emission.position, values, -1), link.space);
+  info.distance_gain = info.begun ? status(slot)->distance_gain.get() : heard.distance_gain;
+  if (heard.listener < 0) return;
+  info.listener = heard.listener;
+  info.distance = heard.distance;
+  info.spread = heard.spread;
+  info.cone_gain = heard.cone_gain;
+  info.doppler = heard.doppler;
+  float pan = heard.pan;
+  if (audience.by_direction) {
+    constexpr float degrees = 180 / std::numbers::pi_v<float>;
+    const auto [right, up, front] = heard.direction;
+    info.azimuth = std::atan2(right, front + 0.0f) * degrees;
+    info.elevation = std::atan2(up, std::hypot(right, front)) * degrees;
+    pan = std::atan2(right, std::abs(front)) * degrees / 90 * (1 - std::max(heard.spread, std::abs(up)));
+  }
+  info.pan = clamped(std::get<voice_param("pan")>(voice_params), values.pan + pan);
 }
 
 std::optional<VoiceValues> voice_values(const Voice& voice) {

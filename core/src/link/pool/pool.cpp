@@ -8,7 +8,8 @@ Pool::Pool(const MixerOptions& options, Side side, std::size_t capacity)
     : side_(side),
       size_(options.voices),
       quantum_(options.quantum),
-      order_(options.steal, to_frames(options.steal_after.count(), options.rate)) {
+      order_(options.steal, to_frames(options.steal_after.count(), options.rate)),
+      hearing_(options.speakers == Speakers::headphones) {
   make_room(capacity);
 }
 
@@ -51,8 +52,8 @@ void Pool::take(PoolVoice& voice, const Command& command) noexcept {
   reorder(voice, false);
 }
 
-void Pool::set_listener(const Listener& listener) noexcept {
-  listener_ = listener;
+void Pool::hear(const Command& command) noexcept {
+  hearing_.store(command);
   loudness_stale_ = order_.by_loudness();
 }
 
@@ -60,9 +61,7 @@ float Pool::loudness(const PoolVoice& voice) const noexcept {
   const VoiceValues& values = voice.values;
   float gain = values.volume * voice.design_volume * voice.fade;
   if (values.gain_db != 0) gain *= static_cast<float>(dsp::db_to_gain(values.gain_db));
-  if (values.position)
-    gain *= distance_gain(distance(*values.position, listener_.position), values.falloff());
-  return gain;
+  return gain * reach(values);
 }
 
 bool Pool::yields(const PoolVoice& voice, const Newcomer& play) const noexcept {

@@ -62,14 +62,16 @@ class Pool {
   Pool(const MixerOptions& options, Side side, std::size_t capacity);
 
   bool full() const noexcept { return in_pool_ >= size_; }
-  bool in_earshot(const std::optional<Position>& position, const Falloff& falloff) const noexcept {
-    return !position || distance_gain(distance(*position, listener_.position), falloff) >= audible_floor;
+  /// By its distance alone.
+  float reach(const VoiceValues& values) const noexcept {
+    if (!values.position) return 1;
+    return distance_gain(hearing_.distance(*values.position, values.relative, values.listener),
+                         values.falloff());
   }
+
   Newcomer newcomer(const VoiceSpec& spec, const VoiceValues& values) const noexcept {
-    return {values.priority, spec.music,
-            spec.sound,      spec.max_instances,
-            spec.cooldown,   spec.called,
-            spec.start,      spec.music || in_earshot(values.position, values.falloff())};
+    return {values.priority, spec.music,  spec.sound, spec.max_instances,
+            spec.cooldown,   spec.called, spec.start, spec.music || reach(values) >= audible_floor};
   }
   /// Starts its sound's cooldown, unless it is out of earshot.
   void note_played(const Newcomer& play) const noexcept {
@@ -87,8 +89,9 @@ class Pool {
   void reorder(const PoolVoice& voice, bool gain_only) noexcept {
     if (ordered_ && (!gain_only || order_.by_loudness()) && voice.in_pool) order_.update(standing(voice));
   }
-  void set_listener(const Listener& listener) noexcept;
-  const Listener& listener() const noexcept { return listener_; }
+  /// Takes a command for which for_hearing() holds.
+  void hear(const Command& command) noexcept;
+  const Hearing& hearing() const noexcept { return hearing_; }
   /// Tracks that have not been stopped, oldest first.
   std::span<PoolVoice* const> music() const noexcept { return music_; }
 
@@ -110,7 +113,7 @@ class Pool {
   std::vector<PoolVoice*> music_;
   StealOrder order_;
   bool ordered_ = false;  // The order is kept only from when the pool is first full.
-  Listener listener_;
+  Hearing hearing_;
   bool loudness_stale_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dsp/base/bus_kernels.hpp"
+#include "dsp/spatial/speakers.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -12,16 +13,47 @@ float highest(const dsp::Ramp& ramp) noexcept {
   return std::max(ramp.value(), ramp.target());
 }
 
+/// Of a bus's output. A field counts for about what it will be at the ears.
+dsp::Level level_of(RenderBus& bus, dsp::Block block, const RenderContext& context) noexcept {
+  dsp::Level level = dsp::measure(block);
+  if (!bus.field_passes) return level;
+  const dsp::Block field = bus.field->buffer.block(block.frames);
+  const dsp::Level omni = dsp::measure(field.planes(0, 1));
+  const float energy = std::lerp(dsp::measure(field.planes(1, 3)).energy, omni.energy, context.omni_share);
+  level.energy += energy;
+  if (omni.energy > 0)
+    level.peak += dsp::half_power * omni.peak * std::sqrt(std::min(energy / omni.energy, 1.0f));
+  return level;
+}
+
 }  // namespace
 
-BusTree::BusTree(RenderContext& context, VoicePool& voices, bool limiter)
-    : context_(context), voices_(voices), routing_(context.size.glide) {
+BusTree::BusTree(RenderContext& context, VoicePool& voices, bool limiter,
+                 std::shared_ptr<const dsp::Hrtf> hrtf)
+    : context_(context),
+      voices_(voices),
+      routing_(context.size.glide),
+      scratch_(context.size.channels, context.size.quantum),
+      hrtf_(std::move(hrtf)) {
   if (limiter) limiter_.emplace(context.size.rate);
 }
 
 void BusTree::add_bus(int index) {
   buses_[index] = std::make_unique<RenderBus>(context_.size);
   context_.buses[index] = buses_[index].get();
+  if (filters_) buses_[index]->field = std::make_unique<Field>(*filters_, context_.size.quantum);
+}
+
+void BusTree::add_headphones() {
+  if (filters_) return;
+  auto filters = std::make_unique<dsp::BinauralFilters>(*(hrtf_ ? hrtf_ : dsp::built_in_hrtf()),
+                                                        context_.size.rate, context_.size.quantum);
+  field_scratch_ = dsp::Planar(dsp::field_channels, context_.size.quantum);
+  for (const auto& bus : buses_) {
+    if (bus) bus->field = std::make_unique<Field>(*filters, context_.size.quantum);
+  }
+  context_.omni_share = filters->omni_share();
+  filters_ = std::move(filters);
 }
 
 /// Once a removed bus's voices and children have moved out, its tail fades, and then it goes.
@@ -47,6 +79,8 @@ void BusTree::open_quantum() noexcept {
   };
   for (RenderBus* bus : routing_.order()) {
     if (std::exchange(bus->fed, false)) bus->buffer.block(context_.size.quantum).clear();
+    bus->field_live = std::exchange(bus->field_fed, false);
+    if (bus->field_live) bus->field->buffer.block(context_.size.quantum).clear();
     // Every rule listens before any bus runs, so each hears the last quantum whatever the order.
     bus->duck.listen(level, context_.size.quantum);
     bus->awake = bus->awake || !bus->duck.idle();
@@ -85,6 +119,11 @@ bool BusTree::sum_sources(RenderBus& bus, dsp::Block block) noexcept {
   for (RenderBus* source : bus.sources) {
     dsp::Ramp& gain = source->route_to(bus).gain;
     if (source->sounding && highest(gain) > 0) {
+      if (dsp::Ramp same = gain; source->field_passes) {
+        dsp::accumulate(bus.field->buffer.block(block.frames), source->field->buffer.block(block.frames),
+                        same);
+        bus.field_fed = true;
+      }
       dsp::accumulate(block, source->buffer.block(block.frames), gain);
     } else {
       gain.advance(block.frames);
@@ -95,20 +134,47 @@ bool BusTree::sum_sources(RenderBus& bus, dsp::Block block) noexcept {
   return moving;
 }
 
+void BusTree::decode(RenderBus& bus, dsp::Block block) noexcept {
+  auto& [buffer, decoder, decoded] = *bus.field;
+  const float wanted = bus.id == master_bus || !bus.chain.empty() ? 1 : 0;
+  if (!bus.field_live || decoded.target() != wanted)
+    decoded.move_to(wanted, bus.field_live ? context_.size.declick : 0);
+  const dsp::Block field = buffer.block(block.frames);
+  dsp::Block heard = field;
+  const bool decodes = bus.field_fed && highest(decoded) > 0;
+  bus.field_passes =
+      bus.field_fed && (decoded.moving() || wanted == 0) && highest(bus.volume) * highest(bus.mute) > 0;
+  if (bus.field_fed && decoded.moving()) {
+    // Two decoders that share a sound add up to one, so all that has to fade is the split.
+    heard = field_scratch_.block(block.frames);
+    heard.copy_from(field);
+    dsp::scale(heard, decoded);
+    dsp::Ramp less(-1);
+    dsp::accumulate(field, heard, less);
+  }
+  if (decodes || bus.decoding) decoder.process(decodes ? &heard : nullptr, block);
+  bus.decoding = decoder.ringing();
+  bus.fed = true;
+  if (!bus.field_passes) return;
+  for (dsp::Ramp fader : {bus.volume, bus.mute}) dsp::scale(field, fader);
+}
+
 void BusTree::render_bus(RenderBus& bus) noexcept {
   const dsp::Block block = bus.buffer.block(context_.size.quantum);
   const bool limited = bus.id == master_bus && limiter_;
 
   const bool routes_moving = sum_sources(bus, block);
+  bus.field_passes = false;
+  if (bus.field_fed || bus.decoding) decode(bus, block);
   const bool has_input = bus.fed;
   dsp::Activity activity = bus.chain.activity();
   dsp::Level level{};
   if (has_input || activity != dsp::Activity::idle) {
     bus.fed = true;
-    bus.chain.process(block, scratch_);
+    bus.chain.process(block, scratch_.block(block.frames));
     dsp::scale(block, bus.volume);
     dsp::scale(block, bus.mute);
-    level = dsp::measure(block);
+    level = level_of(bus, block, context_);
     if (!std::isfinite(level.energy)) {
       block.clear();
       bus.chain.reset();
@@ -123,17 +189,19 @@ void BusTree::render_bus(RenderBus& bus) noexcept {
   bus.detector.add(level);
 
   const bool ducking = !bus.duck.idle();
-  const float duck_gain = ducking ? bus.duck.process(level.peak > 0 ? std::optional(block) : std::nullopt,
-                                                     block.frames, scratch_.left.data())
-                                  : 1;
+  const bool sounds = level.peak > 0 || bus.field_passes;
+  float* const gains = scratch_.pair()[0];
+  const float duck_gain =
+      ducking ? bus.duck.process(sounds ? std::optional(block) : std::nullopt, block.frames, gains) : 1;
+  if (ducking && bus.field_passes) dsp::scale(bus.field->buffer.block(block.frames), gains);
   const bool limiting = limited && (level.peak > 0 || !limiter_->idle());
   if (limiting) limiter_->process(block);
-  if (limiting || (ducking && level.peak > 0)) level = dsp::measure(block);
+  if (limiting || (ducking && sounds)) level = level_of(bus, block, context_);
   bus.meter.add(level);
 
   bus.fed |= limiting;
-  bus.sounding = level.peak > 0;
-  bus.ringing = activity == dsp::Activity::ringing || (limited && limiter_->ringing());
+  bus.sounding = level.peak > 0 || bus.field_passes;
+  bus.ringing = activity == dsp::Activity::ringing || bus.decoding || (limited && limiter_->ringing());
   bus.live = has_input || activity == dsp::Activity::ringing;
   bus.awake = bus.live || activity != dsp::Activity::idle || routes_moving || ducking || limiting ||
               bus.volume.moving() || bus.mute.moving() || !bus.meter.silent() || !bus.detector.silent();

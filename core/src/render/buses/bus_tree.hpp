@@ -13,9 +13,10 @@ namespace mixtide::detail {
 /// bus_tree_commands.cpp.
 class BusTree {
  public:
-  BusTree(RenderContext& context, VoicePool& voices, bool limiter);
+  BusTree(RenderContext& context, VoicePool& voices, bool limiter, std::shared_ptr<const dsp::Hrtf> hrtf);
   /// Game thread.
   void add_bus(int index);
+  void add_headphones();
 
   /// These three are as VoicePool's.
   void apply(const Command& command) noexcept;
@@ -28,6 +29,10 @@ class BusTree {
   void trace_path_gains() noexcept;
   /// After the voices: runs every bus, children first.
   void render() noexcept;
+
+  /// For the thread that renders, between quanta. Null until there have been headphones.
+  dsp::BinauralFilters* filters() const noexcept { return filters_.get(); }
+  RenderBus& at(BusId id) const noexcept { return *buses_[index_of(id)]; }
 
   int latency() const noexcept { return limiter_ ? limiter_->latency() : 0; }
 
@@ -52,6 +57,8 @@ class BusTree {
 
   void fade_removed() noexcept;
   void render_bus(RenderBus& bus) noexcept;
+  /// Adds to `block` the share of the bus's field that is not to go further up.
+  void decode(RenderBus& bus, dsp::Block block) noexcept;
   /// Gives whether any route is still moving.
   bool sum_sources(RenderBus& bus, dsp::Block block) noexcept;
 
@@ -60,7 +67,10 @@ class BusTree {
   std::array<std::unique_ptr<RenderBus>, bus_indices> buses_;
   Routing routing_;
   std::optional<dsp::Limiter> limiter_;
-  StereoBuffer<> scratch_;
+  dsp::Planar scratch_;
+  std::shared_ptr<const dsp::Hrtf> hrtf_;  // Null for the built-in one.
+  std::unique_ptr<dsp::BinauralFilters> filters_;
+  dsp::Planar field_scratch_;
   std::uint64_t edits_ = 0;
   int removed_ = 0;           // Those that still fade.
   int removals_put_off_ = 0;  // Edits that remove a bus, and wait for the next boundary.

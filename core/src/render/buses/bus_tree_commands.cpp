@@ -176,6 +176,8 @@ void BusTree::vacate(RenderBus& bus) noexcept {
   bus.chain.adopt(nullptr, 0, context_.link);
   bus.duck.adopt(nullptr, context_.link);
   bus.buffer.block(context_.size.quantum).clear();
+  if (std::exchange(bus.decoding, false)) bus.field->decoder.reset();
+  bus.field_passes = false;
   context_.link.buses[index_of(bus.id)].gone.store(bus.id, std::memory_order_release);
 }
 

@@ -22,7 +22,8 @@ class DuckStage {
     }
   }
   bool idle() const noexcept;
-  /// Advances, and ducks the block if there is one. Gives the gain that it ends on.
+  /// Advances, and ducks the block if there is one. Gives the gain that it ends on, and
+  /// leaves each frame's in `scratch`.
   float process(std::optional<dsp::Block> block, int frames, float* scratch) noexcept;
 
  private:

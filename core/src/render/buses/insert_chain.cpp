@@ -29,8 +29,8 @@ void InsertChain::adopt(const Chain* chain, int frames, Link& link, std::uint32_
     list.inserts[list.size] = &insert;
     if (chain->afresh) insert.processor->drop_tail();
     if (insert.tune == nullptr) continue;
-    insert.values =
-        (inherited >> list.size & 1U) != 0 ? wanted_.inserts[list.size]->values : chain->values[list.size];
+    copy_params(insert.values, (inherited >> list.size & 1U) != 0 ? wanted_.inserts[list.size]->values
+                                                                  : chain->values[list.size]);
     insert.tune(insert, insert.runner == this || wanted_.find(*insert.processor) < wanted_.size ? frames : 0);
   }
   if (chain != nullptr) borrowed_[borrowed_count_++] = chain;
@@ -111,7 +111,7 @@ void InsertChain::jump() noexcept {
   for (int round = 0; round < 2 && pending_; ++round) switch_to(next_list(), 0);
 }
 
-void InsertChain::process(dsp::Block block, StereoBuffer<>& scratch) noexcept {
+void InsertChain::process(dsp::Block block, dsp::Block scratch) noexcept {
   if (pending_ && !crossfading()) {
     if (const List list = next_list(); !list.same_effects(current_) || list.same_effects(wanted_)) {
       switch_to(list, wanted_frames_);
@@ -125,17 +125,16 @@ void InsertChain::process(dsp::Block block, StereoBuffer<>& scratch) noexcept {
     return;
   }
 
-  const dsp::Block old_way = scratch.block(block.frames);
   for (std::size_t leaving = 0, arriving = 0; leaving < previous_.size || arriving < current_.size;) {
     std::size_t kept = arriving;
     while (kept < current_.size && previous_.find(current_[kept]) == previous_.size) ++kept;
     const std::size_t kept_before = kept < current_.size ? previous_.find(current_[kept]) : previous_.size;
     if (leaving < kept_before || arriving < kept) {
-      old_way.copy_from(block);
-      for (; leaving < kept_before; ++leaving) previous_[leaving].process(old_way);
+      scratch.copy_from(block);
+      for (; leaving < kept_before; ++leaving) previous_[leaving].process(scratch);
       for (; arriving < kept; ++arriving) current_[arriving].process(block);
       dsp::Ramp share = share_;
-      dsp::crossfade(block, old_way, share);
+      dsp::crossfade(block, scratch, share);
     }
     if (kept < current_.size) current_[kept].process(block);
     ++leaving;

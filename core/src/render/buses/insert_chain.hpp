@@ -6,7 +6,7 @@
 #include <mixtide/limits.hpp>
 
 #include "core/src/link/bus_edit.hpp"
-#include "core/src/render/stereo_buffer.hpp"
+#include "dsp/base/block.hpp"
 #include "dsp/base/ramp.hpp"
 
 namespace mixtide::detail {
@@ -22,7 +22,8 @@ class InsertChain {
   void adopt(const Chain* chain, int frames, Link& link, std::uint32_t inherited = 0) noexcept;
   /// The built-in effect with this id in the latest chain, and its place there; null if there is none.
   std::pair<Insert*, std::size_t> find(std::uint64_t id) const noexcept;
-  void process(dsp::Block block, StereoBuffer<>& scratch) noexcept;
+  void process(dsp::Block block, dsp::Block scratch) noexcept;
+  bool empty() const noexcept { return current_.size == 0 && !crossfading() && !pending_; }
   void reset() noexcept;
 
   dsp::Activity activity() const noexcept;

@@ -22,7 +22,9 @@ struct Route {
 /// One bus on the audio thread. It works in place in its input buffer, which then is its output.
 struct RenderBus : BusInput {
   explicit RenderBus(const Dimensions& size)
-      : detector(size.rate, size.quantum, 0.01f), meter(size.rate, size.quantum, 0.1f) {}
+      : detector(size.rate, size.quantum, 0.01f), meter(size.rate, size.quantum, 0.1f) {
+    buffer = dsp::Planar(size.channels, size.quantum);
+  }
 
   Route& route_to(const RenderBus& target) noexcept { return routes[index_of(target.id)]; }
 
@@ -30,9 +32,10 @@ struct RenderBus : BusInput {
   bool live = false;      ///< Sound went through it in the last quantum, so changes must ramp.
   bool sounding = false;  ///< Its output is not silence.
   bool ringing = false;
-  bool triggers = false;  ///< A duck rule listens to it.
-  dsp::Ramp volume{1.0f};
-  dsp::Ramp mute{1.0f};
+  bool field_live = false;    ///< Its field was fed in the last quantum.
+  bool field_passes = false;  ///< Its field is part of its output.
+  bool decoding = false;      ///< Its decoder holds a tail.
+  bool triggers = false;      ///< A duck rule listens to it.
   DuckStage duck;
   std::vector<RenderBus*> targets = room_for<RenderBus*>(bus_indices);  ///< Those that it has a route to.
   /// Those with an open route to it, oldest first, so that the sum does not depend on the order of edits.

@@ -13,8 +13,8 @@ class MovingPoint {
  public:
   /// A short move is made at once, and left to the gains' own ramp: a jump across the listener must not be
   /// heard passing by. A long one follows its path.
-  void move_to(const Listener& to, int frames, int longest_jump) noexcept {
-    const std::array<float, 4> target{to.position.x, to.position.y, to.position.z, to.angle};
+  void move_to(Position to, int frames, int longest_jump, float angle = 0) noexcept {
+    const std::array<float, 4> target{to.x, to.y, to.z, angle};
     for (std::size_t i = 0; i < axes_.size(); ++i)
       axes_[i].move_to(target[i], frames > longest_jump ? frames : 0);
     frames_left_ = frames > longest_jump ? frames : 0;
@@ -24,9 +24,8 @@ class MovingPoint {
     for (dsp::Ramp& axis : axes_) axis.advance(frames);
     frames_left_ = std::max(frames_left_ - frames, 0);
   }
-  Listener pose() const noexcept {
-    return {{axes_[0].value(), axes_[1].value(), axes_[2].value()}, axes_[3].value()};
-  }
+  Position position() const noexcept { return {axes_[0].value(), axes_[1].value(), axes_[2].value()}; }
+  float angle() const noexcept { return axes_[3].value(); }
 
  private:
   std::array<dsp::Ramp, 4> axes_{};

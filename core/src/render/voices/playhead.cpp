@@ -39,12 +39,13 @@ bool Playhead::supplied(const Source& source, const PlayOrder& order, dsp::Reach
   return all;
 }
 
-void Playhead::gather(Source& source, const PlayOrder& order, dsp::Reach reach, Planes out) const noexcept {
+void Playhead::gather(Source& source, const PlayOrder& order, dsp::Reach reach, Planes out,
+                      int from) const noexcept {
   trace(order, reach, [&](Frames first, Frames count) {
     if (first < 0) {
       for (float* plane : out) std::fill_n(plane, count, 0.0f);
     } else {
-      source.copy(first, static_cast<int>(count), out);
+      source.copy(first, static_cast<int>(count), out, from);
     }
     for (float*& plane : out) plane += count;
   });

@@ -51,8 +51,8 @@ class Playhead {
 
   /// Whether the source can supply all within `reach`.
   bool supplied(const Source& source, const PlayOrder& order, dsp::Reach reach) const noexcept;
-  /// Copies all within `reach`, with silence outside the sound.
-  void gather(Source& source, const PlayOrder& order, dsp::Reach reach, Planes out) const noexcept;
+  /// Copies all within `reach`, with silence outside the sound. `from` is as in Source::copy().
+  void gather(Source& source, const PlayOrder& order, dsp::Reach reach, Planes out, int from) const noexcept;
 
  private:
   template <class Visit>

@@ -31,9 +31,14 @@ void RenderVoice::assign(RenderContext& context, const Command& command) noexcep
   ramps_.set(Ramps::pitch, design_.heard_pitch(values.pitch), 0);
   if (values.gain_db != 0) ramps_.set(Ramps::boost, static_cast<float>(dsp::db_to_gain(values.gain_db)), 0);
   ramps_.rise(Ramps::fade, spec_.fade_in);
-  if (values.position) place_.move_to({*values.position}, 0, 0);
+  if (values.position) place_.move_to(*values.position, 0, 0);
+  if (values.extended) {
+    placement(context);
+    steer_sends(context, 0);
+  }
   filters_.start(context.filters[command.target], values, context.size.rate);
   status_->seek_ticket.set(0);
+  status_->placed.set(false);
   publish();
   status_->generation.store(generation_, std::memory_order_release);
 }
@@ -142,39 +147,15 @@ void RenderVoice::begin(RenderContext& context) noexcept {
   first_offset_ = static_cast<int>(began_ - context.clock);
   bus_ = context.home(spec_.bus);
   spec_.bus = bus_->id;
-  planes_ = spec_.source->planes;
+  surround_ = context.size.channels > 2 ? spec_.source->surround : 0;
+  if (surround_ == 0) planes_ = spec_.source->planes;
   stereo_ = spec_.source->format.channels == 2;
   if ((head_.frame > 0 || late_ > 0) && spec_.fade_in < context.size.declick)
     ramps_.rise(Ramps::pause, context.size.declick);
-  listener_seen_ = context.listener.last.serial;
-  relocate(context.listener.path.pose(), 0);
+  listener_seen_ = context.listeners.moves;
+  relocate(context, context.listeners.now, 0);
   context.ranks_stale = true;
   context.record(own_command(Op::play).with(Beginning{began_, spec_.bus, late_}));
-}
-
-void RenderVoice::catch_up_with_listener(RenderContext& context) noexcept {
-  for (const RenderListener::Move* move : {&context.listener.last_jump, &context.listener.last}) {
-    if (move->serial <= listener_seen_) continue;
-    listener_seen_ = move->serial;
-    relocate(move->pose, move->frames);
-  }
-}
-
-void RenderVoice::relocate(const Listener& listener, int frames) noexcept {
-  if (!spec_.values.position || phase_ != Phase::begun) return;
-  if (mode_ == Mode::held) frames = 0;
-  const Position position = place_.pose().position;
-  const Falloff falloff = spec_.values.falloff();
-  steer_gain(Ramps::distance, distance_gain(distance(position, listener.position), falloff), frames);
-  steer_gain(Ramps::spatial_pan, spatial_pan(position, listener, falloff.max_distance), frames);
-}
-
-/// Aims the gains at where the voice and the listener will be when this quantum ends.
-void RenderVoice::follow_path(RenderContext& context) noexcept {
-  if (mode_ == Mode::held) return;
-  place_.advance(context.size.quantum);
-  relocate(context.listener.path.pose(),
-           std::max(context.size.quantum, ramps_.ramp(Ramps::distance).frames_left()));
 }
 
 void RenderVoice::follow_length() noexcept {

@@ -13,8 +13,8 @@
 namespace mixtide::detail {
 
 /// One voice on the audio thread. Its life is in render_voice.cpp, its commands are in
-/// render_voice_commands.cpp, its sound is in render_voice_mixing.cpp, and what only a stream needs is in
-/// render_voice_stream.cpp.
+/// render_voice_commands.cpp, its sound is in render_voice_mixing.cpp and render_voice_outputs.cpp, its place
+/// is in render_voice_space.cpp, and what only a stream needs is in render_voice_stream.cpp.
 class alignas(64) RenderVoice {
  public:
   /// A `booked` voice takes commands, but has no place until its play's frame.
@@ -43,12 +43,12 @@ class alignas(64) RenderVoice {
   /// Frees an ended voice, and hands its slot back to control.
   void retire(RenderContext& context) noexcept;
 
-  /// Follows the listener's moves since it last looked.
+  /// Follows the listeners' moves since it last looked.
   void follow_listener(RenderContext& context) noexcept {
-    if (listener_seen_ != context.listener.last.serial) catch_up_with_listener(context);
+    if (listener_seen_ != context.listeners.moves) catch_up_with_listener(context);
   }
-  /// Aims its gains at the listener's place over `frames`.
-  void relocate(const Listener& listener, int frames) noexcept;
+  /// Aims its gains at where it and the listeners will be when this quantum ends, for one that is on a path.
+  void follow_paths(RenderContext& context) noexcept;
   /// Holds it or lets it go, by its own pause and its buses'.
   void follow_pauses(RenderContext& context, int ramp) noexcept;
   /// Crossfades to a bus, once that has been made.
@@ -111,6 +111,16 @@ class alignas(64) RenderVoice {
   using Ramps = VoiceRamps;
   // A stream begins, or comes back, with this much in hand, so that it does not starve again at once.
   static constexpr int stream_head_start = 2048;
+  /// The gains from each channel of the sound.
+  struct Matrix {
+    struct Row {
+      std::array<float, dsp::max_speakers> speakers;
+      std::array<float, dsp::field_channels> field;
+    };
+    std::array<Row, dsp::max_speakers> rows;
+    bool has_field;
+  };
+
   struct Release {
     int offset;  // In this quantum.
     int frames;
@@ -134,7 +144,14 @@ class alignas(64) RenderVoice {
   bool audible() const noexcept;
   void stop(RenderContext& context, const Command& command) noexcept;
   void hold_or_go(int frames) noexcept;
-  void follow_path(RenderContext& context) noexcept;
+  /// Aims its gains over `frames`.
+  void relocate(RenderContext& context, const Audience& audience, int frames) noexcept;
+  void place_in_space(RenderContext& context, const Audience& audience, int frames) noexcept;
+  void leave_space(int frames) noexcept;
+  Placement& placement(RenderContext& context) noexcept;
+  void advance_path(RenderContext& context) noexcept;
+  bool on_path() const noexcept { return place_.moving() || (placement_ != nullptr && placement_->moving()); }
+  void steer_sends(RenderContext& context, int frames) noexcept;
   void follow_length() noexcept;
   bool watch_stream(RenderContext& context, bool wanted) noexcept;
   bool come_back(RenderContext& context) noexcept;
@@ -154,11 +171,23 @@ class alignas(64) RenderVoice {
   int render_piece(RenderContext& context, int at, int most, bool mixed) noexcept;
   void mix_indirectly(RenderContext& context, int at, const dsp::PanGains& last_gains, float first_move,
                       float first_seek) noexcept;
-  void aim(RenderContext& context, const Playhead& head, dsp::Run& run) noexcept;
+  dsp::Block resample(RenderContext& context, float first_seek) noexcept;
+  void aim(RenderContext& context, const Playhead& head, int from) noexcept;
+  /// Whether it reaches more than the front pair of its bus.
+  bool wide(const RenderContext& context) const noexcept {
+    return surround_ > 0 || tap_ != nullptr || (sends_ != nullptr && sends_->active()) ||
+           (placement_ != nullptr && ramps_.highest(Ramps::directed) > 0 &&
+            (context.size.channels > 2 || ramps_.highest(Ramps::binaural) > 0));
+  }
+  void fill_matrix(const RenderContext& context, Matrix& matrix) noexcept;
+  void mix_widely(RenderContext& context, int at, const Matrix& first, float first_move,
+                  float first_seek) noexcept;
   void plan_steady_quanta(const RenderContext& context) noexcept;
   void publish() noexcept;
   dsp::Step step() const noexcept {
-    return std::min(dsp::to_step(ramps_[Ramps::pitch] * rate_ratio_), max_step_);
+    const float pitch =
+        clamped(std::get<voice_param("pitch")>(voice_params), ramps_[Ramps::pitch] * ramps_[Ramps::doppler]);
+    return std::min(dsp::to_step(pitch * rate_ratio_), max_step_);
   }
 
   // What a steady quantum touches comes first.
@@ -185,7 +214,11 @@ class alignas(64) RenderVoice {
   bool paused_ = false;   // By its own handle.
   bool held_ = false;     // By that or a bus.
   Reason reason_ = Reason::end_of_sound;
-  int first_offset_ = 0;  // Where in its first quantum the voice begins.
+  int first_offset_ = 0;            // Where in its first quantum the voice begins.
+  int surround_ = 0;                // The channels of a surround sound that plays on its own speakers.
+  Placement* placement_ = nullptr;  // Null until it needs one, as are the sends.
+  VoiceSends* sends_ = nullptr;
+  VoiceTap* tap_ = nullptr;  // Null unless it is being measured.
   VoiceFilters filters_;
   PlayOrder order_;
   double rate_ratio_ = 1;
@@ -216,7 +249,6 @@ class alignas(64) RenderVoice {
   Frames put_off_to_ = -1;
   BusInput* old_bus_ = nullptr;  // Fading out after a move, unless it has gone.
   Playhead old_head_;            // Fading out after a seek.
-  VoiceTap* tap_ = nullptr;      // Null unless it is being measured.
 };
 
 }  // namespace mixtide::detail

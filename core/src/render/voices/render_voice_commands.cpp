@@ -13,6 +13,7 @@ void RenderVoice::set(RenderContext& context, const Command& command, int frames
   auto& kept = param.field(spec_.values);
   const auto value = command.payload<std::remove_reference_t<decltype(kept)>>();
 
+  const int longest_jump = context.longest_jump();
   if constexpr (key == "volume") {
     volume_ = value;
     steer_gain(Ramps::volume, design_.volume * value, frames);
@@ -23,18 +24,27 @@ void RenderVoice::set(RenderContext& context, const Command& command, int frames
     steer_gain(Ramps::boost, static_cast<float>(dsp::db_to_gain(value)), frames);
   } else if constexpr (key == "position") {
     follow_listener(context);
-    place_.move_to({value.value_or(Position{})}, kept && value ? frames : 0, 4 * context.size.glide);
+    place_.move_to(value.value_or(Position{}), kept && value ? frames : 0, longest_jump);
+    if (!kept && !context.listeners.now.plain) placement(context);
     kept = value;
-    if (!value) {
-      steer_gain(Ramps::distance, 1, frames);
-      steer_gain(Ramps::spatial_pan, 0, frames);
-    }
+    if (!value) leave_space(frames);
     if (place_.moving()) steady_quanta_ = 0;
-    relocate(context.listener.path.pose(), place_.moving() ? context.size.quantum : frames);
-  } else if constexpr (has_key(falloff_params, key)) {
+    relocate(context, context.listeners.now, place_.moving() ? context.size.quantum : frames);
+  } else if constexpr (has_key(falloff_params, key) || has_key(space_params, key)) {
     follow_listener(context);
+    if constexpr (param.rare) placement(context);
     kept = value;
-    relocate(context.listener.path.pose(), frames);
+    if constexpr (key == "velocity" || key == "direction" || key == "spread") {
+      const int path = frames > longest_jump ? frames : 0;
+      key == "velocity" ? placement_->move_velocity(spec_.values, path)
+      : key == "spread" ? placement_->move_spread(spec_.values, path)
+                        : placement_->turn(spec_.values, path);
+      if (path > 0 && placement_->moving()) {
+        steady_quanta_ = 0;
+        return;
+      }
+    }
+    relocate(context, context.listeners.now, frames);
   } else {
     kept = value;
     steady_quanta_ = 0;
@@ -70,9 +80,21 @@ void RenderVoice::apply(RenderContext& context, const Command& command) noexcept
     default: context.record(command);
   }
   const int frames = ramp_frames(context, command.ramp);
+  if (command.op == Op::first_sends || command.op == Op::sends) {
+    store(command, spec_.values);
+    if (command.op == Op::sends) steer_sends(context, frames);
+    return;
+  }
   if (command.op == Op::fade) return steer_gain(Ramps::fade, command.payload<float>(), frames);
   with_index<voice_param_count>(param_of(command.op),
                                 [&]<int Index> { set<Index>(context, command, frames); });
+}
+
+void RenderVoice::steer_sends(RenderContext& context, int frames) noexcept {
+  if (sends_ == nullptr && spec_.values.sends[0].to == no_bus) return;
+  if (sends_ == nullptr) sends_ = new (&context.sends[slot_of(spec_.id)]) VoiceSends;
+  sends_->steer(spec_.values.sends, frames);
+  steady_quanta_ = 0;
 }
 
 void RenderVoice::move_to(RenderContext& context, BusId bus, int ramp) noexcept {

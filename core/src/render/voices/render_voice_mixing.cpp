@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/src/render/voices/render_voice.hpp"
+#include "dsp/base/bus_kernels.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -35,14 +36,14 @@ void RenderVoice::render_gliding_gains(RenderContext& context) noexcept {
     set_gains(run_, dsp::PanGains(run_.gain), 1, last_gains, 1);
     run_.source = {planes_[0] + head_.frame, planes_[1] + head_.frame};
     run_.fraction = head_.fraction;
-    run_.out = bus_->buffer.planes(at);
+    run_.out = bus_->buffer.pair(at);
     kernel_(run_);
     run_.gain = last_gains;
     head_.slide(run_.step * run_.frames);
   }
   bus_->fed = true;
   context.ranks_stale = true;
-  run_.out = bus_->buffer.planes();
+  run_.out = bus_->buffer.pair();
   run_.frames = quantum;
   run_.slope = {};
   gliding_gains_ = ramps_.moving();
@@ -53,7 +54,7 @@ void RenderVoice::render_gliding_gains(RenderContext& context) noexcept {
 void RenderVoice::render_changing(RenderContext& context) noexcept {
   const int quantum = context.size.quantum;
   const Source::Kind kind = spec_.source->kind;
-  if (place_.moving()) follow_path(context);
+  if (on_path()) advance_path(context);
   if (kind != Source::Kind::clip) follow_length();
   if (next_seek_) start_seek(context);
   if (next_move_) start_move(context);
@@ -88,15 +89,20 @@ void RenderVoice::render_changing(RenderContext& context) noexcept {
 /// Renders as much of `most` frames as one run can cover, and gives that number.
 int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mixed) noexcept {
   const bool gliding = ramps_.moving(Ramps::pitch);
-  const bool indirect =
-      ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || filters_.active() || tap_ != nullptr;
+  const bool indirect = ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || filters_.active();
+  const bool widely = mixed && wide(context);
+  // Doppler moves the step from one run to the next, which is too fine to hear and keeps the fast kernels.
+  if (ramps_.moving(Ramps::doppler)) most = std::min(most, 128);
   run_.step = step();
   int frames = ramps_.straight_frames(most);
 
   dsp::Step bound = run_.step;
   if (gliding) {
     const double rise = std::max(ramps_.ramp(Ramps::pitch).slope(), 0.0f) * frames * rate_ratio_;
-    bound += dsp::to_step(rise);
+    const double doppler = ramps_.highest(Ramps::doppler);
+    bound += dsp::to_step(rise * doppler +
+                          ramps_[Ramps::pitch] * rate_ratio_ * (doppler - ramps_[Ramps::doppler]));
+    bound = std::min(bound, dsp::to_step(8 * rate_ratio_) + 2);
   }
   if (head_.frame < order_.length) frames = head_.frames_before_end(order_, bound, frames);
   constexpr dsp::Step gather_room =
@@ -106,7 +112,9 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
     frames = std::min(frames, static_cast<int>(gather_room / bound) & -dsp::max_lanes);
   }
 
-  const dsp::PanGains first_gains = mixed ? ramps_.gains(stereo_) : dsp::PanGains{};
+  Matrix first_matrix;
+  if (widely) fill_matrix(context, first_matrix);
+  const dsp::PanGains first_gains = mixed && !widely ? ramps_.gains(stereo_) : dsp::PanGains{};
   const float first_move = ramps_[Ramps::move];
   const float first_seek = ramps_[Ramps::seek];
   const bool ramping = ramps_.moving();
@@ -116,23 +124,26 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
   run_.glide = gliding ? (step() - run_.step) / frames : 0;
 
   if (mixed) {
-    const dsp::PanGains last_gains = ramping ? ramps_.gains(stereo_) : first_gains;
+    const dsp::PanGains last_gains = ramping && !widely ? ramps_.gains(stereo_) : first_gains;
     const bool whole_steps = run_.step == dsp::unit_step && run_.glide == 0;
     interpolation_ = whole_steps && head_.fraction == 0 ? dsp::Interpolation::none : context.interpolation;
     if (context.interpolation == dsp::Interpolation::sinc)
       run_.table = &context.sinc_tables.for_step(largest_step(run_));
     bus_->fed = true;
-    if (indirect) {
+    if (widely) {
+      mix_widely(context, at, first_matrix, first_move, first_seek);
+    } else if (indirect) {
       run_.gain = first_gains;
       mix_indirectly(context, at, last_gains, first_move, first_seek);
     } else {
       set_gains(run_, first_gains, 1, last_gains, 1);
-      run_.out = bus_->buffer.planes(at);
-      aim(context, head_, run_);
+      run_.out = bus_->buffer.pair(at);
+      aim(context, head_, Source::folded);
       context.kernels[static_cast<int>(interpolation_)][stereo_].mix(run_);
     }
   } else {
     filters_.skip(frames);
+    if (sends_ != nullptr) sends_->skip(frames);
   }
 
   const dsp::Step distance = dsp::travel(run_.step, run_.glide, frames);
@@ -142,54 +153,59 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
 }
 
 /// Points a run at its source frames: in the clip itself if they lie there in order, else in a gathered copy.
-void RenderVoice::aim(RenderContext& context, const Playhead& head, dsp::Run& run) noexcept {
+void RenderVoice::aim(RenderContext& context, const Playhead& head, int from) noexcept {
+  dsp::Run& run = run_;
   const dsp::Reach reach = dsp::reach(interpolation_, run.table, largest_step(run), run.frames);
   run.fraction = head.fraction;
   if (planes_[0] != nullptr && head.room_in_place(order_, reach) >= 0) {
     run.source = {planes_[0] + head.frame, planes_[1] + head.frame};
   } else {
-    head.gather(*spec_.source, order_, reach, context.gathered.planes());
-    const Planes at_head = context.gathered.planes(reach.before);
+    head.gather(*spec_.source, order_, reach, context.gathered.pair(), from);
+    const Planes at_head = context.gathered.pair(reach.before);
     run.source = {at_head[0], at_head[1]};
   }
 }
 
-/// Resamples into scratch memory first, for a seek's crossfade, a filter, or two buses.
-void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanGains& last_gains,
-                                 float first_move, float first_seek) noexcept {
-  const auto resample = [&](const Playhead& head, Planes out) {
-    if (head.fraction != 0) interpolation_ = context.interpolation;
-    run_.out = out;
-    aim(context, head, run_);
-    context.kernels[static_cast<int>(interpolation_)][stereo_].copy(run_);
-  };
-  const Planes sound = context.resampled.planes();
-  resample(head_, sound);
-  if (first_seek < 1) {
-    const Planes old_sound = context.before_seek.planes();
-    resample(old_head_, old_sound);
+/// Gives the run's sound in scratch memory, with a seek's crossfade and the filters.
+dsp::Block RenderVoice::resample(RenderContext& context, float first_seek) noexcept {
+  const int channels = surround_ > 0 ? surround_ : 1 + static_cast<int>(stereo_);
+  const dsp::Block sound = context.resampled.block(run_.frames).planes(0, channels);
+  for (int pair = 0; pair < channels; pair += 2) {
+    const auto read = [&](const Playhead& head, Planes out) {
+      if (head.fraction != 0) interpolation_ = context.interpolation;
+      run_.out = out;
+      aim(context, head, surround_ > 0 ? pair : Source::folded);
+      context.kernels[static_cast<int>(interpolation_)][pair + 1 < channels].copy(run_);
+    };
+    read(head_, {sound[pair], sound[pair + 1]});
+    if (first_seek == 1) continue;
+    const Planes old_sound = context.before_seek.pair();
+    read(old_head_, old_sound);
     const float slope = (ramps_[Ramps::seek] - first_seek) / static_cast<float>(run_.frames);
-    for (int c = 0; c <= static_cast<int>(stereo_); ++c) {
-      for (int i = 0; i < run_.frames; ++i) {
-        sound[c][i] =
-            old_sound[c][i] + (first_seek + slope * static_cast<float>(i)) * (sound[c][i] - old_sound[c][i]);
-      }
+    for (int c = 0; c < std::min(channels - pair, 2); ++c) {
+      float* const now = sound[pair + c];
+      for (int i = 0; i < run_.frames; ++i)
+        now[i] = old_sound[c][i] + (first_seek + slope * static_cast<float>(i)) * (now[i] - old_sound[c][i]);
     }
   }
-  if (tap_ != nullptr) tap_->source += VoiceTap::energy(sound, stereo_, run_.frames);
-  filters_.process(sound[0], stereo_ ? sound[1] : nullptr, run_.frames);
-  if (tap_ != nullptr) tap_->filtered += VoiceTap::energy(sound, stereo_, run_.frames);
+  const auto energy = [&] { return dsp::measure(sound).energy / static_cast<float>(std::min(channels, 2)); };
+  if (tap_ != nullptr) tap_->source += energy();
+  filters_.process(sound);
+  if (tap_ != nullptr) tap_->filtered += energy();
+  return sound;
+}
 
+/// For a seek's crossfade, a filter, or two buses.
+void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanGains& last_gains,
+                                 float first_move, float first_seek) noexcept {
+  const dsp::Block sound = resample(context, first_seek);
   const dsp::PanGains first_gains = run_.gain;
   const auto mix_into = [&](BusInput& bus, float first_share, float last_share) {
     set_gains(run_, first_gains, first_share, last_gains, last_share);
     run_.source = {sound[0], sound[1]};
-    run_.out = bus.buffer.planes(at);
+    run_.out = bus.buffer.pair(at);
     context.kernels[static_cast<int>(dsp::Interpolation::none)][stereo_].mix(run_);
     bus.fed = true;
-    if (tap_ == nullptr) return;
-    run_.out = tap_->shares[&bus == bus_ ? 0 : 1].planes(at);
-    context.kernels[static_cast<int>(dsp::Interpolation::none)][stereo_].mix(run_);
   };
   mix_into(*bus_, first_move, ramps_[Ramps::move]);
   if (first_move < 1 && old_bus_ != nullptr) mix_into(*old_bus_, 1 - first_move, 1 - ramps_[Ramps::move]);
@@ -208,8 +224,10 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
     steady_quanta_ = INT32_MAX;
     return;
   }
-  if (mixed ? !ramps_.only_gains_moving() || filters_.active() : ramps_.moving() || filters_.moving()) return;
-  if (place_.moving() || run_.glide != 0 || step() != run_.step) return;
+  if (mixed ? !ramps_.only_gains_moving() || filters_.active() || wide(context)
+            : ramps_.moving() || filters_.moving())
+    return;
+  if (on_path() || (sends_ != nullptr && sends_->moving()) || run_.glide != 0 || step() != run_.step) return;
   if (mixed != (audible() && ramps_[Ramps::presence] > 0)) return;
 
   // The last of these quanta must leave the playhead short of the seam, as nothing looks for one.
@@ -218,7 +236,7 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
     // A ramp that ends inside a quantum splits it, and the last piece may read one vector further.
     const dsp::Reach reach = dsp::reach(interpolation_, run_.table, run_.step, quantum + dsp::max_lanes);
     room = std::min(room, head_.room_in_place(order_, reach));
-    run_.out = bus_->buffer.planes();
+    run_.out = bus_->buffer.pair();
     run_.frames = quantum;
     run_.gain = ramps_.gains(stereo_);
     run_.slope = {};

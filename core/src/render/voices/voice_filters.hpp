@@ -47,9 +47,9 @@ class VoiceFilters {
   bool active() const noexcept { return any(&dsp::VoiceFilter::active); }
   bool moving() const noexcept { return any(&dsp::VoiceFilter::moving); }
 
-  void process(float* left, float* right_or_null, int frames) noexcept {
+  void process(dsp::Block block) noexcept {
     for (std::size_t i = 0; i < kinds.size(); ++i) {
-      if (used_[i]) (*bank_)[i].process(left, right_or_null, frames);
+      if (used_[i]) (*bank_)[i].process(block);
     }
   }
   /// For a virtual voice.

@@ -16,6 +16,8 @@ void VoicePool::add_page(std::uint32_t first_slot) {
   voices_.add_page(first_slot);
   standings_.add_page(first_slot);
   context_.filters.add_page(first_slot);
+  context_.placements.add_page(first_slot);
+  context_.sends.add_page(first_slot);
 }
 
 void VoicePool::note_pauses(int ramp) noexcept {
@@ -117,14 +119,14 @@ void VoicePool::rank() noexcept {
 }
 
 void VoicePool::render() noexcept {
-  RenderListener& listener = context_.listener;
-  if (std::exchange(listener_seen_, listener.last.serial) != listener.last.serial) {
+  RenderListeners& listeners = context_.listeners;
+  if (std::exchange(listener_seen_, listeners.moves) != listeners.moves) {
     for (RenderVoice* voice : begun_) voice->follow_listener(context_);
     context_.ranks_stale = true;
   }
-  if (listener.path.moving()) {
-    listener.path.advance(context_.size.quantum);
-    for (RenderVoice* voice : begun_) voice->relocate(listener.path.pose(), context_.size.quantum);
+  if (listeners.moving()) {
+    listeners.advance(context_.size.quantum);
+    for (RenderVoice* voice : begun_) voice->follow_paths(context_);
     context_.ranks_stale = true;
   }
   if (waiting_.front() != nullptr) begin_ready();

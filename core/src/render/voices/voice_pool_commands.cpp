@@ -49,7 +49,7 @@ void VoicePool::for_each_target(const Call& call, Act act) noexcept {
 }
 
 void VoicePool::apply(const Command& command) noexcept {
-  if (command.op == Op::listener) return move_listener(command);
+  if (for_hearing(command.op)) return move_listener(command);
   if (command.op == Op::play) {
     RenderVoice& voice = voices_[command.target];
     voice.assign(context_, command);
@@ -63,8 +63,7 @@ void VoicePool::apply(const Command& command) noexcept {
 void VoicePool::take(Call& call, Frames frame) noexcept {
   if (!pool_open_) open_pool();
   const bool inside = frame > context_.clock;
-  if (call.command.op == Op::listener)
-    return inside ? pool_.set_listener(moved(pool_.listener(), call.command)) : move_listener(call.command);
+  if (for_hearing(call.command.op)) return inside ? pool_.hear(call.command) : move_listener(call.command);
   call.admitted_before = admitted_;
   if (call.command.op == Op::play) {
     RenderVoice* voice = find(call.command);
@@ -78,7 +77,7 @@ void VoicePool::take(Call& call, Frames frame) noexcept {
 }
 
 void VoicePool::complete(const Call& call, Frames frame) noexcept {
-  if (call.command.op == Op::listener) return move_listener(call.command);
+  if (for_hearing(call.command.op)) return move_listener(call.command);
   if (call.command.op == Op::play && call.victim == 0) return;
   for_each_target(call, [&](RenderVoice& voice, const Command& command) {
     account(voice, command);
@@ -151,11 +150,12 @@ void VoicePool::deliver(RenderVoice& voice, const Command& command) noexcept {
 }
 
 void VoicePool::move_listener(const Command& command) noexcept {
-  const Listener target = moved(context_.listener.target, command);
-  pool_.set_listener(target);
-  if (target == context_.listener.target && command.ramp == default_ramp) return;
-  context_.listener.move_to(target, context_.ramp_frames(command.ramp, true), 4 * context_.size.glide);
-  context_.record(command.with(target));
+  pool_.hear(command);
+  RenderListeners& listeners = context_.listeners;
+  if (!listeners.take(command, context_.ramp_frames(command.ramp, true), context_.longest_jump())) return;
+  context_.record(command.op == Op::listener
+                      ? place_command(listeners.target.listeners[command.target], command.ramp)
+                      : command);
 }
 
 }  // namespace mixtide::detail

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "dsp/base/ramp.hpp"
+#include "dsp/spatial/direction.hpp"
 #include "dsp/spatial/pan.hpp"
 
 namespace mixtide::detail {
@@ -28,12 +29,22 @@ class VoiceRamps {
     move,
     seek,
     pitch,
+    // The rest are at rest unless the voice is in a 3D world.
+    cone,     ///< Multiplies into its gain.
+    doppler,  ///< Multiplies into its pitch.
+    // The share that is panned by direction, and the share of that which goes through a head.
+    directed,
+    binaural,
+    // Its Bearing.
+    right,
+    up,
+    front,
     count,
   };
 
   VoiceRamps() noexcept {
     for (int stage = 0; stage < count; ++stage)
-      set(Stage(stage), stage == pan || stage == spatial_pan ? 0 : 1, 0);
+      set(Stage(stage), stage == pan || stage == spatial_pan || stage >= directed ? 0 : 1, 0);
   }
 
   float operator[](Stage stage) const noexcept { return values_[stage]; }
@@ -42,8 +53,7 @@ class VoiceRamps {
   bool moving(Stage stage) const noexcept { return (moving_ >> stage & 1U) != 0; }
   /// Whether nothing moves but the voice's own gain and pan.
   bool only_gains_moving() const noexcept {
-    return (moving_ &
-            ~(1U << volume | 1U << fade | 1U << distance | 1U << boost | 1U << pan | 1U << spatial_pan)) == 0;
+    return (moving_ & ~(1U << volume | 1U << fade | 1U << distance | 1U << boost | 1U << cone | pans)) == 0;
   }
   bool rests_at_zero(Stage stage) const noexcept { return values_[stage] == 0 && !moving(stage); }
 
@@ -75,13 +85,12 @@ class VoiceRamps {
   /// product of ramps, or the pan law along one, is a curve, whose pieces are kept within 0.25% of full
   /// scale.
   int straight_frames(int most) const noexcept {
-    constexpr unsigned gains = (1U << pan) - 1;
-    constexpr unsigned pans = 1U << pan | 1U << spatial_pan;
+    constexpr unsigned gains = ((1U << pan) - 1) | 1U << cone | 1U << binaural;
     float speed = 0;
     for (unsigned rest = moving_; rest != 0; rest &= rest - 1) {
       const int stage = std::countr_zero(rest);
       most = std::min(most, ramps_[stage].frames_left());
-      if (stage != pitch) speed += std::abs(ramps_[stage].slope());
+      if (stage != pitch && stage != doppler) speed += std::abs(ramps_[stage].slope());
     }
     const unsigned factors = moving_ & (gains | 1U << move);
     const bool curved = (moving_ & pans) != 0 || (factors & (factors - 1)) != 0;
@@ -89,23 +98,44 @@ class VoiceRamps {
     return std::min(most, std::max(16, static_cast<int>(0.14f / speed) & -8));
   }
 
-  dsp::PanGains gains(bool stereo) const noexcept {
-    const float gain = (values_[volume] * values_[fade]) * (values_[distance] * values_[pause]) *
-                       (values_[presence] * values_[release] * values_[boost]);
-    return dsp::pan_gains(std::clamp(values_[pan] + values_[spatial_pan], -1.0f, 1.0f), gain, stereo);
+  /// All the stages that multiply.
+  float gain() const noexcept {
+    return (values_[volume] * values_[fade]) * (values_[distance] * values_[pause]) *
+           (values_[presence] * values_[release] * values_[boost]) * values_[cone];
+  }
+
+  dsp::Bearing bearing() const noexcept {
+    const dsp::Bearing own{values_[right], values_[up], values_[front]};
+    return values_[pan] == 0 ? own : dsp::panned(own, values_[pan]);
+  }
+
+  /// To the front pair. That takes the share which is panned by direction only on `two_speakers`.
+  dsp::PanGains gains(bool stereo, bool two_speakers = true) const noexcept {
+    const float both_pans = std::clamp(values_[pan] + values_[spatial_pan], -1.0f, 1.0f);
+    if (values_[directed] == 0) return dsp::pan_gains(both_pans, gain(), stereo);
+    dsp::PanGains sum{};
+    if (const float share = values_[directed] * (1 - values_[binaural]); two_speakers && share > 0)
+      sum = dsp::stereo_gains(bearing(), gain() * share, stereo);
+    if (values_[directed] == 1) return sum;
+    const dsp::PanGains plain = dsp::pan_gains(both_pans, gain() * (1 - values_[directed]), stereo);
+    for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += plain[i];
+    return sum;
   }
 
   /// The voice's own gain now.
   float level() const noexcept {
-    return values_[volume] * values_[fade] * values_[distance] * values_[boost];
+    return values_[volume] * values_[fade] * values_[distance] * values_[boost] * values_[cone];
   }
   /// The most that its own gain can reach on the present ramps, so that a fade-in is mixed from its start.
   float loudness() const noexcept {
-    return highest(volume) * highest(fade) * highest(distance) * highest(boost);
+    return highest(volume) * highest(fade) * highest(distance) * highest(boost) * highest(cone);
   }
 
- private:
   float highest(Stage stage) const noexcept { return std::max(values_[stage], ramps_[stage].target()); }
+
+ private:
+  static constexpr unsigned pans =
+      1U << pan | 1U << spatial_pan | 1U << directed | 1U << right | 1U << up | 1U << front;
 
   unsigned moving_ = 0;
   std::array<float, count> values_{};

@@ -1,25 +1,36 @@
 #pragma once
 
-#include <numeric>
+#include <array>
 
-#include "core/src/render/bus_input.hpp"
+#include "core/src/render/voices/voice_sends.hpp"
 
 namespace mixtide::detail {
 
 /// Where one voice leaves a copy of its quantum, for a Probe.
 struct VoiceTap {
-  /// The sum of the squared samples, as a mean over the channels.
-  static double energy(Planes sound, bool stereo, int frames) noexcept {
-    const auto sum = [&](const float* plane) {
-      return std::inner_product(plane, plane + frames, plane, 0.0);
-    };
-    return stereo ? (sum(sound[0]) + sum(sound[1])) / 2 : sum(sound[0]);
+  /// What it gave one bus.
+  struct Share {
+    BusId bus = no_bus;
+    dsp::Planar speakers;
+    dsp::Planar field;
+  };
+
+  VoiceTap(int channels, int quantum) {
+    for (Share& share : shares) share = {no_bus, {channels, quantum}, {dsp::field_channels, quantum}};
   }
 
-  double source = 0;    ///< The energy of the sound itself, at its pitch.
+  /// The place for a send, or for what goes to the voice's own bus, which comes first.
+  Share& share_for(BusId bus, bool own) noexcept {
+    Share* share = &shares[own ? 0 : 1];
+    while (!own && share->bus != bus && share->bus != no_bus && share != &shares.back()) ++share;
+    share->bus = bus;
+    return *share;
+  }
+
+  // Sums of squared samples, as a mean over one or two channels.
+  double source = 0;    ///< Of the sound itself, at its pitch.
   double filtered = 0;  ///< The same after the voice's filters.
-  /// What it gave its bus, and the bus that it is moving from.
-  std::array<StereoBuffer<>, 2> shares;
+  std::array<Share, VoiceSends::most + 2> shares;
 };
 
 }  // namespace mixtide::detail

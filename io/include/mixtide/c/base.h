@@ -60,6 +60,22 @@ MIXTIDE_API const char* mixtide_version(void);
 /// The instruction set that the kernels chose on this processor, such as "AVX2".
 MIXTIDE_API const char* mixtide_simd_target(void);
 
+/// A copy of a bus's output or of a voice, taken after its gains, into a bus.
+typedef struct mixtide_send {
+  uint32_t size;
+  float gain;  ///< 0..16; 1.
+  const char* to;
+} mixtide_send;
+/// Sets the defaults.
+MIXTIDE_API void mixtide_send_init(mixtide_send* send, size_t size);
+
+/// How a voice with a direction fades as it turns away, as in Web Audio. Setting any field gives it a cone.
+typedef struct mixtide_cone {
+  float inner;       ///< Degrees of full width with full gain; 360.
+  float outer;       ///< Degrees of full width beyond which it has `outer_gain`; 360.
+  float outer_gain;  ///< 0..1; 0.
+} mixtide_cone;
+
 #ifdef __cplusplus
 }
 #endif

@@ -15,7 +15,8 @@ enum {
   MIXTIDE_EFFECT_COMPRESSOR = 2,
   MIXTIDE_EFFECT_GAIN = 3,
   MIXTIDE_EFFECT_CUSTOM = 4,
-  MIXTIDE_EFFECT_DELAY = 5
+  MIXTIDE_EFFECT_DELAY = 5,
+  MIXTIDE_EFFECT_CONVOLUTION = 6
 };
 /// The responses of Web Audio's BiquadFilterNode.
 enum {
@@ -32,25 +33,27 @@ enum {
 /// One entry of an insert chain. Only the fields of its `type` are read.
 typedef struct mixtide_effect {
   uint32_t size;
-  int32_t type;                  ///< MIXTIDE_EFFECT_FILTER.
-  int32_t filter;                ///< Filter: MIXTIDE_FILTER_LOWPASS.
-  float frequency;               ///< Filter: Hz; 350.
-  float q;                       ///< Filter: in dB for lowpass and highpass, and ignored by shelves; 1.
-  float gain_db;                 ///< Gain, and peaking and shelf filters: 0.
-  double seconds;                ///< Reverb: the length of the tail; 1.5.
-  double pre_delay;              ///< Reverb: silence before the tail; 0.
-  float wet;                     ///< Reverb and delay: the output is (1 - wet) dry + wet tail; 0.35.
-  float damping;                 ///< Reverb: 0..1, how much sooner high frequencies die; 0.3.
-  float decay;                   ///< Reverb: the steepness of the tail; 3.
-  float threshold_db;            ///< Compressor: -24.
-  float ratio;                   ///< Compressor: 12.
-  float knee_db;                 ///< Compressor: 30.
-  float makeup_db;               ///< Compressor: left MIXTIDE_UNSET, it follows from the curve.
-  double attack;                 ///< Compressor: 0.003.
-  double release;                ///< Compressor: 0.25.
+  int32_t type;        ///< MIXTIDE_EFFECT_FILTER.
+  int32_t filter;      ///< Filter: MIXTIDE_FILTER_LOWPASS.
+  float frequency;     ///< Filter: Hz; 350.
+  float q;             ///< Filter: in dB for lowpass and highpass, and ignored by shelves; 1.
+  float gain_db;       ///< Gain, and peaking and shelf filters: 0.
+  double seconds;      ///< Reverb: the length of the tail; 1.5.
+  double pre_delay;    ///< Reverb: silence before the tail; 0.
+  float wet;           ///< Reverb, delay and convolution: the output is (1 - wet) dry + wet tail; 0.35.
+  float damping;       ///< Reverb: 0..1, how much sooner high frequencies die; 0.3.
+  float decay;         ///< Reverb: the steepness of the tail; 3.
+  float threshold_db;  ///< Compressor: -24.
+  float ratio;         ///< Compressor: 12.
+  float knee_db;       ///< Compressor: 30.
+  float makeup_db;     ///< Compressor: left MIXTIDE_UNSET, it follows from the curve.
+  double attack;       ///< Compressor: 0.003.
+  double release;      ///< Compressor: 0.25.
   mixtide_custom_effect custom;  ///< Custom: which. It reads as 0 for an effect written in C++.
   double time;                   ///< Delay: between echoes, from 1 ms to 10 s; 0.25.
   float feedback;                ///< Delay: 0..0.99, each echo over the last; 0.3.
+  int32_t normalize;             ///< Convolution: brings the response to a standard loudness; on.
+  const char* file;  ///< Convolution: the impulse response, which the call reads, or a name given to a clip.
 } mixtide_effect;
 /// Sets the defaults of every type.
 MIXTIDE_API void mixtide_effect_init(mixtide_effect* effect, size_t size);
@@ -67,15 +70,6 @@ typedef struct mixtide_duck_rule {
 } mixtide_duck_rule;
 /// Sets the defaults.
 MIXTIDE_API void mixtide_duck_rule_init(mixtide_duck_rule* rule, size_t size);
-
-/// A copy of a bus's output, taken after its fader, into another bus.
-typedef struct mixtide_send {
-  uint32_t size;
-  float gain;  ///< 0..16; 1.
-  const char* to;
-} mixtide_send;
-/// Sets the defaults.
-MIXTIDE_API void mixtide_send_init(mixtide_send* send, size_t size);
 
 /// Makes a bus under `parent`, or with NULL under "master". If it exists already, it stays as it is.
 MIXTIDE_API mixtide_result mixtide_create_bus(mixtide_engine* engine, const char* bus, const char* parent);
@@ -165,7 +159,7 @@ MIXTIDE_API mixtide_result mixtide_bus_list_sends(mixtide_engine* engine, const 
 typedef struct mixtide_bus_meter {
   uint32_t size;
   float peak;          ///< Amplitude.
-  float rms;           ///< Amplitude, over both channels.
+  float rms;           ///< Amplitude, as if all its power were in two channels.
   float duck_gain;     ///< 1 when not ducked.
   float reduction_db;  ///< How far its compressors are turning it down; 0 or more.
 } mixtide_bus_meter;

@@ -17,7 +17,7 @@ typedef struct mixtide_effect_callbacks {
   void* user;  ///< Passed to each callback.
   /// Called by the call that puts the effect in a chain, before the audio thread sees it. May allocate.
   void (*prepare)(void* user, int32_t rate, int32_t max_frames);
-  /// Audio thread: works in place on planar samples, left first. Must not lock, allocate or block.
+  /// Audio thread: works in place on planar samples, in WAV order. Must not lock, allocate or block.
   void (*process)(void* user, float* const* channels, int32_t channel_count, int32_t frames);
   /// Audio thread: forget all sound. Called when the bus has met NaN.
   void (*reset)(void* user);
@@ -27,6 +27,10 @@ typedef struct mixtide_effect_callbacks {
   /// How long output may follow the last input; `process` is fed silence for that long.
   /// With 0, it is fed silence until it has given out nothing for 12 s.
   double tail;
+  /// In place of `prepare`, for an effect that is to be told how many channels `process` will get.
+  void (*prepare_channels)(void* user, int32_t rate, int32_t max_frames, int32_t channels);
+  /// The most that it can work on; 0 counts as 2. If the engine has more, it gets the front pair.
+  int32_t max_channels;
 } mixtide_effect_callbacks;
 /// Clears every field.
 MIXTIDE_API void mixtide_effect_callbacks_init(mixtide_effect_callbacks* callbacks, size_t size);

@@ -2,7 +2,7 @@
 #ifndef MIXTIDE_C_ENGINE_H
 #define MIXTIDE_C_ENGINE_H
 
-#include <mixtide/c/base.h>
+#include <mixtide/c/spatial.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,6 +18,16 @@ enum {
 enum { MIXTIDE_STEAL_OLDEST = 0, MIXTIDE_STEAL_QUIETEST = 1, MIXTIDE_STEAL_NONE = 2 };
 /// How voices are resampled, from best to cheapest.
 enum { MIXTIDE_RESAMPLER_SINC = 0, MIXTIDE_RESAMPLER_CUBIC = 1, MIXTIDE_RESAMPLER_LINEAR = 2 };
+
+/// What the mix is made for. Channels are in WAV order.
+enum {
+  MIXTIDE_SPEAKERS_STEREO = 0,
+  MIXTIDE_SPEAKERS_HEADPHONES = 1,
+  MIXTIDE_SPEAKERS_QUAD = 2,
+  MIXTIDE_SPEAKERS_5_1 = 3,
+  MIXTIDE_SPEAKERS_7_1 = 4,
+  MIXTIDE_SPEAKERS_AUTOMATIC = 5  ///< The layout of the device when the engine opens, or else stereo.
+};
 
 /// Opens files for an engine, from an archive for instance. Several threads may call it at once, each with a
 /// file of its own, and never the audio thread, so it may block. `user` must outlive the engine.
@@ -51,7 +61,7 @@ typedef struct mixtide_engine_options {
   int64_t cache_bytes;     ///< The clip cache's budget; 32 MiB.
   const char* device;      ///< A device's index, name or part of its name; the default one.
   int32_t buffer;          ///< Frames per device callback; 0 leaves it to the device.
-  int32_t channels;        ///< That mixtide_render() writes; 2.
+  int32_t channels;        ///< That mixtide_render() writes; 0, for the speakers' own.
   int32_t limiter;         ///< Holds the output at or below -1 dBFS; on.
   int32_t thread_safe;     ///< Lets several game threads call at once; off.
   int32_t watch;           ///< Applies `mix` again, from mixtide_update(), whenever it is saved; off.
@@ -61,6 +71,9 @@ typedef struct mixtide_engine_options {
   const mixtide_file_reader* file_reader;        ///< Opens sound and mix files in place of the disk; none.
   void (*log)(void* user, const char* message);  ///< Takes warnings, from mixtide_update().
   void* user;                                    ///< Passed to `log`.
+  const mixtide_space* space;                    ///< Distance defaults, doppler and handedness; none.
+  const char* hrtf;                              ///< A SOFA file, for headphones; the built-in head.
+  int32_t speakers;                              ///< MIXTIDE_SPEAKERS_STEREO.
 } mixtide_engine_options;
 /// Sets the defaults.
 MIXTIDE_API void mixtide_engine_options_init(mixtide_engine_options* options, size_t size);
@@ -102,11 +115,16 @@ typedef struct mixtide_engine_info {
   int32_t rate, quantum, voices, audible_voices, steal, resampler, limiter;
   double steal_after;
   int64_t seed;
-  int64_t latency;  ///< The frames of delay that the limiter's look-ahead adds.
+  int64_t latency;   ///< The frames of delay that the limiter's look-ahead adds.
+  int32_t speakers;  ///< As last set.
+  int32_t channels;  ///< That those have.
 } mixtide_engine_info;
 /// Reads it.
 MIXTIDE_API mixtide_result mixtide_get_engine_info(mixtide_engine* engine, mixtide_engine_info* info,
                                                    size_t size);
+
+/// Crossfades between stereo and headphones. No other layout can be left or taken up.
+MIXTIDE_API mixtide_result mixtide_set_speakers(mixtide_engine* engine, int32_t speakers, double over);
 
 /// Voice counts and totals.
 typedef struct mixtide_stats {

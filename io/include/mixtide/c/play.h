@@ -34,6 +34,16 @@ typedef struct mixtide_play_options {
   void* user;                  ///< Passed to `on_end`.
   float gain_db;               ///< -60..24; 0. A stage of its own, beside the volume.
   float highpass;              ///< Hz, 12 dB/octave; none.
+  mixtide_position velocity;   ///< Units a second, for doppler only; 0.
+  float doppler;               ///< This voice's scale on doppler; 1.
+  mixtide_position direction;  ///< Where its cone points; none.
+  mixtide_cone cone;           ///< None.
+  float spread;                ///< From 0, a point, to 1, all round; 0.
+  float radius;                ///< Nearer than this it spreads out. The engine's, or else 1.
+  int32_t relative;            ///< Its vectors are in the listener's frame: x right, y up, -z ahead; off.
+  int32_t listener;            ///< The one that hears it; the nearest.
+  const mixtide_send* sends;   ///< Four at most. To have none, point at an array and give a count of 0.
+  size_t send_count;
 } mixtide_play_options;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_play_options_init(mixtide_play_options* options, size_t size);

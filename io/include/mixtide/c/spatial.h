@@ -26,18 +26,48 @@ typedef struct mixtide_falloff {
 /// Sets the defaults.
 MIXTIDE_API void mixtide_falloff_init(mixtide_falloff* falloff, size_t size);
 
+/// How a place becomes left and right in stereo: by how far to the side it is, or by its angle.
+enum { MIXTIDE_PANNING_OFFSET = 0, MIXTIDE_PANNING_DIRECTION = 1 };
+
+/// What an engine's world is like. A field left MIXTIDE_UNSET takes the mix file's value, or else the
+/// default.
+typedef struct mixtide_space {
+  uint32_t size;
+  int32_t panning;     ///< By direction while a listener has `forward`, else by offset.
+  float min_distance;  ///< This and the next three are every voice's defaults; as in mixtide_falloff.
+  float max_distance;
+  int32_t attenuation;
+  float rolloff;
+  float radius;          ///< Every voice's default; 1.
+  float speed_of_sound;  ///< Units a second; 343.
+  float doppler;         ///< Scales every velocity; 1.
+  int32_t left_handed;   ///< For Unity's and Unreal's axes; off.
+} mixtide_space;
+
+/// Leaves every field empty.
+MIXTIDE_API void mixtide_space_init(mixtide_space* space, size_t size);
+
 /// Where the player hears from.
 typedef struct mixtide_listener {
   uint32_t size;
   mixtide_position position;
-  float angle;  ///< Radians. Turns the listener's right from +x toward +y.
+  float angle;  ///< Radians. Turns the listener's right from +x toward +y, unless there is a `forward`.
+  mixtide_position forward;   ///< Where it looks. Left MIXTIDE_UNSET, the view is from above.
+  mixtide_position up;        ///< With `forward`; +y.
+  mixtide_position velocity;  ///< Units a second, for doppler; 0.
+  mixtide_position focus;     ///< Where distance is measured from; MIXTIDE_UNSET, for `position`.
+  int32_t index;              ///< 0..3, for split screens; 0.
+  int32_t enabled;            ///< 0 removes it; 1.
 } mixtide_listener;
 /// Puts it at the origin, unturned.
 MIXTIDE_API void mixtide_listener_init(mixtide_listener* listener, size_t size);
-/// Moves the listener.
+/// Moves the listener of that `index`. A `forward` and `up` that are zero or parallel are refused.
 MIXTIDE_API mixtide_result mixtide_set_listener(mixtide_engine* engine, const mixtide_listener* listener,
                                                 double over);
-/// Reads it as last set.
+/// Reads any listener as last set.
+MIXTIDE_API mixtide_result mixtide_get_listener_at(mixtide_engine* engine, int32_t index,
+                                                   mixtide_listener* listener, size_t size);
+/// Reads listener 0.
 MIXTIDE_API mixtide_result mixtide_get_listener(mixtide_engine* engine, mixtide_listener* listener,
                                                 size_t size);
 
@@ -70,6 +100,17 @@ typedef struct mixtide_emitter_settings {
   int32_t attenuation;
   float rolloff;
   int32_t priority;  ///< MIXTIDE_UNSET.
+  /// The rest are as in mixtide_play_options, and MIXTIDE_UNSET or NULL at first.
+  mixtide_position velocity;
+  float doppler;
+  mixtide_position direction;
+  mixtide_cone cone;
+  float spread;
+  float radius;
+  int32_t relative;
+  int32_t listener;
+  const mixtide_send* sends;
+  size_t send_count;
 } mixtide_emitter_settings;
 /// Sets the defaults.
 MIXTIDE_API void mixtide_emitter_settings_init(mixtide_emitter_settings* settings, size_t size);

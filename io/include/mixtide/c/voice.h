@@ -48,6 +48,33 @@ MIXTIDE_API mixtide_result mixtide_voice_clear_position(mixtide_engine* engine, 
 /// Changes the distance curve. A field set to MIXTIDE_UNSET stays as it is.
 MIXTIDE_API mixtide_result mixtide_voice_set_falloff(mixtide_engine* engine, mixtide_voice voice,
                                                      const mixtide_falloff* falloff, double over);
+/// In units a second. It bends the pitch, and moves nothing.
+MIXTIDE_API mixtide_result mixtide_voice_set_velocity(mixtide_engine* engine, mixtide_voice voice,
+                                                      mixtide_position velocity, double over);
+/// This voice's scale on doppler, from 0.
+MIXTIDE_API mixtide_result mixtide_voice_set_doppler(mixtide_engine* engine, mixtide_voice voice, float scale,
+                                                     double over);
+/// Points its cone. With a zero vector it sounds alike all round.
+MIXTIDE_API mixtide_result mixtide_voice_set_direction(mixtide_engine* engine, mixtide_voice voice,
+                                                       mixtide_position direction, double over);
+/// Shapes that cone, or with every field MIXTIDE_UNSET takes it away.
+MIXTIDE_API mixtide_result mixtide_voice_set_cone(mixtide_engine* engine, mixtide_voice voice,
+                                                  mixtide_cone cone, double over);
+/// From 0, a point, to 1, all round.
+MIXTIDE_API mixtide_result mixtide_voice_set_spread(mixtide_engine* engine, mixtide_voice voice, float spread,
+                                                    double over);
+/// The distance within which it spreads out by itself.
+MIXTIDE_API mixtide_result mixtide_voice_set_radius(mixtide_engine* engine, mixtide_voice voice, float radius,
+                                                    double over);
+/// Whether its position, velocity and direction are in the listener's frame.
+MIXTIDE_API mixtide_result mixtide_voice_set_relative(mixtide_engine* engine, mixtide_voice voice,
+                                                      int32_t relative, double over);
+/// Pins it to one listener, or with MIXTIDE_UNSET leaves it to the nearest.
+MIXTIDE_API mixtide_result mixtide_voice_set_listener(mixtide_engine* engine, mixtide_voice voice,
+                                                      int32_t index);
+/// Replaces its sends, of which there may be four.
+MIXTIDE_API mixtide_result mixtide_voice_set_sends(mixtide_engine* engine, mixtide_voice voice,
+                                                   const mixtide_send* sends, size_t count, double over);
 /// Changes the rank for stealing and for being mixed.
 MIXTIDE_API mixtide_result mixtide_voice_set_priority(mixtide_engine* engine, mixtide_voice voice,
                                                       int32_t priority);
@@ -99,8 +126,14 @@ typedef struct mixtide_voice_info {
   float distance;       ///< From the listener, or MIXTIDE_UNSET for a voice that is not spatial.
   float pan;            ///< With the spatial pan added.
   float pitch;
-  float gain_db;  ///< As last set.
-  int64_t start;  ///< Its first frame, or MIXTIDE_UNSET until it has begun.
+  float gain_db;     ///< As last set.
+  int64_t start;     ///< Its first frame, or MIXTIDE_UNSET until it has begun.
+  int32_t listener;  ///< The one that hears a spatial voice, or MIXTIDE_UNSET.
+  float azimuth;     ///< Degrees to the right of ahead, or MIXTIDE_UNSET unless it is panned by direction.
+  float elevation;   ///< Degrees upward, likewise.
+  float spread;      ///< Its own, or what its radius makes it.
+  float cone_gain;   ///< 1 for a voice with no cone.
+  float doppler;     ///< What doppler multiplies its pitch by.
 } mixtide_voice_info;
 /// Lists every voice that has not ended, in order of play.
 MIXTIDE_API mixtide_result mixtide_list_voices(mixtide_engine* engine, mixtide_voice_info* voices,
