@@ -2,8 +2,9 @@
 
 #include <cmath>
 
+#include "core/src/params/param.hpp"
 #include "tools/cli/bench_callbacks.hpp"
-#include "tools/cli/bench_workload.hpp"
+#include "tools/cli/bench_places.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/json_output.hpp"
 
@@ -16,10 +17,10 @@ using namespace bench;
 constexpr int costed_voices = 1024;
 
 /// The median, in ns of CPU time per voice per frame, over half a second.
-Result<double> voice_cost(Resampler resampler) {
-  auto rig = open_rig(compose({.voices = costed_voices, .resampler = resampler}));
+Result<double> voice_cost(Resampler resampler, const EngineOptions& options) {
+  auto rig = open_placed_rig(compose({.voices = costed_voices, .resampler = resampler}), options);
   if (!rig) return rig.error();
-  std::vector<float> samples(2 * callback_frames);
+  std::vector<float> samples(channels_of(rig->engine.speakers()) * callback_frames);
   std::vector<double> costs;
   double spent = 0;
   while (spent < 0.5e9) spent += costs.emplace_back(cpu_ns([&] { rig->engine.render(samples); }));
@@ -60,11 +61,12 @@ class Report {
                           {"late", times.late}});
   }
 
-  void finish(int voices) const {
+  void finish(int voices, std::string_view speakers) const {
     if (!json_) return;
     print_json({{"version", version()},
                 {"simd", simd_target()},
                 {"rate", output_rate},
+                {"speakers", speakers},
                 {"voices", voices},
                 {"resamplers", resamplers_},
                 {"callbacks", callbacks_}});
@@ -79,14 +81,19 @@ class Report {
 }  // namespace
 
 Status run(const Bench& bench) {
+  EngineOptions options;
+  bench.flags.apply_to(options);
+  // With no device, automatic is stereo.
+  if (!options.speakers || options.speakers == Speakers::automatic) options.speakers = Speakers::stereo;
+  const std::string_view speakers = detail::names(Speakers{})[static_cast<int>(*options.speakers)];
   Report report(bench.json);
   report.line(
-      fmt::format("Mixtide {} with {}, 48 kHz stereo, pitched mono voices", version(), simd_target()));
+      fmt::format("Mixtide {} with {}, 48 kHz {}, pitched mono voices", version(), simd_target(), speakers));
   report.line("");
   report.line("With the whole of one core:");
   report.line("  resampler   ns/voice/frame  voices in real time");
   for (const auto& [name, resampler] : resamplers) {
-    const auto ns = voice_cost(resampler);
+    const auto ns = voice_cost(resampler, options);
     if (!ns) return fail(ns.error());
     report.resampler(name, rounded(*ns));
   }
@@ -96,11 +103,11 @@ Status run(const Bench& bench) {
                           counted(bench.voices, "sinc voice", "sinc voices")));
   report.line("  frames  deadline     p50     p99   p99.9   worst   late");
   for (const int frames : callback_sizes) {
-    const auto times = time_callbacks(bench.voices, frames, Seconds{1.5});
+    const auto times = time_callbacks(bench.voices, frames, Seconds{1.5}, options);
     if (!times) return fail(times.error());
     report.callback(frames, *times);
   }
-  report.finish(bench.voices);
+  report.finish(bench.voices, speakers);
   return Status::done;
 }
 

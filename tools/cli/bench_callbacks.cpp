@@ -3,7 +3,7 @@
 #include <atomic>
 #include <thread>
 
-#include "tools/cli/bench_workload.hpp"
+#include "tools/cli/bench_places.hpp"
 
 namespace mixtide::bench {
 namespace {
@@ -32,12 +32,17 @@ void run_game(const std::atomic<bool>& stop, Rig& rig, const Score& score) {
     for (std::size_t i = step % slices; i < rig.voices.size(); i += slices) {
       const Part part = score.part_at(i, tick);
       rig.voices[i].set_volume(part.gain);
-      rig.voices[i].set_pan(part.pan);
+      steer(rig, rig.voices[i], part);
     }
     const std::size_t replaced = step % rig.voices.size();
     const Part part = score.part_at(replaced, tick);
     rig.voices[replaced].stop();
-    rig.voices[replaced] = rig.engine.play(rig.clips[part.clip], play_options(score, part));
+    PlayOptions options = play_options(score, part);
+    if (rig.engine.speakers() != Speakers::stereo) {
+      options.pan = 0;
+      options.position = place_of(part);
+    }
+    rig.voices[replaced] = rig.engine.play(rig.clips[part.clip], options);
     if (step % slices == 0) rig.engine.update();
   }
 }
@@ -48,13 +53,14 @@ int quantum_for(int frames) {
   return std::min(frames, MixerOptions{}.quantum);
 }
 
-Result<CallbackTimes> time_callbacks(int voices, int frames, Seconds length) {
+Result<CallbackTimes> time_callbacks(int voices, int frames, Seconds length, EngineOptions options) {
   const Score score = compose({.voices = voices, .resampler = Resampler::sinc, .moving = true});
   // The spare room is for replaced voices, which hold their places until update().
-  auto rig =
-      open_rig(score, {.quantum = quantum_for(frames), .voices = std::min(voices + 256, limits::voices)});
+  options.voices = std::min(voices + 256, limits::voices);
+  options.quantum = quantum_for(frames);
+  auto rig = open_placed_rig(score, std::move(options));
   if (!rig) return rig.error();
-  std::vector<float> samples(2 * static_cast<std::size_t>(frames));
+  std::vector<float> samples(channels_of(rig->engine.speakers()) * static_cast<std::size_t>(frames));
   // Starting every voice at once is no part of the steady state.
   for (int done = 0; done < tick_frames; done += frames) rig->engine.render(samples);
 

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include <mixtide/engine_options.hpp>
 #include <mixtide/result.hpp>
 #include <mixtide/units.hpp>
 #include "tools/cli/bench_timing.hpp"
@@ -23,6 +24,6 @@ struct CallbackTimes {
 
 /// Renders `voices` pitched sinc voices in real time for `length`. A second thread moves every voice 60 times
 /// a second, in a slice every millisecond, and replaces one voice with each slice.
-Result<CallbackTimes> time_callbacks(int voices, int frames, Seconds length);
+Result<CallbackTimes> time_callbacks(int voices, int frames, Seconds length, EngineOptions options = {});
 
 }  // namespace mixtide::bench

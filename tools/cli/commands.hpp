@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/src/internal/paths.hpp"
+#include "tools/cli/speaker_flags.hpp"
 
 namespace mixtide::cli {
 
@@ -27,6 +28,8 @@ enum class Status {
 struct Demo {
   std::string output{};
   std::string export_to{};
+  bool space = false;
+  SpeakerFlags flags{};
 };
 Status run(const Demo& demo);
 
@@ -37,6 +40,7 @@ struct Play {
   bool read_input = false;
   bool watch = false;
   std::string capture{};
+  SpeakerFlags flags{};
   /// Runs instead if there is no device.
   std::function<Status()> without_device{};
 };
@@ -50,6 +54,7 @@ struct Render {
   std::string plot{};
   int block = 512;
   std::optional<int> bits{};
+  SpeakerFlags flags{};
 };
 Status run(const Render& render);
 
@@ -57,6 +62,7 @@ struct Explain {
   std::string scene{};
   std::string sound{};
   std::string id{};
+  SpeakerFlags flags{};
 };
 Status run(const Explain& explain);
 
@@ -90,6 +96,7 @@ Status run(const Devices& devices);
 struct Bench {
   int voices = 256;
   bool json = false;
+  SpeakerFlags flags{};
 };
 Status run(const Bench& bench);
 

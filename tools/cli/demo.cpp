@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -26,23 +25,26 @@ Result<> write_sound(const fs::path& file, const demo::Sound& sound) {
   return writer->commit();
 }
 
-Result<> write_demo(const fs::path& folder) {
+const char* scene_name(const Demo& demo) {
+  return demo.space ? "space.json" : "demo.json";
+}
+
+std::vector<std::pair<const char*, demo::Sound>> demo_sounds(const Demo& demo) {
+  if (demo.space) return {{"drone.wav", demo::drone()}};
+  return {{"theme.wav", demo::theme()}, {"hello.wav", demo::hello()}, {"away.wav", demo::away()},
+          {"chime.wav", demo::chime()}, {"hum.wav", demo::hum()},     {"blip.wav", demo::blip()},
+          {"step1.wav", demo::step(1)}, {"step2.wav", demo::step(2)}, {"step3.wav", demo::step(3)}};
+}
+
+Result<> write_demo(const Demo& demo, const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder / "sounds", error);
   if (error) return Error(ErrorCode::output, fmt::format("{}: {}", text_of(folder), error.message()));
-  const std::array<std::pair<const char*, demo::Sound>, 9> sounds{{{"theme.wav", demo::theme()},
-                                                                   {"hello.wav", demo::hello()},
-                                                                   {"away.wav", demo::away()},
-                                                                   {"chime.wav", demo::chime()},
-                                                                   {"hum.wav", demo::hum()},
-                                                                   {"blip.wav", demo::blip()},
-                                                                   {"step1.wav", demo::step(1)},
-                                                                   {"step2.wav", demo::step(2)},
-                                                                   {"step3.wav", demo::step(3)}}};
-  for (const auto& [name, sound] : sounds) {
+  for (const auto& [name, sound] : demo_sounds(demo)) {
     if (auto written = write_sound(folder / "sounds" / name, sound); !written) return written;
   }
-  return write_file_atomically(folder / "demo.json", demo::scene);
+  return write_file_atomically(folder / scene_name(demo),
+                               demo.space ? demo::space_scene() : std::string(demo::scene));
 }
 
 std::string bytes_of(const fs::path& file) {
@@ -69,24 +71,27 @@ Status export_demo(const Demo& demo, const fs::path& folder) {
       ++kept;
     }
   }
-  const std::string scene = text_of(target / "demo.json");
+  const std::string scene = text_of(target / scene_name(demo));
   print(kept == 0 ? fmt::format("wrote {} and its sounds", scene)
                   : fmt::format("wrote what {} lacked, and kept {}", demo.export_to,
                                 counted(kept, "edited file", "edited files")));
-  return demo.output.empty() ? Status::done : run(Render{.scene = scene, .output = demo.output});
+  return demo.output.empty() ? Status::done
+                             : run(Render{.scene = scene, .output = demo.output, .flags = demo.flags});
 }
 
 Status use_demo(const Demo& demo, const fs::path& folder) {
-  if (auto written = write_demo(folder); !written) return fail(written.error());
+  if (auto written = write_demo(demo, folder); !written) return fail(written.error());
   if (!demo.export_to.empty()) return export_demo(demo, folder);
-  const std::string scene = text_of(folder / "demo.json");
-  if (!demo.output.empty()) return run(Render{.scene = scene, .output = demo.output});
-  print(
-      "Music ducks under a voice, effects cross the stereo field into a reverb, and a pause menu muffles it "
-      "all.");
-  return run(Play{.sources = {scene}, .without_device = [&] {
+  const std::string scene = text_of(folder / scene_name(demo));
+  if (!demo.output.empty()) return run(Render{.scene = scene, .output = demo.output, .flags = demo.flags});
+  print(demo.space ? "A drone circles you, turns away, leaves to the left and races past. It is mixed for "
+                     "headphones, unless --speakers says otherwise."
+                   : "Music ducks under a voice, effects cross the stereo field into a reverb, and a pause "
+                     "menu muffles it "
+                     "all.");
+  return run(Play{.sources = {scene}, .flags = demo.flags, .without_device = [&] {
                     print("There is no sound device, so the demo goes to a file.");
-                    return run(Render{.scene = scene, .output = "mixtide-demo.wav"});
+                    return run(Render{.scene = scene, .output = "mixtide-demo.wav", .flags = demo.flags});
                   }});
 }
 

@@ -79,8 +79,12 @@ std::string decibels(double gain) {
 void print_moments(std::span<const std::pair<const char*, const Moment*>> moments, int rate) {
   const std::vector<Stage>& stages = moments.front().second->stages;
   std::size_t width = 16;
-  for (const Stage& stage : stages)
-    width = std::max(width, std::min<std::size_t>(printable(stage.name).size(), 40));
+  const auto widen = [&](const auto& rows) {
+    for (const auto& each : rows)
+      width = std::max(width, std::min<std::size_t>(printable(each.name).size(), 40));
+  };
+  widen(stages);
+  for (const auto& [title, moment] : moments) widen(moment->facts);
   const auto row = [&](std::string_view name, const auto& cell) {
     std::string line = fmt::format("  {:<{}}", printable(name), width);
     for (const auto& [title, moment] : moments) line += fmt::format("{:>24}", cell(title, *moment));
@@ -101,6 +105,18 @@ void print_moments(std::span<const std::pair<const char*, const Moment*>> moment
     });
   }
   row("total", [&](const char*, const Moment& moment) { return both_ways(moment.total); });
+
+  std::vector<std::string> told;
+  for (const auto& [title, moment] : moments) {
+    for (const Fact& fact : moment->facts) {
+      if (std::ranges::count(told, fact.name) > 0) continue;
+      if (told.empty()) print("");
+      row(told.emplace_back(fact.name), [&](const char*, const Moment& each) {
+        const auto found = std::ranges::find(each.facts, fact.name, &Fact::name);
+        return found != each.facts.end() ? found->value : "-";
+      });
+    }
+  }
 }
 
 void print_gains(const Story& story, int rate) {
@@ -148,6 +164,10 @@ void tell(const SceneVoice& voice, const Story* story, const RenderReport& repor
        voice.outcome ? fmt::format("{}{}: {}", to_string(*voice.outcome), unheard, voice.message)
        : voice.start ? "still playing when the scene ended"
                      : "still waiting to begin when the scene ended");
+  if (story != nullptr && (story->lowest_doppler < 0.9995f || story->highest_doppler > 1.0005f)) {
+    print(fmt::format("  doppler multiplied its pitch by {:.3f} to {:.3f}", story->lowest_doppler,
+                      story->highest_doppler));
+  }
   if (story != nullptr && story->loudest) print_gains(*story, report.rate);
   print("");
 }
@@ -160,6 +180,7 @@ Status run(const Explain& explain) {
   }
   auto scene = open_scene(explain.scene);
   if (!scene) return Status::bad_input;
+  explain.flags.apply_to(scene->settings);
   const Question question(explain, *scene);
   if (!question.unknown.empty())
     return fail(Error(ErrorCode::not_found, explain.scene + ": " + question.unknown));

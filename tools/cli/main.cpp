@@ -11,6 +11,7 @@
 
 #include <mixtide/limits.hpp>
 #include <mixtide/version.hpp>
+#include "core/src/params/param.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/panel.hpp"
@@ -19,7 +20,20 @@
 namespace mixtide::cli {
 namespace {
 
+void declare(CLI::App& app, SpeakerFlags& flags) {
+  constexpr auto words = detail::names(Speakers{});
+  const auto choose = [&flags, words](const std::string& word) {
+    flags.speakers = static_cast<Speakers>(std::ranges::find(words, word) - words.begin());
+  };
+  app.add_option_function<std::string>("--speakers", choose,
+                                       "stereo, headphones, quad, 5.1, 7.1 or automatic")
+      ->check(CLI::IsMember(std::vector<std::string>(words.begin(), words.end())))
+      ->option_text("LAYOUT");
+  app.add_option("--hrtf", flags.hrtf, "The head that headphones are heard through")->type_name("FILE.sofa");
+}
+
 void declare(CLI::App& app, Demo& demo) {
+  app.add_flag("--space", demo.space, "Fly a sound round the listener and past them");
   app.add_option("-o,--output", demo.output, "Write it to a sound file instead")->type_name("OUT");
   app.add_option("--export", demo.export_to, "Write its scene and sounds to a folder instead")
       ->type_name("DIR");
@@ -132,6 +146,7 @@ Status parse_and_run(const std::vector<std::string>& words) {
     auto arguments = std::make_shared<Arguments>(std::move(defaults));
     CLI::App* subcommand = app.add_subcommand(name, summary)->footer("");
     declare(*subcommand, *arguments);
+    if constexpr (requires { arguments->flags; }) declare(*subcommand, arguments->flags);
     subcommand->callback([&chosen, arguments] { chosen = [arguments] { return run(*arguments); }; });
   };
   command("demo", Demo{}, "Play a built-in scene, or with no sound device write it to a file");

@@ -163,6 +163,7 @@ Status run(const Play& play) {
 
   bool playing = false;
   EngineOptions& options = programme->engine;
+  play.flags.apply_to(options);
   options.device = play.device;
   options.buffer = play.buffer;
   options.log = [&](std::string_view warning) {
@@ -172,10 +173,7 @@ Status run(const Play& play) {
   Status status = Status::done;
   {
     auto engine = Engine::open(std::move(options));
-    if (!engine) {
-      say(engine.error().message());
-      return Status::failed;
-    }
+    if (!engine) return fail(engine.error());
     playing = engine->device_status().state == DeviceState::running;
     if (playing) status = Playback(*engine, play).run(std::move(programme->scene));
   }

@@ -29,6 +29,7 @@ Status run(const Render& render) {
   if (render.output.empty()) return fail(Error(ErrorCode::invalid_argument, "the output's name is empty"));
   auto scene = open_scene(render.scene);
   if (!scene) return Status::bad_input;
+  render.flags.apply_to(scene->settings);
   const std::optional<Seconds> duration = scene->duration;
   const std::size_t expectations = scene->expectations.size();
 
@@ -64,6 +65,7 @@ Status run(const Render& render) {
   std::string summary = fmt::format("wrote {}: {} at {} Hz, {}", render.output,
                                     clock_time(Seconds(static_cast<double>(report->frames) / report->rate)),
                                     report->rate, counted(report->voices.size(), "voice", "voices"));
+  if (report->channels > 2) summary += fmt::format(", {} channels", report->channels);
   if (!report->failures.empty()) {
     summary += fmt::format(", {} failed", counted(report->failures.size(), "expectation", "expectations"));
   } else if (expectations > 0) {

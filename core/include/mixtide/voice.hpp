@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <mixtide/bus_name.hpp>
 #include <mixtide/send.hpp>
@@ -145,6 +146,7 @@ struct VoiceInfo {
   float spread = 0;                  ///< Its own, or what its radius makes it.
   float cone_gain = 1;               ///< 1 for a voice with no cone.
   float doppler = 1;                 ///< What doppler multiplies its pitch by.
+  std::vector<Send> sends{};         ///< As last set.
 };
 
 }  // namespace mixtide

@@ -30,8 +30,11 @@ class Backend {
 
   /// The output devices there are now, not yet numbered.
   virtual Result<std::vector<DeviceInfo>> list() = 0;
-  /// Opens and starts a device of the latest list. `rate` and `buffer`, unless 0, are wishes.
-  virtual Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, int rate, int buffer) = 0;
+  /// The speakers of a device of the latest list, with all its channels in use.
+  virtual Wiring wiring(const DeviceInfo& device) = 0;
+  /// Opens and starts a device of the latest list. The mix's format and `buffer`, unless 0, are wishes.
+  virtual Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, const OutputFormat& mix,
+                                                   int buffer) = 0;
   /// A text that changes when another device becomes the system's default. It is asked for often, and must
   /// disturb no stream. Empty where the system moves a default stream by itself, as PulseAudio does.
   virtual std::string default_id() { return {}; }

@@ -24,7 +24,7 @@ DeviceOutput::DeviceOutput(Renderer& renderer, StreamRequest request, Drivers& d
     : renderer_(renderer),
       drivers_(drivers),
       request_(std::move(request)),
-      format_{request_.rate, 2},
+      format_(request_.mix),
       worker_(drivers.scheduler(), "mixtide-device", [this] { return supervise(); }) {}
 
 Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, StreamRequest request,
@@ -57,7 +57,7 @@ Result<> DeviceOutput::switch_to(const std::string& device) {
   const std::lock_guard call(call_mutex_);
   const std::string current = status().name;
   Opening opening =
-      DeviceSearch(drivers_, {device, request_.buffer, request_.rate, current}).await(server_patience);
+      DeviceSearch(drivers_, {device, request_.buffer, request_.mix, current}).await(server_patience);
   if (!opening.stream) return opening.stream.error();
 
   const std::lock_guard lock(mutex_);

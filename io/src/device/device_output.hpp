@@ -12,7 +12,7 @@ namespace mixtide::detail {
 class DeviceOutput {
  public:
   /// With no device and none named it succeeds, silent, with a `device_lost` event ready. The renderer's
-  /// output must still be stereo at the request's rate. `drivers` are the system's unless given.
+  /// output must still be the request's `mix`. `drivers` are the system's unless given.
   static Result<std::unique_ptr<DeviceOutput>> open(Renderer& renderer, StreamRequest request,
                                                     Drivers* drivers);
   /// Fades out. Returns within 2 s whatever the server does, and nothing touches the renderer afterwards.

@@ -25,7 +25,7 @@ Opening open_stream(Drivers& drivers, const Drivers::Scan& scan, const StreamReq
   if (device->name == request.current) return std::unique_ptr<DeviceStream>();
 
   const auto opened = drivers.now();
-  auto connection = scan.owners[device->index]->open(*device, request.rate, request.buffer);
+  auto connection = scan.owners[device->index]->open(*device, request.mix, request.buffer);
   if (!connection) return refusal(device->name, connection.error().message());
   if (const int rate = (*connection)->feed.format().rate; rate < limits::min_rate || rate > limits::max_rate)
     return refusal(device->name, fmt::format("its rate of {} Hz is outside {} to {}", rate, limits::min_rate,
@@ -34,6 +34,18 @@ Opening open_stream(Drivers& drivers, const Drivers::Scan& scan, const StreamReq
 }
 
 }  // namespace
+
+Speakers speakers_of_device(Drivers& drivers, const std::string& wanted) {
+  auto layout = drivers.after_scan([wanted](const Drivers::Scan& scan) -> Result<Speakers> {
+    const Result<DeviceInfo> device = choose_device(scan.devices, wanted);
+    if (!device) return device.error();
+    return layout_of(scan.owners[device->index]->wiring(*device));
+  });
+  if (!drivers.scheduler().wait([&] { return is_ready(layout); }, drivers.now() + server_patience))
+    return Speakers::stereo;
+  const Result<Speakers> found = layout.get();
+  return found ? *found : Speakers::stereo;
+}
 
 std::optional<Opening> DeviceSearch::poll() {
   if (!opening_) {

@@ -11,7 +11,7 @@ namespace mixtide::detail {
 struct StreamRequest {
   std::string device;     ///< An index, a name or part of one; empty for the default.
   int buffer = 0;         ///< Frames per callback; 0 leaves it to the device.
-  int rate = 48000;       ///< The mixer's.
+  OutputFormat mix{};     ///< The mixer's own rate and channels.
   std::string current{};  ///< A device that the caller is on already, and that is not opened again.
 };
 
@@ -23,6 +23,9 @@ struct Opening {
   Opening(Error error, bool was_found = false) : stream(std::move(error)), found(was_found) {}
   Opening(std::unique_ptr<DeviceStream> opened) : stream(std::move(opened)), found(true) {}
 };
+
+/// The layout of the device that `wanted` means. Stereo if that is missing or does not answer.
+Speakers speakers_of_device(Drivers& drivers, const std::string& wanted);
 
 /// Tries a device again and again, less often as time goes by. Whatever opens after it is dropped is closed.
 class DeviceSearch {

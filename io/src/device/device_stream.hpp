@@ -38,7 +38,7 @@ class DeviceStream {
     return {.state = DeviceState::running,
             .name = name(),
             .rate = feed().format().rate,
-            .channels = feed().format().channels,
+            .channels = feed().channels(),
             .buffer = feed().buffer(),
             .latency = connection_->latency,
             .xruns = feed().xruns(),

@@ -5,10 +5,13 @@
 
 namespace mixtide::detail {
 
-void Feed::set_format(const OutputFormat& format) {
-  format_ = format;
-  fade_frames_ = std::max(1, format.rate / 200);  // 5 ms
-  meter_.emplace(format.rate);
+void Feed::set_format(int rate, const ChannelMap& map) {
+  rate_ = rate;
+  map_ = map;
+  in_order_ =
+      map.rendered == map.streamed && std::ranges::is_sorted(std::span(map.places).first(map.rendered));
+  fade_frames_ = std::max(1, rate / 200);  // 5 ms
+  meter_.emplace(rate);
 }
 
 void Feed::fill(float* samples, Frames frames, bool late) noexcept MIXTIDE_NONBLOCKING {
@@ -19,7 +22,8 @@ void Feed::fill(float* samples, Frames frames, bool late) noexcept MIXTIDE_NONBL
     filled = render(samples, frames);
     gate_.store(Gate::open, std::memory_order_release);
   }
-  std::fill(samples + filled * format_.channels, samples + frames * format_.channels, 0.0f);
+  if (!in_order_) lay_out(samples, filled);
+  std::fill(samples + filled * map_.streamed, samples + frames * map_.streamed, 0.0f);
   buffer_.store(static_cast<int>(frames), std::memory_order_relaxed);
   taken_.fetch_add(frames, std::memory_order_release);
 }
@@ -34,7 +38,7 @@ Frames Feed::render(float* samples, Frames frames) noexcept {
   const bool leaving = leaving_.load(std::memory_order_relaxed);
   // Rendering stops with the fade, so that the mix can go on from the first frame that was not heard.
   if (leaving) frames = std::min(frames, level_);
-  const int channels = format_.channels;
+  const int channels = map_.rendered;
   meter_->time(frames, [&] { renderer_->render({samples, static_cast<std::size_t>(frames * channels)}); });
 
   const Frames fading = leaving ? frames : std::min(frames, fade_frames_ - level_);
@@ -45,6 +49,18 @@ Frames Feed::render(float* samples, Frames frames) noexcept {
   }
   if (leaving && level_ == 0) faded_out_.store(true, std::memory_order_relaxed);
   return frames;
+}
+
+void Feed::lay_out(float* samples, Frames frames) const noexcept {
+  std::array<float, limits::channels> rendered{};
+  // From the end, since a frame may grow.
+  for (Frames frame = frames - 1; frame >= 0; --frame) {
+    std::copy_n(samples + frame * map_.rendered, map_.rendered, rendered.begin());
+    float* streamed = samples + frame * map_.streamed;
+    std::fill_n(streamed, map_.streamed, 0.0f);
+    for (int channel = 0; channel < map_.rendered; ++channel)
+      streamed[map_.places[channel]] = rendered[channel];
+  }
 }
 
 void Feed::lend(Renderer& renderer, bool fade_in) noexcept {

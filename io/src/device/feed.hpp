@@ -7,6 +7,7 @@
 #include <mixtide/renderer.hpp>
 
 #include "io/src/device/load_meter.hpp"
+#include "io/src/device/wiring.hpp"
 
 namespace mixtide::detail {
 
@@ -22,8 +23,11 @@ enum class Loss {
 class Feed {
  public:
   /// Before the stream starts.
-  void set_format(const OutputFormat& format);
-  const OutputFormat& format() const { return format_; }
+  void set_format(int rate, const ChannelMap& map);
+  /// What the renderer must write.
+  OutputFormat format() const { return {rate_, map_.rendered}; }
+  /// Those of the frames that fill() writes.
+  int channels() const { return map_.streamed; }
 
   /// Audio thread: one callback. `late` says that the driver ran dry before it.
   void fill(float* samples, Frames frames, bool late) noexcept MIXTIDE_NONBLOCKING;
@@ -51,8 +55,12 @@ class Feed {
 
   /// Gives how many of the frames it filled.
   Frames render(float* samples, Frames frames) noexcept;
+  /// Turns the renderer's frames into the stream's, in place.
+  void lay_out(float* samples, Frames frames) const noexcept;
 
-  OutputFormat format_;
+  int rate_ = 0;
+  ChannelMap map_;
+  bool in_order_ = true;  // The two kinds of frame are the same.
   Frames fade_frames_ = 0;
   std::optional<LoadMeter> meter_;
 

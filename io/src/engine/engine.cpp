@@ -75,6 +75,14 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
     if (!hrtf) return hrtf.error();
     setup.hrtf = *std::move(hrtf);
   }
+  if (options.speakers == Speakers::automatic && options.output == Output::device) {
+    try {
+      options.speakers =
+          speakers_of_device(drivers != nullptr ? *drivers : Drivers::system(), options.device);
+    } catch (const std::system_error& refused) {
+      return Error(ErrorCode::device, std::string("cannot start the sound output: ") + refused.what());
+    }
+  }
   MixerOptions settings = mixer_options(options);
   const int rate = settings.rate;
   std::unique_ptr<EngineServices> owned;
@@ -94,7 +102,8 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
   }
 
   if (options.output == Output::device) {
-    auto device = DeviceOutput::open(engine.renderer(), {options.device, options.buffer, rate}, drivers);
+    auto device = DeviceOutput::open(engine.renderer(),
+                                     {options.device, options.buffer, engine.renderer().output()}, drivers);
     if (!device) return device.error();
     services.device = *std::move(device);
   } else if (auto set = engine.renderer().set_output(

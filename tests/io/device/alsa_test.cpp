@@ -2,6 +2,7 @@
 #include <alsa/asoundlib.h>
 #include <jack/jack.h>
 
+#include "io/src/device/backends/sound_system.hpp"
 #include "tests/io/device/game.hpp"
 
 namespace mixtide::test {
@@ -47,6 +48,46 @@ TEST(AlsaDevice, OnePluggedInWhileAnotherPlaysIsListedAndSwitchedTo) {
   must(game->switch_device("headphones"));
   EXPECT_TRUE(eventually([&] { return server.streams(0) == 0 && server.streams(1) == 1; }));
   EXPECT_THAT(game.kinds(), IsEmpty());
+}
+
+// The server's channels are front, rear, centre, LFE and side.
+TEST(AlsaDevice, SurroundReachesTheRightSpeakersOfPulseAudio) {
+  PulseServer server({.channels = 8});
+  server.use();
+  const std::pair<Speakers, std::vector<double>> cases[]{{Speakers::surround_5_1, {1, 2, 5, 6, 3, 4, 0, 0}},
+                                                         {Speakers::surround_7_1, {1, 2, 5, 6, 3, 4, 7, 8}}};
+  for (const auto& [layout, numbers] : cases) {
+    Game game({.buffer = safe_buffer, .speakers = layout});
+    game->play(numbered_channels(channels_of(layout)), {.loop = true});
+    ASSERT_TRUE(game.runs_for(3 * safe_buffer));
+    EXPECT_EQ(game->device_status().channels, channels_of(layout));
+    expect_numbers(server.record(1s)(), numbers);
+  }
+  // It claims 32 channels, whatever it plays on.
+  EXPECT_EQ(Game({.speakers = Speakers::automatic})->speakers(), Speakers::stereo);
+}
+
+TEST(AlsaDevice, APlugIsTakenForTheCardBehindIt) {
+  for (const int channels : {2, 6}) {
+    NoDevice machine;
+    std::string bindings;
+    for (int i = 0; i < channels; ++i)
+      bindings += "bindings." + std::to_string(i) + " { slave a; channel " + std::to_string(i) + " }\n";
+    machine.configure_alsa(
+        "pcm.!default { type plug; slave.pcm { type multi; slaves.a { pcm { type null }; channels " +
+        std::to_string(channels) + " }\n" + bindings + "} }\n");
+    machine.use();
+    EXPECT_EQ(channels_of(Game({.speakers = Speakers::automatic})->speakers()), channels);
+    EXPECT_EQ(Game({.speakers = Speakers::surround_7_1})->device_status().channels, channels);
+  }
+}
+
+TEST(AlsaDevice, ACardsOwnChannelMapIsFollowed) {
+  NoDevice machine;
+  machine.configure_alsa("pcm.!default { type null; chmap [ \"FL,FR,FC,LFE,RL,RR\" ] }\n");
+  machine.use();
+  EXPECT_EQ(detail::sound_system::wiring("A card (default)", 6), detail::wav_wiring(6));
+  EXPECT_EQ(detail::sound_system::wiring("default", 8), detail::usual_alsa_wiring(8));
 }
 
 TEST(AlsaDevice, AnEmptyConfigurationIsNoDevice) {

@@ -93,6 +93,24 @@ inline double tone_level(const Samples& recording, const ServerOptions& server, 
   return levels.at(levels.size() / 2);
 }
 
+/// A sound whose channel n, from 1, stands at n / 16.
+inline Clip numbered_channels(int channels) {
+  Samples samples;
+  for (int i = 0; i < 4800 * channels; ++i) samples.push_back(static_cast<float>(i % channels + 1) / 16);
+  return must(Clip::from_samples(samples, {.channels = channels}));
+}
+
+/// Each channel of a recording has that channel of the sound above, or for 0 nothing. Gaps do not count.
+inline void expect_numbers(const Samples& recording, const std::vector<double>& numbers) {
+  std::vector<double> heard;
+  for (int index = 0; index < std::ssize(numbers); ++index) {
+    Samples samples = channel(recording, index, static_cast<int>(numbers.size()));
+    std::ranges::sort(samples);
+    heard.push_back(16 * samples.at(samples.size() * 3 / 4));
+  }
+  EXPECT_THAT(heard, testing::Pointwise(testing::DoubleNear(1e-3), numbers));
+}
+
 /// Enough for PulseAudio to play on through the delays of a busy machine.
 inline constexpr int safe_buffer = 4096;
 

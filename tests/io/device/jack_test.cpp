@@ -11,13 +11,15 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-/// A client of two playback ports.
-class Speakers {
+/// A client of two playback ports, or of those that are named.
+class SoundCard {
  public:
-  explicit Speakers(const std::string& name) : process_({MIXTIDE_JACK_SPEAKERS, name}) {
+  template <class... Names>
+  explicit SoundCard(const std::string& name, Names... ports)
+      : process_({MIXTIDE_JACK_SPEAKERS, name, ports...}) {
     EXPECT_TRUE(eventually([this] { return !process_.out().empty(); })) << process_.err();
   }
-  ~Speakers() { process_.wait(5s); }
+  ~SoundCard() { process_.wait(5s); }
   void crash() { process_.signal(SIGKILL); }
 
  private:
@@ -36,7 +38,7 @@ std::string connected_to(const std::string& device) {
 TEST(JackDevice, PortsWithNoLatencyStillCloseOnASuspendAndFreeze) {
   JackServer server;
   server.use();
-  const Speakers speakers("Speakers");
+  const SoundCard speakers("Speakers");
   Game game({.device = "Speakers"});
   EXPECT_NEAR(game->device_status().latency.count(), 256.0 / 48000, 1e-9);
   EXPECT_EQ(connections(), connected_to("Speakers"));
@@ -54,7 +56,7 @@ TEST(JackDevice, PortsWithNoLatencyStillCloseOnASuspendAndFreeze) {
 TEST(JackDevice, AClientThatEndsAndStartsAgainIsLostAndRestored) {
   JackServer server;
   server.use();
-  std::optional<Speakers> speakers("Speakers");
+  std::optional<SoundCard> speakers("Speakers");
   Game game({.device = "Speakers"});
   game.loop_tone();
   for (const bool crash : {false, true}) {
@@ -74,9 +76,9 @@ TEST(JackDevice, EachClientIsListedAndHasItsOwnPorts) {
   JackServer server;
   server.use();
   const std::string names[]{"USB Audio (2)", "HDMI Speakers", "Speakers"};
-  const Speakers usb(names[0]);
-  std::optional<Speakers> hdmi(names[1]);
-  const Speakers speakers(names[2]);
+  const SoundCard usb(names[0]);
+  std::optional<SoundCard> hdmi(names[1]);
+  const SoundCard speakers(names[2]);
   std::vector<std::string> listed;
   for (const DeviceInfo& device : must(list_devices())) {
     listed.push_back(device.name);
@@ -102,6 +104,18 @@ TEST(JackDevice, EachClientIsListedAndHasItsOwnPorts) {
   EXPECT_THAT(game.kinds(), IsEmpty());
 }
 
+TEST(JackDevice, PortsThatNameTheirSpeakersAreConnectedByName) {
+  JackServer server({.channels = 6});
+  server.use();
+  const SoundCard speakers("Cinema", "playback_FL", "playback_FR", "playback_SL", "playback_SR",
+                           "playback_LFE", "playback_FC");
+  Game game({.device = "Cinema", .speakers = Speakers::automatic});
+  EXPECT_EQ(game->speakers(), Speakers::surround_5_1);
+  game->play(numbered_channels(6), {.loop = true});
+  ASSERT_TRUE(game.runs_for(2048));
+  expect_numbers(server.record(1s, "Cinema")(), {1, 2, 5, 6, 4, 3});
+}
+
 TEST(JackDevice, PatchingTheSoundElsewhereIsNoLoss) {
   JackServer server;
   server.use();
@@ -115,7 +129,7 @@ TEST(JackDevice, PatchingTheSoundElsewhereIsNoLoss) {
 TEST(JackDevice, TheServersRateIsFollowed) {
   JackServer server({.program = MIXTIDE_JACK_SWITCHER});
   server.use();
-  const Speakers speakers("Speakers");
+  const SoundCard speakers("Speakers");
   Game game({.device = "Speakers"});
   game.loop_tone();
   EXPECT_EQ(game->device_status().rate, 48000);

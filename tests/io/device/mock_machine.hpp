@@ -21,6 +21,10 @@ struct MockDevice {
 
   int streams = 0;  ///< Open now.
   Samples heard{};  ///< Its first channel.
+  Samples last_frame{};
+  detail::Wiring speakers{};  ///< Left empty, they are in WAV order.
+
+  detail::Wiring wiring() const { return speakers.empty() ? detail::wav_wiring(channels) : speakers; }
 };
 
 class MockMachine final : public detail::Scheduler {
@@ -51,8 +55,8 @@ class MockMachine final : public detail::Scheduler {
 
  private:
   struct OpenStream final : detail::Connection {
-    OpenStream(MockMachine& owner, MockDevice& opened) : machine(owner), device(opened) {
-      feed.set_format({device.rate, device.channels});
+    OpenStream(MockMachine& owner, MockDevice& opened, int mixed) : machine(owner), device(opened) {
+      feed.set_format(device.rate, detail::map_channels(device.wiring(), mixed));
       latency = 10ms;
       machine.streams_.push_back(this);
       ++device.streams;
@@ -63,15 +67,16 @@ class MockMachine final : public detail::Scheduler {
     }
 
     void tick() {
-      const auto [rate, channels] = feed.format();
+      const int rate = feed.format().rate, channels = feed.channels();
       if (!device.present) feed.lose(detail::Loss::gone);
       if (device.rate != rate) feed.lose(detail::Loss::changed);
       if (device.frozen || feed.loss() == detail::Loss::gone) return;
       const int frames = rate / 200;
       for (owed += device.speed * rate / 1000.0; owed >= frames; owed -= frames) {
-        Samples samples(frames * channels);
+        Samples samples(frames * channels, 9.0f);
         feed.fill(samples.data(), frames, std::exchange(device.late, false));
         for (int i = 0; i < frames; ++i) device.heard.push_back(samples[i * channels]);
+        device.last_frame.assign(samples.end() - channels, samples.end());
       }
     }
 
@@ -93,10 +98,17 @@ class MockMachine final : public detail::Scheduler {
 
     std::string default_id() override { return machine.chosen; }
 
-    Result<std::unique_ptr<detail::Connection>> open(const DeviceInfo& wanted, int, int) override {
-      MockDevice& device = *std::ranges::find(machine.devices_, wanted.name, &MockDevice::name);
+    MockDevice& find(const DeviceInfo& wanted) {
+      return *std::ranges::find(machine.devices_, wanted.name, &MockDevice::name);
+    }
+
+    detail::Wiring wiring(const DeviceInfo& wanted) override { return find(wanted).wiring(); }
+
+    Result<std::unique_ptr<detail::Connection>> open(const DeviceInfo& wanted, const OutputFormat& mix,
+                                                     int) override {
+      MockDevice& device = find(wanted);
       if (device.refuses) return Error(ErrorCode::device, "it is busy");
-      return std::unique_ptr<detail::Connection>(std::make_unique<OpenStream>(machine, device));
+      return std::unique_ptr<detail::Connection>(std::make_unique<OpenStream>(machine, device, mix.channels));
     }
 
     MockMachine& machine;

@@ -53,7 +53,7 @@ class DeviceFeed : public testing::Test {
  protected:
   DeviceFeed() {
     mixer.play(must(Clip::from_samples(Samples(2000, 0.5f), {.channels = 2})), {.loop = true});
-    feed.set_format({});
+    feed.set_format(48000, {});
   }
 
   /// The left channel of some callbacks of 100 frames.
@@ -93,7 +93,7 @@ TEST_F(DeviceFeed, FadesOverFiveMillisecondsAndRendersNoFurther) {
 
 TEST_F(DeviceFeed, HandsTheRendererBetweenThreadsThatNeverStop) {
   std::vector<detail::Feed> feeds(100);
-  for (detail::Feed& each : feeds) each.set_format({});
+  for (detail::Feed& each : feeds) each.set_format(48000, {});
   std::atomic<bool> done = false;
   std::atomic<Frames> sounded = 0;
   const auto stream = [&](std::size_t first) {

@@ -11,11 +11,12 @@ namespace mixtide::test {
 namespace {
 
 TEST(BenchCommand, GivesConsistentJson) {
-  const Finished finished = run({MIXTIDE_COMMAND, "bench", "--voices", "8", "--json"});
+  const Finished finished = run({MIXTIDE_COMMAND, "bench", "--voices", "8", "--speakers", "5.1", "--json"});
   ASSERT_EQ(finished.status, 0) << finished.err;
   EXPECT_EQ(finished.err, "");
   const auto report = nlohmann::json::parse(finished.out);
   EXPECT_EQ(report.at("voices"), 8);
+  EXPECT_EQ(report.at("speakers"), "5.1");
   EXPECT_EQ(report.at("rate"), 48000);
   EXPECT_NE(report.at("simd").get<std::string>(), "");
 

@@ -50,6 +50,33 @@ TEST_F(Play, EqualsRender) {
   EXPECT_LE(distance({"play", "scene.json", "--device", "system", "--buffer", "2048"}, rendered), exact);
 }
 
+TEST_F(Play, ASurroundRenderArrivesOnItsSixPorts) {
+  server.start({.channels = 6, .period = 1024});
+  write_wav(folder / "mono.wav", Samples(48000, 0.5f), 48000, 1);
+  // A voice at each speaker's angle: -30, 30, 0, -110 and 110 degrees.
+  folder.write("scene.json", R"({"duration": 0.5, "events": [
+    {"do": "play", "sound": "mono.wav", "volume": 0.2, "position": [-5, 8.660254]},
+    {"do": "play", "sound": "mono.wav", "volume": 0.4, "position": [5, 8.660254]},
+    {"do": "play", "sound": "mono.wav", "volume": 0.6, "position": [0, 10]},
+    {"do": "play", "sound": "mono.wav", "volume": 0.8, "position": [-9.396926, -3.420201]},
+    {"do": "play", "sound": "mono.wav", "volume": 1.0, "position": [9.396926, -3.420201]}]})");
+  ASSERT_EQ(folder.mixtide({"render", "scene.json", "-o", "out.wav", "--speakers", "5.1"}).status, 0);
+  EXPECT_EQ(run({"ffprobe", "-v", "error", "-show_entries", "stream=channels,channel_layout", "-of",
+                 "csv=p=0", "out.wav"},
+                folder.options())
+                .out,
+            "6,5.1\n");
+
+  for (const Words& arguments : {Words{"play", "out.wav", "--speakers", "5.1"},
+                                 Words{"play", "scene.json", "--speakers", "automatic"}}) {
+    const auto heard = server.listen();
+    ASSERT_EQ(start(arguments).wait().status, 0);
+    const Samples ports = heard();
+    for (int port = 0; const double level : {0.1, 0.2, 0.3, 0.0, 0.4, 0.5})
+      EXPECT_NEAR(peak(channel(ports, port++, 6)), level, 1e-3) << arguments[1] << ", port " << port;
+  }
+}
+
 TEST_F(Play, MixesFilesAndScenesTogether) {
   folder.add("short.wav", Samples(24000, 0.125f));
   folder.write(

@@ -123,6 +123,41 @@ TEST_F(Debugging, ExplainMeasuresAVoiceAmongOthers) {
   }
 }
 
+constexpr const char* car_scene = R"({"duration": 0.6, "buses": [{"name": "cave"}], "events": [
+  {"do": "listener", "forward": [0, 0, -1]},
+  {"do": "play", "sound": "tone.wav", "id": "car", "position": [30, 0, 0], "velocity": [-34.3, 0, 0],
+   "direction": [1, 0, 0], "cone": {"inner": 60, "outer": 120, "outerGain": 0.25},
+   "sends": [{"to": "cave", "gain": 0.5}]}]})";
+
+TEST_F(Debugging, ExplainAndThePlotShowDirectionConeDopplerAndSends) {
+  folder.write("scene.json", car_scene);
+  EXPECT_THAT(explain("--id", "car").out,
+              AllOf(ContainsRegex("cone +0.250 +-12.0 dB"), ContainsRegex("direction +90 degrees right"),
+                    ContainsRegex("doppler +pitch x 1.111"), ContainsRegex("send to cave +0.500"),
+                    ContainsRegex("master: with sends +1.500"), HasSubstr("turned away")));
+  EXPECT_THAT(plot(), AllOf(HasSubstr("azimuth 90°"), HasSubstr("cone 0.25"), HasSubstr("doppler 1.111×")));
+}
+
+TEST_F(Debugging, ExplainsTotalIsHeardOnEveryLayout) {
+  write_wav(folder / "mono.wav", sine(1000, 0.2, 48000), 48000, 1);
+  write_wav(folder / "echo.wav", Samples{0, 0, 0.5f, 0.25f}, 48000, 1);
+  folder.write("scene.json", R"({"duration": 0.6, "buses": [{"name": "sfx", "volume": 0.5},
+    {"name": "cave", "effects": [{"type": "convolution", "file": "echo.wav", "wet": 0.5, "normalize": false}]}],
+    "events": [{"at": 0.05, "do": "bus", "name": "cave", "over": 0,
+                "effects": [{"type": "convolution", "file": "echo.wav", "wet": 1, "normalize": false}]},
+      {"at": 0.1, "do": "play", "sound": "mono.wav", "id": "a", "position": [150, -100], "sends": [{"to": "cave"}]}]})");
+  for (const auto& [layout, channels] :
+       {std::pair("stereo", 2), std::pair("headphones", 2), std::pair("7.1", 8)}) {
+    ASSERT_EQ(folder.mixtide({"render", "scene.json", "-o", "out.wav", "--speakers", layout}).status, 0);
+    const Samples heard = slice(samples_of(folder / "out.wav"), 14400 * channels, 24000 * channels);
+    const Finished told = folder.mixtide({"explain", "scene.json", "--id", "a", "--speakers", layout});
+    ASSERT_EQ(told.status, 0) << told.err;
+    EXPECT_NEAR(std::stod(told.out.substr(told.out.find("  total") + 7)),
+                rms(heard) * std::sqrt(channels / 2.0) / (0.2 / std::sqrt(2)), 0.003)
+        << told.out;
+  }
+}
+
 TEST_F(Debugging, ExplainMeasuresAVoiceThatJoinsASweep) {
   const Samples heard = folder.hear(R"({"duration": 0.75,
     "buses": [{"name": "sfx", "effects": [{"type": "gain"}]}],

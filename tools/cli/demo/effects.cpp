@@ -21,6 +21,14 @@ Sound hum() {
   });
 }
 
+Sound drone() {
+  Noise noise(4);
+  return traced(1, 0.5f, [&](double t) {
+    const double motors = harmonics(220, t, 0.8) + 0.7 * harmonics(331, t, 0.75);
+    return motors + noise() * (0.25 + 0.2 * sine(22, t));
+  });
+}
+
 Sound blip() {
   const double frequency = frequency_of(81);
   return traced(0.16, 0.5f, [=](double t) {

@@ -1,9 +1,13 @@
 // The demo's scene, as `mixtide demo --export` writes it.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace mixtide::cli::demo {
+
+/// That of `--space`.
+std::string space_scene();
 
 inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then: mixtide play demo.json
 {

@@ -21,6 +21,8 @@ Sound away();
 Sound chime();
 /// A hovering engine: one second that loops without a seam.
 Sound hum();
+/// Rotors, with the hiss that ears need to place a sound: one second that loops.
+Sound drone();
 /// A menu's tick.
 Sound blip();
 /// A footstep on wood, a little different for each `variant`.

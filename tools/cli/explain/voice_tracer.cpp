@@ -55,7 +55,8 @@ std::string why_virtual(const VoiceInfo& info, const MixerOptions& options) {
   for (const Stage& stage : stages) {
     if (stage.gain == 0) return fmt::format("virtual: its {} is 0", stage.name);
   }
-  stages.push_back({"distance", info.distance_gain});
+  if (info.cone_gain == 0) return "virtual: its cone points away from the listener";
+  stages.insert(stages.end(), {{"distance", info.distance_gain}, {"cone", info.cone_gain}});
   if (info.fade == 0 && product(stages) >= audible_again) return "virtual: faded out";
   stages.push_back({"fade", info.fade});
   if (product(stages) < audible_again) {
@@ -66,12 +67,17 @@ std::string why_virtual(const VoiceInfo& info, const MixerOptions& options) {
                      options.audible_voices, info.priority);
 }
 
+bool has_cone(const VoiceInfo& info) {
+  const auto values = detail::voice_values(info.voice);
+  return info.distance && values && values->cone;
+}
+
 /// Every stage of one quantum, each with the energy that left it.
 std::vector<Stage> stages_of(const VoiceInfo& info, detail::Probe::Reading reading) {
   std::vector<Stage> stages = own_gains(info);
-  stages.insert(
-      stages.end(),
-      {{"fade", info.fade}, {"distance", info.distance_gain}, {"being mixed", info.is_virtual ? 0.0 : 1.0}});
+  stages.insert(stages.end(), {{"fade", info.fade}, {"distance", info.distance_gain}});
+  if (has_cone(info)) stages.push_back({"cone", info.cone_gain});
+  stages.push_back({"being mixed", info.is_virtual ? 0.0 : 1.0});
   for (double energy = reading.filtered; Stage& stage : stages)
     stage.energy = energy *= stage.gain * stage.gain;
   std::string filters;
@@ -194,9 +200,17 @@ void VoiceTracer::follow(Engine& engine, const VoiceInfo& info, const Route& rou
   if (!info.begun) return;
   if (info.is_virtual) note(story, {why_virtual(info, engine.options()), first, next});
   for (const Stage& hindrance : route.hindrances) note(story, {hindrance.name, first, next, hindrance.gain});
+  if (info.cone_gain < noticeable && !info.is_virtual)
+    note(story, {"turned away: the listener is outside its inner cone", first, next, info.cone_gain});
+  story.lowest_doppler = std::min(story.lowest_doppler, info.doppler);
+  story.highest_doppler = std::max(story.highest_doppler, info.doppler);
 
   detail::Probe::Reading reading = probe_.read(engine, info.voice.id());
-  Moment now{.from = first, .to = next, .source = reading.source, .distance = info.distance};
+  Moment now{.from = first,
+             .to = next,
+             .source = reading.source,
+             .distance = info.distance,
+             .facts = facts_of(info)};
   now.stages = stages_of(info, std::move(reading));
   now.passing = info.state == VoiceState::stopping || (info.fade > story.last_fade && info.fade < 1);
   story.last_fade = info.fade;

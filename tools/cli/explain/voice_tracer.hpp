@@ -7,6 +7,7 @@
 
 #include <mixtide/engine.hpp>
 #include "core/src/internal/probe.hpp"
+#include "tools/cli/explain/facts.hpp"
 
 namespace mixtide::cli {
 
@@ -21,6 +22,7 @@ struct Moment {
   double total = 0;
   std::vector<Stage> stages{};
   std::optional<float> distance{};  ///< From the listener.
+  std::vector<Fact> facts{};        ///< At its end.
   bool passing = false;             ///< It has part of a fade-in or of the stop.
 };
 
@@ -40,6 +42,8 @@ struct Story {
   std::vector<Spell> open_spells{};  ///< The further ones that still last.
   std::optional<Moment> loudest{};
   std::optional<Moment> quietest{};  ///< Leaving out its fade-in and its stop.
+  float lowest_doppler = 4;
+  float highest_doppler = 0;
   float last_fade = 0;
   Moment measuring{};
   bool settled = false;  ///< `loudest` is a later moment than the first.

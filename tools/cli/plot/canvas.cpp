@@ -19,7 +19,8 @@ text{font-family:system-ui,"Segoe UI",Helvetica,Arial,sans-serif;font-size:12px;
 .end{text-anchor:end}.middle{text-anchor:middle}.inside{fill:#fff;font-size:10px;pointer-events:none}
 .page{fill:#fff}.panel{fill:#f4f6f8}.grid{fill:none;stroke:#dde2e8}.probe{fill:#000;fill-opacity:0}.probe:hover{fill-opacity:.07}
 .peak{fill:#bccadb}.rms{fill:#6a86a8}
-.duck,.reduction{fill:none;stroke-width:1.6;stroke-linejoin:round}.duck{stroke:#9c2fae}.reduction{stroke:#d7263d}
+.line,.duck,.reduction{fill:none;stroke-width:1.6;stroke-linejoin:round}.duck{stroke:#9c2fae}.reduction{stroke:#d7263d}
+.azimuth{stroke:#0072b2}.elevation{stroke:#56b4e9;stroke-dasharray:4 2}.cone{stroke:#e69f00}.doppler{stroke:#cc79a7}
 .finished{fill:#009e73}.stopped{fill:#0072b2}.stolen{fill:#e69f00}.rejected{fill:#d55e00}.failed{fill:#000}.playing{fill:#7b8794}
 .virtual{fill:url(#hatch);pointer-events:none}.paused{fill:#fff;fill-opacity:.72;pointer-events:none}
 </style>

@@ -5,13 +5,11 @@
 #include "tools/cli/console.hpp"
 
 namespace mixtide::cli {
-namespace {
 
-/// Each entry is a class of the style sheet, and its meaning.
 void legend(Canvas& canvas, std::initializer_list<std::pair<std::string_view, std::string_view>> entries) {
   double x = Canvas::left;
   for (const auto& [style, meaning] : entries) {
-    if (style == "duck" || style == "reduction") {
+    if (style == "duck" || style == "reduction" || style.starts_with("line")) {
       canvas.path(style, fmt::format("M{} {}h20", x, canvas.y + 6));
     } else if (style == "rejected") {
       canvas.path(style, fmt::format("M{} {}l6 6l-6 6l-6-6z", x + 13, canvas.y));
@@ -24,8 +22,6 @@ void legend(Canvas& canvas, std::initializer_list<std::pair<std::string_view, st
   }
   canvas.y += 20;
 }
-
-}  // namespace
 
 std::string plot(std::string_view title, const Trace& trace, const RenderReport& report) {
   const Seconds length(static_cast<double>(report.frames) / report.rate);
@@ -51,6 +47,7 @@ std::string plot(std::string_view title, const Trace& trace, const RenderReport&
                   {"paused", "paused"}});
   canvas.time_axis("Voices");
   plot_voices(canvas, trace, report);
+  plot_places(canvas, trace, report);
   return canvas.finish(title);
 }
 

@@ -57,10 +57,22 @@ void Trace::widen_columns() {
     for (std::size_t i = 0; i < trace.columns.size(); ++i) wider[i / 2].add(trace.columns[i]);
     trace.columns = std::move(wider);
   }
+  const auto thin = [&](std::vector<Point>& points) {
+    std::erase_if(points, [&](const Point& point) { return point.frame % column_frames_ != 0; });
+  };
+  for (auto& [voice, place] : places_)
+    for (auto* points : {&place.azimuth, &place.elevation, &place.cone, &place.doppler}) thin(*points);
 }
 
 void Trace::look_at_voices(const Engine& engine, Frames first) {
   for (const VoiceInfo& info : engine.voices()) {
+    if (info.begun && info.distance) {
+      Place& place = places_[info.voice.id()];
+      if (info.azimuth) place.azimuth.push_back({first, *info.azimuth});
+      if (info.elevation) place.elevation.push_back({first, *info.elevation});
+      place.cone.push_back({first, info.cone_gain});
+      place.doppler.push_back({first, info.doppler});
+    }
     const bool paused = info.state == VoiceState::paused;
     if (!paused && !info.is_virtual) continue;
     std::vector<Stretch>& list = stretches_[info.voice.id()];
@@ -68,6 +80,11 @@ void Trace::look_at_voices(const Engine& engine, Frames first) {
       list.push_back({first, 0, paused});
     list.back().to = first + column_frames_;
   }
+}
+
+const Trace::Place* Trace::place(VoiceId voice) const {
+  const auto found = places_.find(voice);
+  return found == places_.end() ? nullptr : &found->second;
 }
 
 std::span<const Trace::Stretch> Trace::stretches(VoiceId voice) const {

@@ -34,6 +34,17 @@ class Trace {
     Frames to;
     bool paused;  ///< Otherwise virtual.
   };
+  struct Point {
+    Frames frame;
+    float value;
+  };
+  /// How a spatial voice was heard, in each column.
+  struct Place {
+    std::vector<Point> azimuth;  ///< Only while it was panned by direction, as is the next.
+    std::vector<Point> elevation;
+    std::vector<Point> cone;
+    std::vector<Point> doppler;
+  };
 
   /// For RenderOptions::on_quantum.
   void add_quantum(Engine& engine, Frames first);
@@ -41,6 +52,8 @@ class Trace {
   Frames column_frames() const { return column_frames_; }
   const std::vector<BusTrace>& buses() const { return buses_; }
   std::span<const Stretch> stretches(VoiceId voice) const;
+  /// Null for a voice that was never spatial.
+  const Place* place(VoiceId voice) const;
 
  private:
   void follow(const Bus& bus);
@@ -51,6 +64,7 @@ class Trace {
   std::vector<Bus> present_;
   std::vector<BusTrace> buses_;  // Removed ones too.
   std::unordered_map<VoiceId, std::vector<Stretch>> stretches_;
+  std::unordered_map<VoiceId, Place> places_;
   std::vector<float> samples_;
 };
 

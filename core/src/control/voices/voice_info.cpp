@@ -72,6 +72,10 @@ VoiceInfo Control::describe(const Slot& slot) const {
                  .gain_db = values.gain_db};
   if (const Frames began = link.voices[slot_of(slot.id)].began.get(); began >= 0) info.start = began;
   if (values.position) describe_place(slot, info);
+  for (const SendGain& send : values.sends) {
+    if (send.to != 0 && buses.model().find(send.to) != nullptr)
+      info.sends.push_back({buses.name_of(send.to), send.gain});
+  }
   return info;
 }
 

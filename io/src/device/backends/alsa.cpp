@@ -1,14 +1,21 @@
-// ALSA 1.2.8 declares snd_lib_error_set_local() without C linkage.
-extern "C" {
-#include <alsa/asoundlib.h>
-}
 #include <pa_linux_alsa.h>
 
 #include <cstdlib>
 
+#include "io/src/device/backends/alsa_wiring.hpp"
 #include "io/src/device/backends/sound_system.hpp"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define MIXTIDE_LINKED_CALL(name) decltype(&snd_##name) name = &snd_##name
+
 namespace mixtide::detail::sound_system {
+namespace {
+
+struct LinkedAlsa {
+  MIXTIDE_ALSA_WIRING_CALLS(MIXTIDE_LINKED_CALL);
+};
+
+}  // namespace
 
 // Keeps ALSA from printing a line for each device that is not there, on this thread alone.
 void prepare_thread() {
@@ -39,6 +46,16 @@ std::string device_names() {
 
 std::string default_id() {
   return {};
+}
+
+Wiring wiring(const std::string& device, int channels) {
+  if (channels <= 2) return usual_alsa_wiring(channels);
+  // PortAudio calls a card "Its name (hw:0,1)", and anything else by ALSA's own name.
+  const std::size_t open = device.ends_with(')') ? device.rfind('(') : std::string::npos;
+  const std::string name =
+      open == std::string::npos ? device : device.substr(open + 1, device.size() - open - 2);
+  const Wiring asked = alsa_wiring(LinkedAlsa{}, name, channels);
+  return asked.empty() ? usual_alsa_wiring(channels) : asked;
 }
 
 void ask_for_real_time(PaStream* stream, PaHostApiTypeId api) {

@@ -45,6 +45,18 @@ std::vector<JackInput> jack_inputs(jack_client_t* client) {
   return inputs;
 }
 
+std::vector<JackInput> jack_inputs(jack_client_t* client, const std::string& device) {
+  std::vector<JackInput> inputs = jack_inputs(client);
+  std::erase_if(inputs, [&](const JackInput& input) { return input.device != device; });
+  return inputs;
+}
+
+Wiring jack_wiring(std::span<const JackInput> inputs) {
+  std::vector<std::string> names;
+  for (const JackInput& input : inputs) names.emplace_back(jack_port_short_name(input.port));
+  return named_wiring(names);
+}
+
 /// At least the cycle being filled, since a port need report none.
 Seconds jack_latency(jack_client_t* client, jack_port_t* port) {
   jack_latency_range_t range{};
@@ -68,24 +80,25 @@ class JackConnection final : public Connection {
     return client_.get();
   }
 
-  Result<> start(const std::string& device) {
+  Result<> start(const std::string& device, int mixed) {
     client_ = join_jack();
     jack_client_t* client = client_.get();
     if (client == nullptr) return Error(ErrorCode::device, "the JACK server has gone");
     jack_on_shutdown(client, &on_shutdown, this);
-    std::vector<JackInput> inputs = jack_inputs(client);
-    std::erase_if(inputs, [&](const JackInput& input) { return input.device != device; });
+    const std::vector<JackInput> inputs = jack_inputs(client, device);
     if (inputs.empty()) return Error(ErrorCode::device, "its ports have gone");
 
-    const int channels = std::min<int>(std::ssize(inputs), most_channels);
+    const ChannelMap map = map_channels(jack_wiring(inputs), mixed);
+    const int channels = map.rendered;
     for (int i = 0; i < channels; ++i) {
       const std::string name = "out_" + std::to_string(i);
       outputs_[i] = jack_port_register(client, name.c_str(), JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0);
       if (outputs_[i] == nullptr) return Error(ErrorCode::device, "the JACK server has no room for a port");
-      targets_[i] = inputs[i].port;
+      targets_[i] = inputs[map.places[i]].port;
     }
     rate_ = jack_get_sample_rate(client);
-    feed.set_format({static_cast<int>(rate_), channels});
+    // Our own ports are in the renderer's order, and the connections do the rest.
+    feed.set_format(static_cast<int>(rate_), map_channels(wav_wiring(channels), channels));
     latency = jack_latency(client, inputs[0].port);
     listener_client_ = client;
     jack_set_process_callback(client, &on_sound, this);
@@ -94,7 +107,7 @@ class JackConnection final : public Connection {
     jack_set_port_registration_callback(client, &on_port, this);
     if (jack_activate(client) != 0) return Error(ErrorCode::device, "the JACK server refuses the client");
     for (int i = 0; i < channels; ++i) {
-      const int error = jack_connect(client, jack_port_name(outputs_[i]), jack_port_name(inputs[i].port));
+      const int error = jack_connect(client, jack_port_name(outputs_[i]), jack_port_name(targets_[i]));
       // A patchbay may have been quicker.
       if (error != 0 && error != EEXIST) return Error(ErrorCode::device, "its ports cannot be connected");
     }
@@ -102,14 +115,14 @@ class JackConnection final : public Connection {
   }
 
  private:
-  static constexpr int most_channels = 2;
+  static constexpr int most_channels = limits::channels;
   static constexpr jack_nframes_t most_frames = 8192;  // At a time.
 
   static JackConnection& self(void* user) { return *static_cast<JackConnection*>(user); }
 
   static int on_sound(jack_nframes_t frames, void* user) noexcept MIXTIDE_NONBLOCKING {
     JackConnection& it = self(user);
-    const int channels = it.feed.format().channels;
+    const int channels = it.feed.channels();
     for (jack_nframes_t done = 0; done < frames; done += most_frames) {
       const jack_nframes_t count = std::min(frames - done, most_frames);
       it.feed.fill(it.interleaved_.data(), count, it.late_.exchange(false));
@@ -158,9 +171,8 @@ class JackConnection final : public Connection {
 class JackBackend final : public Backend {
  public:
   Result<std::vector<DeviceInfo>> list() override {
-    jack_client_t* client = live_client();
-    const JackClient visitor = client == nullptr ? join_jack() : nullptr;
-    if (visitor) client = visitor.get();
+    JackClient visitor;
+    jack_client_t* client = any_client(visitor);
     std::vector<DeviceInfo> devices;
     if (client == nullptr) return devices;
 
@@ -177,11 +189,19 @@ class JackBackend final : public Backend {
     return devices;
   }
 
+  Wiring wiring(const DeviceInfo& device) override {
+    JackClient visitor;
+    jack_client_t* client = any_client(visitor);
+    return client != nullptr ? jack_wiring(jack_inputs(client, device.name)) : Wiring();
+  }
+
   /// The rate and the cycle are the server's.
-  Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, int /*rate*/, int /*buffer*/) override {
+  Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, const OutputFormat& mix,
+                                           int /*buffer*/) override {
     live_client();
     auto connection = std::make_unique<JackConnection>(open_);
-    if (const Result<> started = connection->start(device.name); !started) return started.error();
+    if (const Result<> started = connection->start(device.name, mix.channels); !started)
+      return started.error();
     return std::unique_ptr<Connection>(std::move(connection));
   }
 
@@ -192,6 +212,13 @@ class JackBackend final : public Backend {
     for (JackConnection* connection : open_)
       if (jack_client_t* client = connection->live_client()) found = client;
     return found;
+  }
+
+  /// A connection's client, or else a new one that `visitor` owns. Null if no server runs.
+  jack_client_t* any_client(JackClient& visitor) {
+    if (jack_client_t* client = live_client()) return client;
+    visitor = join_jack();
+    return visitor.get();
   }
 
   std::vector<JackConnection*> open_;

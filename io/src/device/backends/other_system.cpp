@@ -17,6 +17,10 @@ std::string default_id() {
   return {};
 }
 
+Wiring wiring(const std::string& /*device*/, int channels) {
+  return wav_wiring(channels);
+}
+
 void ask_for_real_time(PaStream* /*stream*/, PaHostApiTypeId /*api*/) {}
 
 bool is_wanted(PaHostApiTypeId api) {

@@ -1,8 +1,5 @@
 // Linux without PortAudio. ALSA is loaded at run time, so that a game links no LGPL library, and starts on a
 // machine that has none.
-extern "C" {
-#include <alsa/asoundlib.h>
-}
 #include <dlfcn.h>
 #include <pthread.h>
 
@@ -11,6 +8,7 @@ extern "C" {
 
 #include <utility>
 #include "io/src/device/backend.hpp"
+#include "io/src/device/backends/alsa_wiring.hpp"
 #include "io/src/platform/platform.hpp"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
@@ -35,12 +33,11 @@ struct Alsa {
   MIXTIDE_ALSA_CALL(device_name_hint);
   MIXTIDE_ALSA_CALL(device_name_get_hint);
   MIXTIDE_ALSA_CALL(device_name_free_hint);
-  MIXTIDE_ALSA_CALL(pcm_open);
   MIXTIDE_ALSA_CALL(pcm_set_params);
   MIXTIDE_ALSA_CALL(pcm_get_params);
   MIXTIDE_ALSA_CALL(pcm_writei);
   MIXTIDE_ALSA_CALL(pcm_recover);
-  MIXTIDE_ALSA_CALL(pcm_close);
+  MIXTIDE_ALSA_WIRING_CALLS(MIXTIDE_ALSA_CALL);
 
   /// Keeps ALSA from printing, on this thread alone.
   void silence() const {
@@ -49,7 +46,8 @@ struct Alsa {
 };
 
 constexpr int usual_period = 512;
-constexpr int periods = 4;  // Of a buffer that snd_pcm_set_params() makes.
+constexpr int periods = 4;        // Of a buffer that snd_pcm_set_params() makes.
+constexpr int most_listed = 128;  // Channels. Some plugins take any number.
 
 class AlsaConnection final : public Connection {
  public:
@@ -61,20 +59,20 @@ class AlsaConnection final : public Connection {
   }
 
   /// Gives ALSA's error, or 0.
-  int start(const std::string& name, int rate, int period) {
+  int start(const std::string& name, int rate, const ChannelMap& map, int period) {
     const auto microseconds = static_cast<unsigned>(std::int64_t{1'000'000} * periods * period / rate);
     snd_pcm_uframes_t buffer_frames = 0;
     snd_pcm_uframes_t period_frames = 0;
     int error = alsa_.pcm_open(&pcm_, name.c_str(), SND_PCM_STREAM_PLAYBACK, 0);
     if (error >= 0) {
-      error = alsa_.pcm_set_params(pcm_, SND_PCM_FORMAT_FLOAT, SND_PCM_ACCESS_RW_INTERLEAVED, 2, rate, 1,
-                                   microseconds);
+      error = alsa_.pcm_set_params(pcm_, SND_PCM_FORMAT_FLOAT, SND_PCM_ACCESS_RW_INTERLEAVED, map.streamed,
+                                   rate, 1, microseconds);
     }
     if (error >= 0) error = alsa_.pcm_get_params(pcm_, &buffer_frames, &period_frames);
     if (error < 0) return error;
-    feed.set_format({rate, 2});
+    feed.set_format(rate, map);
     latency = Seconds{static_cast<double>(buffer_frames) / rate};
-    samples_.resize(2 * period_frames);
+    samples_.resize(map.streamed * period_frames);
     thread_ = start_quiet_thread("mixtide-alsa", [this] { play(); });
     return 0;
   }
@@ -85,11 +83,12 @@ class AlsaConnection final : public Connection {
     // Without the right to real time, the stream runs all the same.
     const sched_param priority{.sched_priority = 1};
     pthread_setschedparam(pthread_self(), SCHED_FIFO, &priority);
-    const auto frames = static_cast<Frames>(samples_.size() / 2);
+    const auto frames = static_cast<Frames>(samples_.size() / feed.channels());
     for (bool late = false; !closing_;) {
       feed.fill(samples_.data(), frames, std::exchange(late, false));
       for (Frames done = 0; done < frames && !closing_;) {
-        const snd_pcm_sframes_t written = alsa_.pcm_writei(pcm_, &samples_[2 * done], frames - done);
+        const snd_pcm_sframes_t written =
+            alsa_.pcm_writei(pcm_, &samples_[feed.channels() * done], frames - done);
         if (written < 0 && alsa_.pcm_recover(pcm_, static_cast<int>(written), 1) < 0)
           return feed.lose(Loss::gone);
         late = late || written == -EPIPE;
@@ -114,7 +113,7 @@ class AlsaBackend final : public Backend {
     const auto add = [&](const std::string& name) {
       devices.push_back({.name = name,
                          .api = "ALSA",
-                         .channels = 2,
+                         .channels = static_cast<int>(wiring_of(name, most_listed).size()),
                          .rate = 48000,
                          .latency = Seconds{periods * usual_period / 48000.0},
                          .is_default = devices.empty()});
@@ -131,14 +130,25 @@ class AlsaBackend final : public Backend {
     return devices;
   }
 
-  Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, int rate, int buffer) override {
+  Wiring wiring(const DeviceInfo& device) override { return wiring_of(device.name, device.channels); }
+
+  Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, const OutputFormat& mix,
+                                           int buffer) override {
+    const ChannelMap map =
+        mix.channels > 2 ? map_channels(wiring_of(device.name, mix.channels), mix.channels) : ChannelMap{};
     auto connection = std::make_unique<AlsaConnection>(alsa_);
-    if (const int error = connection->start(device.name, rate, buffer > 0 ? buffer : usual_period); error < 0)
+    if (const int error = connection->start(device.name, mix.rate, map, buffer > 0 ? buffer : usual_period);
+        error < 0)
       return Error(ErrorCode::device, alsa_.strerror(error));
     return std::unique_ptr<Connection>(std::move(connection));
   }
 
  private:
+  Wiring wiring_of(const std::string& name, int channels) const {
+    const Wiring asked = alsa_wiring(alsa_, name, channels);
+    return asked.empty() ? usual_alsa_wiring(2) : asked;
+  }
+
   std::string text(const void* hint, const char* key) const {
     const std::unique_ptr<char, void (*)(void*)> found(alsa_.device_name_get_hint(hint, key), std::free);
     return found ? found.get() : "";

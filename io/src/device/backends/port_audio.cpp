@@ -21,12 +21,14 @@ Error port_audio_error(PaError error, const std::string& context = "") {
   return {ErrorCode::device, context + (text != nullptr && *text != '\0' ? text : Pa_GetErrorText(error))};
 }
 
-/// Best first: the mix as it is, then what needs resampling, then more channels than it has.
-std::vector<OutputFormat> formats_to_try(const DeviceInfo& device, int rate) {
+/// Best first: the mix as it is, then what needs resampling, then the device's own channels, then stereo.
+std::vector<OutputFormat> formats_to_try(const DeviceInfo& device, const OutputFormat& mix) {
   std::vector<OutputFormat> formats;
-  for (const int channels : {std::min(device.channels, 2), std::min(device.channels, limits::channels)})
-    for (const OutputFormat format : {OutputFormat{rate, channels}, OutputFormat{device.rate, channels}})
-      if (std::ranges::find(formats, format) == formats.end()) formats.push_back(format);
+  for (const int channels : {mix.channels, limits::channels, 2})
+    for (const int rate : {mix.rate, device.rate})
+      if (const OutputFormat format{rate, std::min(channels, device.channels)};
+          std::ranges::find(formats, format) == formats.end())
+        formats.push_back(format);
   return formats;
 }
 
@@ -38,12 +40,13 @@ class PortAudioConnection final : public Connection {
   }
   ~PortAudioConnection() override { close(); }
 
-  PaError start(const DeviceInfo& device, PaDeviceIndex index, int rate, int buffer) {
+  PaError start(const DeviceInfo& device, PaDeviceIndex index, const OutputFormat& mix, int buffer) {
     PaError error = paNoError;
-    for (const OutputFormat& format : formats_to_try(device, rate)) {
+    for (const OutputFormat& format : formats_to_try(device, mix)) {
+      const ChannelMap map = map_channels(sound_system::wiring(device.name, format.channels), mix.channels);
       // ALSA adds the period being filled, so asking for one gives double buffering.
       const double wanted = buffer > 0 ? 1.0 * buffer / format.rate : device.latency.count();
-      const PaStreamParameters output{index, format.channels, paFloat32, wanted, nullptr};
+      const PaStreamParameters output{index, map.streamed, paFloat32, wanted, nullptr};
       PaStream* stream = nullptr;
       // The clip flag only concerns conversion to integers, where going without would wrap a loud sample.
       error = Pa_OpenStream(&stream, nullptr, &output, format.rate, buffer, paDitherOff, &on_sound, &feed);
@@ -51,7 +54,7 @@ class PortAudioConnection final : public Connection {
 
       stream_ = stream;
       const PaStreamInfo& info = *Pa_GetStreamInfo(stream);
-      feed.set_format({static_cast<int>(std::lround(info.sampleRate)), format.channels});
+      feed.set_format(static_cast<int>(std::lround(info.sampleRate)), map);
       latency = Seconds{info.outputLatency};
       Pa_SetStreamFinishedCallback(stream, [](void* user) { static_cast<Feed*>(user)->lose(Loss::gone); });
       sound_system::ask_for_real_time(stream, Pa_GetHostApiInfo(Pa_GetDeviceInfo(index)->hostApi)->type);
@@ -102,11 +105,16 @@ class PortAudioBackend final : public Backend {
     return listed_ = devices;
   }
 
-  Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, int rate, int buffer) override {
+  Wiring wiring(const DeviceInfo& device) override {
+    return sound_system::wiring(device.name, device.channels);
+  }
+
+  Result<std::unique_ptr<Connection>> open(const DeviceInfo& device, const OutputFormat& mix,
+                                           int buffer) override {
     const auto own = std::ranges::find_if(
         listed_, [&](const DeviceInfo& each) { return each.name == device.name && each.api == device.api; });
     auto connection = std::make_unique<PortAudioConnection>(open_);
-    if (const PaError error = connection->start(device, own->index, rate, buffer); error != paNoError)
+    if (const PaError error = connection->start(device, own->index, mix, buffer); error != paNoError)
       return port_audio_error(error);
     return std::unique_ptr<Connection>(std::move(connection));
   }

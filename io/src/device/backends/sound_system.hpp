@@ -6,6 +6,8 @@
 
 #include <string>
 
+#include "io/src/device/wiring.hpp"
+
 namespace mixtide::detail::sound_system {
 
 /// Before any other call of PortAudio's or of these.
@@ -16,6 +18,9 @@ bool is_configured();
 std::string device_names();
 /// As Backend::default_id().
 std::string default_id();
+/// The speakers of a stream of `channels` on the device of that name. Fewer, if it only pretends to have
+/// them.
+Wiring wiring(const std::string& device, int channels);
 /// For a stream that has not started. Without the right to it, the stream runs all the same.
 void ask_for_real_time(PaStream* stream, PaHostApiTypeId api);
 /// Whether devices of this kind are listed.

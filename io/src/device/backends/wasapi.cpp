@@ -63,6 +63,11 @@ std::string default_id() {
   return take_id(device);
 }
 
+// PortAudio gives a stream the usual channel mask for its count.
+Wiring wiring(const std::string& /*device*/, int channels) {
+  return wav_wiring(channels);
+}
+
 // PortAudio has done so.
 void ask_for_real_time(PaStream* /*stream*/, PaHostApiTypeId /*api*/) {}
 

@@ -1,18 +1,19 @@
-// jack_speakers NAME: a JACK client that stands for a sound card until its standard input closes. Its two
-// playback ports report no latency, and its two monitor ports repeat what they get.
+// jack_speakers NAME [PORT...]: a JACK client that stands for a sound card until its standard input closes.
+// Its playback ports, two unless they are named, report no latency. Its monitor ports repeat what they get.
 #include <jack/jack.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <string>
+#include <vector>
 
 namespace {
 
-jack_port_t* playback[2];
-jack_port_t* monitor[2];
+std::vector<jack_port_t*> playback;
+std::vector<jack_port_t*> monitor;
 
 int repeat(jack_nframes_t frames, void* /*unused*/) {
-  for (int i = 0; i < 2; ++i)
+  for (std::size_t i = 0; i < playback.size(); ++i)
     std::copy_n(static_cast<float*>(jack_port_get_buffer(playback[i], frames)), frames,
                 static_cast<float*>(jack_port_get_buffer(monitor[i], frames)));
   return 0;
@@ -22,15 +23,16 @@ int repeat(jack_nframes_t frames, void* /*unused*/) {
 
 int main(int argc, char** argv) {
   const auto options = static_cast<jack_options_t>(JackNoStartServer | JackUseExactName);
-  jack_client_t* client = argc == 2 ? jack_client_open(argv[1], options, nullptr) : nullptr;
+  jack_client_t* client = argc >= 2 ? jack_client_open(argv[1], options, nullptr) : nullptr;
   if (client == nullptr) return 1;
-  for (int i = 0; i < 2; ++i) {
+  std::vector<std::string> names(argv + 2, argv + argc);
+  if (names.empty()) names = {"playback_1", "playback_2"};
+  for (const std::string& port : names) {
     const auto add = [&](const std::string& name, JackPortFlags flags) {
-      return jack_port_register(client, (name + std::to_string(i + 1)).c_str(), JACK_DEFAULT_AUDIO_TYPE,
-                                flags, 0);
+      return jack_port_register(client, name.c_str(), JACK_DEFAULT_AUDIO_TYPE, flags, 0);
     };
-    playback[i] = add("playback_", JackPortIsInput);
-    monitor[i] = add("monitor_", JackPortIsOutput);
+    playback.push_back(add(port, JackPortIsInput));
+    monitor.push_back(add("monitor_" + std::to_string(playback.size()), JackPortIsOutput));
   }
   jack_set_process_callback(client, &repeat, nullptr);
   if (jack_activate(client) != 0) return 1;
