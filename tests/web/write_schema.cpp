@@ -22,17 +22,21 @@ std::string type_of(const T& value) {
     return "boolean";
   } else if constexpr (std::is_arithmetic_v<T> || std::same_as<T, Seconds>) {
     return "number";
-  } else if constexpr (OneOf<T, std::string, BusName>) {
+  } else if constexpr (OneOf<T, std::string, BusName, std::filesystem::path>) {
     return "string";
   } else if constexpr (std::same_as<T, Position>) {
     return "Position";
+  } else if constexpr (std::same_as<T, Cone>) {
+    return "Cone";
+  } else if constexpr (std::same_as<T, Space>) {
+    return "Space";
   } else if constexpr (std::same_as<T, std::vector<std::string>>) {
     return "string | string[]";
   } else if constexpr (std::same_as<T, std::vector<DuckRule>>) {
     return "DuckRule | DuckRule[] | null";
   } else if constexpr (std::same_as<T, std::vector<Effect>>) {
     return "Effect[]";
-  } else if constexpr (std::same_as<T, std::vector<Send>>) {
+  } else if constexpr (OneOf<T, std::vector<Send>, Sends>) {
     return "Send[]";
   } else if constexpr (std::same_as<T, std::vector<BusSettings>>) {
     return "BusSettings[]";
@@ -129,6 +133,8 @@ void print_schema() {
   fmt::print(
       "// Written by tests/web/write_schema.cpp, from the engine's parameter tables. Do not edit it.\n\n");
   fmt::print("/** @typedef {{readonly number[] | {{x?: number, y?: number, z?: number}}}} Position */\n");
+  print_type("Cone", Cone{});
+  print_type("Space", Space{});
   print_type("Settings", SceneSettings{});
   print_type("PlayKeys", PlayOptions{});
   print_type("SoundDefinition", SoundDefinition{});

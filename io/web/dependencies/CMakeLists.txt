@@ -62,12 +62,17 @@ foreach(header INTTYPES STDINT SYS_TYPES)
   set(INCLUDE_${header}_H 1)
 endforeach()
 configure_file(${SOURCES}/libogg/include/ogg/config_types.h.in ${made}/ogg/config_types.h)
-library(ogg IN libogg FILES src/bitwise.c src/framing.c INCLUDE include HEADERS include/ogg)
+library(ogg IN libogg FILES src/bitwise.c INCLUDE include HEADERS include/ogg)
+# A copy, so that it finds our crctable.h and not the one beside it.
+configure_file(${SOURCES}/libogg/src/framing.c framing.c COPYONLY)
+target_sources(ogg PRIVATE ${PROJECT_BINARY_DIR}/framing.c)
+target_include_directories(ogg PRIVATE .)
 
 set(files analysis bitrate block codebook envelope floor0 floor1 info lpc lsp mapping0 mdct psy registry res0
-  sharedbook smallft synthesis window)
+  sharedbook smallft synthesis)
 list(TRANSFORM files APPEND .c)
 library(vorbis IN libvorbis/lib FILES ${files} INCLUDE ../include ../../libogg/include HEADERS ../include/vorbis)
+target_sources(vorbis PRIVATE vorbis_window.c)
 
 # Only frames that are fed to it, to floats at their own rate.
 set(API_VERSION 47)

@@ -48,7 +48,7 @@ Result<std::string> no_value(const Result<>& result) {
 
 }  // namespace
 
-Result<> Host::open(const SceneSettings& settings, int output_rate) {
+Result<> Host::open(const SceneSettings& settings, const OutputFormat& output) {
   MixerOptions options = detail::mixer_options(with_settings({}, settings));
   options.on_event = [this](const Event& event) {
     const int number = number_of(event.voice);
@@ -61,7 +61,7 @@ Result<> Host::open(const SceneSettings& settings, int output_rate) {
   auto made = detail::create_mixer(std::move(options), {.library = &*library_, .lockstep = true});
   if (!made) return made.error();
   mixer_.emplace(*std::move(made));
-  return mixer_->renderer().set_output({output_rate, 2});
+  return mixer_->renderer().set_output(output);
 }
 
 void Host::run(std::string_view& lines) {
@@ -133,8 +133,13 @@ Result<std::string> Host::make_load(std::string_view name, const Node& call) {
   const int number = number_in(call.json, "holding");
   if (name == "release") {
     holdings_.erase(number);
+    library_->responses.erase(number);
   } else if (name == "add") {
     holdings_[number].clips = {library_->add(member(call.json, "sound").text, member(call.json, "url").text)};
+  } else if (name == "response") {
+    const std::string& url = member(call.json, "sound").text;
+    holdings_[number].clips = {library_->load(url, true)};
+    library_->responses[number] = {url, holdings_[number].clips.front()};
   } else {
     Holding& holding = holdings_[number];
     for (const Json& sound : member(call.json, "sounds").items) {

@@ -17,7 +17,7 @@ namespace mixtide::web {
 class Host final : private detail::scene::Verbs {
  public:
   /// Opens the mixer. Only then may anything else be called.
-  Result<> open(const SceneSettings& settings, int output_rate);
+  Result<> open(const SceneSettings& settings, const OutputFormat& output);
   /// Makes calls, up to the end of `lines` or of the `at` or `together` that they are in.
   void run(std::string_view& lines);
   /// Tells events, and the results of loads.

@@ -86,6 +86,12 @@ Stream Library::stream(std::string_view name) {
   return feeds_.emplace_back(Stream(std::move(decoder)), file).stream;
 }
 
+Clip Library::response(std::string_view name) {
+  for (const auto& [number, held] : responses)
+    if (held.first == name) return held.second;
+  return {};
+}
+
 void Library::unload(std::string_view name) {
   detail::ClipCache::Entry& entry = cache.entry(name);
   for (const auto& spelling : entry.names) detail::stop_unloaded(*mixer_, spelling.first);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 
 #include <mixtide/mixer.hpp>
 #include "io/src/engine/clip_cache.hpp"
@@ -16,6 +17,7 @@ class Library final : public SoundLibrary {
 
   Clip clip(std::string_view name) override { return load(name, true); }
   Stream stream(std::string_view name) override;
+  Clip response(std::string_view name) override;
   void update() override;
 
   /// A load that is not `urgent` waits for those that are.
@@ -29,6 +31,8 @@ class Library final : public SoundLibrary {
   void pump();
 
   detail::ClipCache cache;
+  /// What response() can give, since it cannot wait for a load. By the page's numbers.
+  std::map<int, std::pair<std::string, Clip>> responses;
 
  private:
   struct Load {

@@ -1,7 +1,7 @@
 // The worklet's half: what src/worklet.js calls.
 #include <fmt/core.h>
 
-#include <array>
+#include <vector>
 
 #include <mixtide/scene_json.hpp>
 #include "io/src/engine/settings.hpp"
@@ -18,9 +18,10 @@ namespace scene = detail::scene;
 
 Host host;
 Status status;
+std::vector<float> block;
 
 /// Gives the settings in force, as JSON.
-Result<std::string> open_host(int output_rate) {
+Result<std::string> open_host(const OutputFormat& output) {
   const auto json = scene::parse_json(received());
   if (!json) return json.error();
   scene::Problems problems;
@@ -28,8 +29,8 @@ Result<std::string> open_host(int output_rate) {
   std::string include;
   scene::read_document({*json, problems}, given, include);
   if (!problems.errors.empty()) return problems.summary();
-  if (auto opened = host.open(given.settings, output_rate); !opened) return opened.error();
-  if (auto applied = host.mixer().apply(given.mix, Seconds{0}); !applied) return applied.error();
+  if (auto opened = host.open(given.settings, output); !opened) return opened.error();
+  block.resize(128 * output.channels);
   detail::fill_empty(detail::mixer_settings, given.settings, host.mixer().options());
   return to_json(given.settings);
 }
@@ -45,10 +46,10 @@ void guarded(const auto& work) {
 
 }  // namespace
 
-/// Opens the mixer from a mix file's JSON, and tells the result under ticket 0.
-MIXTIDE_TO_SCRIPT(openMixer) bool open_mixer(int output_rate) {
+/// Opens the mixer from the JSON of its settings, and tells the result under ticket 0.
+MIXTIDE_TO_SCRIPT(openMixer) bool open_mixer(int rate, int channels) {
   const Result<std::string> settings =
-      scene::within_memory("the mix", [&] { return open_host(output_rate); });
+      scene::within_memory("the mix", [&] { return open_host({rate, channels}); });
   tell(settings
            ? fmt::format(R"({{"ticket":0,"value":{{"settings":{},"latency":{}}}}})", *settings,
                          host.mixer().latency())
@@ -83,11 +84,10 @@ MIXTIDE_TO_SCRIPT(report) void report_status() {
   });
 }
 
-/// Gives 128 interleaved stereo frames.
+/// Gives 128 interleaved frames.
 MIXTIDE_TO_SCRIPT(render) const float* render_block() {
-  static std::array<float, 256> samples;
-  host.mixer().renderer().render(samples);
-  return samples.data();
+  host.mixer().renderer().render(block);
+  return block.data();
 }
 
 }  // namespace mixtide::web

@@ -29,6 +29,10 @@ std::string clip_json(const Clip& clip) {
       format.loop ? fmt::format(R"({{"start":{},"end":{}}})", format.loop->start, format.loop->end) : "null");
 }
 
+std::string send_json(const Send& send) {
+  return fmt::format(R"({{"to":{},"gain":{}}})", json_string(send.to), send.gain);
+}
+
 }  // namespace
 
 std::string event_json(const Event& event, int voice, int rival) {
@@ -55,10 +59,13 @@ std::string voices_json(const Host& host) {
     return fmt::format(
         R"({{"voice":{},"bus":{},"state":"{}","begun":{},"isVirtual":{},"music":{},"loop":{},"priority":{},)"
         R"("position":{},"duration":{},"volume":{},"fade":{},"distanceGain":{},"distance":{},"pan":{},)"
-        R"("pitch":{},"gainDb":{},"start":{}}})",
+        R"("pitch":{},"gainDb":{},"start":{},"listener":{},"azimuth":{},"elevation":{},"spread":{},)"
+        R"("coneGain":{},"doppler":{},"sends":{}}})",
         host.number_of(it.voice), json_string(it.bus), to_string(it.state), it.begun, it.is_virtual, it.music,
         it.loop, it.priority, it.position.count(), it.duration.count(), it.volume, it.fade, it.distance_gain,
-        or_null(it.distance), it.pan, it.pitch, it.gain_db, or_null(it.start));
+        or_null(it.distance), it.pan, it.pitch, it.gain_db, or_null(it.start), or_null(it.listener),
+        or_null(it.azimuth), or_null(it.elevation), it.spread, it.cone_gain, it.doppler,
+        list_json(it.sends, send_json));
   });
 }
 
@@ -73,11 +80,20 @@ std::span<const double> Status::take(const Host& host) {
   const auto put = [&](auto... values) { numbers_.insert(numbers_.end(), {static_cast<double>(values)...}); };
   const MixerStats stats = mixer.stats();
   const CacheStats cache = host.library().cache.stats();
-  const Listener listener = mixer.listener();
   put(mixer.now(), host.number_of(mixer.music()), stats.voices, stats.mixed_voices, stats.virtual_voices,
       stats.ringing, stats.played, stats.stolen, stats.rejected, stats.underruns, cache.count, cache.bytes,
-      cache.budget, cache.evictable, listener.position.x, listener.position.y, listener.position.z,
-      listener.angle);
+      cache.budget, cache.evictable, mixer.speakers() == Speakers::headphones);
+  const auto put_point = [&](Position point) { put(point.x, point.y, point.z); };
+  for (int index = 0; index < limits::listeners; ++index) {
+    const Listener listener = mixer.listener(index);
+    put(listener.enabled, listener.position.x, listener.position.y, listener.position.z, listener.angle);
+    put_point(listener.up);
+    put_point(listener.velocity);
+    for (const std::optional<Position>& point : {listener.forward, listener.focus}) {
+      put(point.has_value());
+      if (point) put_point(*point);
+    }
+  }
   for (const Bus& bus : buses_) {
     const BusMeter meter = bus.meter();
     put(bus.volume(), bus.muted(), bus.paused(), meter.peak, meter.rms, meter.duck_gain, meter.reduction_db);

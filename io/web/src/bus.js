@@ -1,3 +1,5 @@
+import { withResponses } from "./files.js";
+
 /** @import { BusSettings, DuckRule, Effect, Mix, Send } from "./schema.js" */
 
 /**
@@ -6,9 +8,14 @@
  */
 export class Bus {
   #link;
+  #responses;
 
-  /** Buses come from `bus` and `createBus`. @param {import("./link.js").Link} link @param {string} name */
-  constructor(link, name) {
+  /**
+   * Buses come from `bus` and `createBus`.
+   * @param {import("./link.js").Link} link @param {import("./responses.js").Responses} responses @param {string} name
+   */
+  constructor(link, responses, name) {
+    this.#responses = responses;
     this.#link = link;
     /** @readonly */
     this.name = name;
@@ -17,7 +24,7 @@ export class Bus {
   /** Changes several settings at once. @param {Omit<BusSettings, "name">} settings @param {number} [over] */
   set(settings, over) {
     const { name } = this;
-    const done = this.#link.ask({ event: { ...settings, do: "bus", name, over }, needs: name });
+    const done = this.#link.ask({ event: { ...withResponses(settings, this.#responses.need), do: "bus", name, over }, needs: name });
     const { volume, muted } = settings;
     if (Number.isFinite(volume))
       this.#link.expect(`volume ${name}`, Math.min(Math.max(Number(volume), 0), 1));
@@ -38,7 +45,7 @@ export class Bus {
   }
   /** Replaces one effect, which ramps if its type stays. @param {number} index @param {Effect} effect @param {number} [over] */
   setEffect(index, effect, over) {
-    const mix = { buses: [{ name: this.name, effects: [effect] }] };
+    const mix = { buses: [withResponses({ name: this.name, effects: [effect] }, this.#responses.need)] };
     return this.#link.ask({ call: "setEffect", name: this.name, amount: index, mix, over });
   }
   /** Replaces the duck rules with one, or none. @param {DuckRule | null} rule */

@@ -57,9 +57,13 @@ export class Emitter {
   /** @param {Record<string, unknown>} from @param {Record<string, unknown>} to */
   #change(from, to) {
     const defined = /** @type {Record<string, unknown>} */ (this.#definitions.get(String(to.sound)) ?? {});
-    const changes = Object.entries({ ...voiceParams, bus: { usual: "sfx", scaled: false } })
+    // The space's `doppler` is a scale of its own, and no default.
+    /** @type {Record<string, unknown>} */
+    const space = { radius: 1, ...this.#audio.options().space, doppler: undefined };
+    const others = { bus: { usual: "sfx", scaled: false }, sends: { usual: [], scaled: false } };
+    const changes = Object.entries({ ...voiceParams, ...others })
       .filter(([key]) => from[key] !== to[key] && JSON.stringify(from[key]) !== JSON.stringify(to[key]))
-      .map(([key, { usual, scaled }]) => [key, to[key] ?? (scaled ? usual : (defined[key] ?? usual))]);
+      .map(([key, { usual, scaled }]) => [key, to[key] ?? (scaled ? usual : (defined[key] ?? space[key] ?? usual))]);
     if (changes.length > 0) this.#voice?.set(Object.fromEntries(changes));
   }
 }

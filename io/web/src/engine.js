@@ -1,6 +1,8 @@
 import { Bus } from "./bus.js";
 import { Emitter } from "./emitter.js";
+import { withFiles, withResponses } from "./files.js";
 import { Preload } from "./preload.js";
+import { Responses } from "./responses.js";
 import { Voices } from "./voices.js";
 
 /** @import { Action, ListenerAction, Mix, Settings, SoundDefinition } from "./schema.js" */
@@ -13,7 +15,9 @@ import { Voices } from "./voices.js";
  * @typedef {{voice: Voice, sound: string, bus: string, state: import("./status.js").VoiceState, begun: boolean,
  *   isVirtual: boolean, music: boolean, loop: boolean, priority: number, position: number, duration: number,
  *   volume: number, fade: number, distanceGain: number, distance: number | null, pan: number, pitch: number,
- *   gainDb: number, start: number | null}} VoiceInfo
+ *   gainDb: number, start: number | null, listener: number | null, azimuth: number | null,
+ *   elevation: number | null, spread: number, coneGain: number, doppler: number,
+ *   sends: import("./schema.js").Send[]}} VoiceInfo
  */
 /**
  * @typedef {object} Parts What `open` puts together.
@@ -21,7 +25,6 @@ import { Voices } from "./voices.js";
  * @property {import("./loader.js").Loader} loader
  * @property {import("./output.js").Output} output
  * @property {GainNode} node
- * @property {Mix} mix
  * @property {Settings} settings
  * @property {number} latency
  * @property {string} root
@@ -34,7 +37,8 @@ export class Engine {
   #link;
   #voices;
   /** @type {Map<string, object>} The definitions, whose names are no URLs. */
-  #definitions;
+  #definitions = new Map();
+  #responses;
   /** @type {Map<number, (news: LoadNews) => void>} */
   #loads = new Map();
   #now = 0;
@@ -44,10 +48,10 @@ export class Engine {
     this.#parts = parts;
     this.#link = parts.link;
     this.#voices = new Voices(parts.link, parts.log);
-    this.#definitions = new Map(Object.entries(parts.mix.sounds ?? {}));
+    this.#responses = new Responses(parts.link, this.#loads, (name) => this.#urlOf(name));
     /** The audio context. @readonly */
     this.context = parts.output.context;
-    /** The engine's stereo output, which is connected to the context's destination. @readonly @type {AudioNode} */
+    /** The engine's output, which is connected to the context's destination. @readonly @type {AudioNode} */
     this.node = parts.node;
     parts.link.onNews = (/** @type {EventNews | LoadNews} */ news) =>
       "event" in news ? this.#voices.deliver(news) : this.#loads.get(news.holding)?.(news);
@@ -103,7 +107,11 @@ export class Engine {
   do(action) {
     const named =
       "sound" in action && action.sound !== undefined ? { sound: this.#nameOf(action.sound) } : {};
-    this.#link.send({ event: { ...action, ...named } });
+    const { need } = this.#responses;
+    if (action.do === "unload") this.#responses.drop(this.#nameOf(action.sound));
+    if (action.do === "bus") action = withResponses(action, need);
+    const edits = "buses" in action && Array.isArray(action.buses) ? { buses: action.buses.map((bus) => withResponses(bus, need)) } : {};
+    this.#link.send({ event: { ...action, ...named, ...edits } });
   }
   /** @param {Sound} sound @param {number} [over] */
   stopSound(sound, over) {
@@ -138,18 +146,27 @@ export class Engine {
     this.do({ do: "stopMusic", over });
     this.#link.expect("music", 0);
   }
-  /** What is left out stays as it is. @param {Omit<ListenerAction, "do" | "over">} listener @param {number} [over] */
+  /** Moves the listener of that `index`, or the first. What is left out stays as it is. @param {Omit<ListenerAction, "do" | "over">} listener @param {number} [over] */
   setListener(listener, over) {
     this.do({ ...listener, do: "listener", over });
   }
-  /** Its position and angle, as the engine last reported them. */
-  listener() {
-    return this.#link.status.listener;
+  /** As the engine last reported it. At first only listener 0 is enabled. */
+  listener(index = 0) {
+    return this.#link.status.listeners[index];
+  }
+  /** Crossfades. No other layout can be left or taken up. @param {"stereo" | "headphones"} to @param {number} [over] */
+  setSpeakers(to, over) {
+    return this.#link.ask({ event: { do: "speakers", to, over } });
+  }
+  /** As the engine last reported them. It is never "automatic". */
+  speakers() {
+    const { speakers } = this.options();
+    return this.#link.status.headphones ? "headphones" : speakers === "headphones" ? "stereo" : speakers;
   }
 
   /** @param {string} name */
   bus(name) {
-    return new Bus(this.#link, name);
+    return new Bus(this.#link, this.#responses, name);
   }
   /** Makes a bus, unless it exists. Later calls may name it without waiting. @param {string} name */
   async createBus(name, parent = "master") {
@@ -175,14 +192,12 @@ export class Engine {
   }
   /** Edits buses and defines sounds, all or nothing. @param {Mix} mix @param {number} [over] */
   async apply(mix, over) {
-    const sounds = Object.entries(mix.sounds ?? {}).map(([name, sound]) => {
-      const files = [sound.files ?? []].flat().map((file) => this.#urlOf(file));
-      return /** @type {const} */ ([name, { ...sound, files }]);
-    });
+    const edit = withFiles(mix, (file) => this.#urlOf(file), this.#responses.need);
+    const sounds = Object.entries(edit.sounds ?? {});
     const added = sounds.filter(([name]) => !this.#definitions.has(name));
     for (const [name, sound] of sounds) this.#definitions.set(name, sound);
     try {
-      await this.#link.ask({ call: "apply", mix: { ...mix, sounds: Object.fromEntries(sounds) }, over });
+      await this.#link.ask({ call: "apply", mix: edit, over });
     } catch (error) {
       for (const [name] of added) this.#definitions.delete(name);
       throw error;
@@ -223,7 +238,7 @@ export class Engine {
   latency() {
     return this.#parts.latency;
   }
-  /** The settings in force. @returns {Readonly<Required<Omit<Settings, "cacheBytes">>>} */
+  /** The settings in force. @returns {Readonly<Required<Omit<Settings, "cacheBytes" | "hrtf">>>} */
   options() {
     return /** @type {Required<Settings>} */ (this.#parts.settings);
   }
@@ -264,6 +279,7 @@ export class Engine {
   }
   /** The same for every clip in the cache. */
   unloadAll() {
+    this.#responses.drop();
     this.#link.send({ call: "unloadAll" });
   }
   /** The cache's count of clips, and its bytes, budget and evictable bytes. */

@@ -17,6 +17,8 @@ import { Output } from "./output.js";
  * @typedef {import("./voices.js").PlayOptions} PlayOptions
  * @typedef {import("./schema.js").Action} Action
  * @typedef {import("./schema.js").BusSettings} BusSettings
+ * @typedef {import("./schema.js").Cone} Cone
+ * @typedef {import("./schema.js").Space} Space
  * @typedef {import("./schema.js").DuckRule} DuckRule
  * @typedef {import("./schema.js").Effect} Effect
  * @typedef {import("./schema.js").Mix} Mix
@@ -33,7 +35,7 @@ import { Output } from "./output.js";
  * @property {(message: string) => void} [log] Takes warnings, in place of the console.
  * @property {(event: EngineEvent) => void} [onEvent] Takes every event.
  */
-/** @typedef {PageOptions & import("./schema.js").Settings} EngineOptions */
+/** @typedef {PageOptions & Omit<import("./schema.js").Settings, "hrtf">} EngineOptions */
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
@@ -43,6 +45,11 @@ async function compile() {
   const response = await fetch(new URL("./mixtide.wasm", import.meta.url));
   if (!response.ok) throw new Error(`${response.url}: the server answered ${response.status}`);
   return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** @template {object} T @param {T | undefined} under @param {Partial<T> | undefined} over @returns {Partial<T>} */
+function overlaid(under, over) {
+  return { ...under, ...Object.fromEntries(Object.entries(over ?? {}).filter(([, value]) => value !== undefined)) };
 }
 
 /**
@@ -66,12 +73,13 @@ export async function open(options = {}) {
     ]);
     const worker = await loader.start(module);
     const { mix, settings } = file ? await loader.readMix(file, root) : { mix: {}, settings: {} };
-    const chosen = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-    const text = toJson({ ...settings, ...chosen, ...mix });
+    const { hrtf, ...chosen } = overlaid(settings, given);
+    const { speakers, channels } = output.layOut(chosen.speakers);
+    const text = toJson({ ...chosen, speakers, space: overlaid(settings.space, given.space) });
     const worklet = new AudioWorkletNode(output.context, "mixtide", {
       numberOfInputs: 0,
-      outputChannelCount: [2],
-      processorOptions: { module, memoryBytes, mix: new TextEncoder().encode(text) },
+      outputChannelCount: [channels],
+      processorOptions: { module, memoryBytes, channels, settings: new TextEncoder().encode(text) },
     });
     worklet.port.postMessage({ worker }, [worker]);
     const link = new Link(worklet.port);
@@ -80,11 +88,16 @@ export async function open(options = {}) {
       link.close(`the audio thread has failed: ${message}`);
       warn(`the audio thread has failed: ${message}`);
     };
+    if (hrtf) warn(`${hrtf}: the package reads no SOFA files, so headphones use the built-in head`);
     const opened = await link.opened;
 
     const node = new GainNode(output.context);
     worklet.connect(node).connect(output.context.destination);
-    const engine = new OpenEngine({ link, loader, output, node, mix, root, log: warn, ...opened });
+    const engine = new OpenEngine({ link, loader, output, node, root, log: warn, ...opened });
+    await engine.apply(mix, 0).catch((error) => {
+      link.close(error.message);
+      throw error;
+    });
     if (onEvent) engine.observe(onEvent);
     return engine;
   } catch (error) {

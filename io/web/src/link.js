@@ -38,6 +38,7 @@ export class Link {
   /** @type {(() => void)[][]} For each scope that is open, what takes its calls back. */
   #undo = [];
   #asking = false;
+  #holds = 0;
 
   /** @param {MessagePort} port */
   constructor(port) {
@@ -94,6 +95,16 @@ export class Link {
   }
 
   /**
+   * Sends `call` ahead of the calls that have not left yet, and keeps those and all later ones back.
+   * @param {object} call @returns {() => void} Lets them go.
+   */
+  hold(call) {
+    ++this.#holds;
+    this.#port.postMessage({ calls: encoder.encode(toJson(call)) });
+    return () => void (--this.#holds, this.#flush());
+  }
+
+  /**
    * Notes what the last call has set, for getters to give until the engine has reported on that call.
    * @param {string} key @param {unknown} value
    */
@@ -117,11 +128,13 @@ export class Link {
   /** @param {string} line */
   #write(line) {
     ++this.#serial;
-    if (this.#lines.push(line) > 1) return;
-    queueMicrotask(() => {
-      const calls = encoder.encode(this.#lines.splice(0).join("\n"));
-      this.#port.postMessage({ calls, serial: this.#serial }, [calls.buffer]);
-    });
+    if (this.#lines.push(line) === 1) queueMicrotask(() => this.#flush());
+  }
+
+  #flush() {
+    if (this.#holds > 0) return;
+    const calls = encoder.encode(this.#lines.splice(0).join("\n"));
+    this.#port.postMessage({ calls, serial: this.#serial }, [calls.buffer]);
   }
 
   /** @param {{news: Uint8Array[], status?: Float64Array, serial: number, time: number}} message */

@@ -1,4 +1,6 @@
 const gestures = ["pointerdown", "pointerup", "touchend", "mousedown", "keydown"];
+/** @type {Record<string, number>} */
+const surround = { quad: 4, 5.1: 6, 7.1: 8 };
 
 /** The audio context: starting it, suspending it, and looking at what goes into it. */
 export class Output {
@@ -15,6 +17,21 @@ export class Output {
     // They stay, since a phone call or a locked screen suspends a context again.
     const options = { capture: true, passive: true, signal: this.#listening.signal };
     for (const gesture of gestures) addEventListener(gesture, () => this.#wanted && this.resume(), options);
+  }
+
+  /**
+   * Opens as many of the destination's channels as the layout needs. The mixer folds down to what there is.
+   * @param {import("./schema.js").Settings["speakers"]} wanted
+   */
+  layOut(wanted) {
+    const { destination } = this.context;
+    const most = destination.maxChannelCount;
+    const own = Object.keys(surround).find((layout) => surround[layout] === most) ?? "stereo";
+    const speakers = wanted === "automatic" ? own : wanted;
+    const needed = Math.min(surround[speakers ?? ""] ?? 2, most & ~1);
+    if (needed <= 2) return { speakers, channels: 2 };
+    if (destination.channelCount < needed) destination.channelCount = needed;
+    return { speakers, channels: Math.min(destination.channelCount & ~1, 8) };
   }
 
   /** Starts the context, as soon as the browser allows it. */

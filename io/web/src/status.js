@@ -16,6 +16,10 @@ export class Status {
     let at = 0;
     const next = () => numbers[at++] ?? 0;
     const flag = () => next() !== 0;
+    const readPoint = () => ({ x: next(), y: next(), z: next() });
+    const maybePoint = () => (flag() ? readPoint() : null);
+    const readListener = (/** @type {number} */ index) => ({ index, enabled: flag(), position: readPoint(), angle: next(),
+      up: readPoint(), velocity: readPoint(), forward: maybePoint(), focus: maybePoint() });
     const readBus = () => ({
       volume: next(),
       muted: flag(),
@@ -48,7 +52,8 @@ export class Status {
       underruns: next(),
     };
     this.cache = { count: next(), bytes: next(), budget: next(), evictable: next() };
-    this.listener = { position: { x: next(), y: next(), z: next() }, angle: next() };
+    this.headphones = flag();
+    this.listeners = [0, 1, 2, 3].map(readListener);
     this.buses = new Map(busNames.map((name) => [name, readBus()]));
     /** @type {Map<number, ReturnType<typeof readVoice>>} */
     this.voices = new Map();

@@ -9,7 +9,7 @@ import { voiceParams } from "./schema.js";
 
 /** @type {new () => VoiceSetters} */
 const WithSetters = /** @type {never} */ (class {});
-for (const key of ["bus", ...Object.keys(voiceParams)]) {
+for (const key of ["bus", "sends", ...Object.keys(voiceParams)]) {
   /** @this {Voice} @param {unknown} value @param {number} [over] */
   WithSetters.prototype[`set${key[0].toUpperCase()}${key.slice(1)}`] = function (value, over) {
     return this.set({ [key]: value }, over);

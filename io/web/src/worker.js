@@ -1,4 +1,5 @@
 // The thread that fetches and decodes. It serves the worklet directly, so a busy page holds up no sound.
+import { withFiles } from "./files.js";
 
 /**
  * @typedef {object} Decoder The exports of module/decoding.cpp.
@@ -27,7 +28,7 @@ const files = new Map();
 let mixFiles = 0;
 
 /** What the decoder's latest call has given and told. */
-let result = /** @type {{bytes?: Uint8Array, error?: string, mix?: object, settings?: object}} */ ({});
+let result = /** @type {{bytes?: Uint8Array, error?: string, mix?: import("./schema.js").Mix, settings?: object}} */ ({});
 /** @type {(path: string) => number} */
 let findFile = () => 0;
 
@@ -149,10 +150,8 @@ async function readMix(url, base) {
       fetched.set(wanted, mixFiles);
       findFile = (name) => fetched.get((wanted = name)) ?? 0;
       try {
-        const { mix, settings } = decode(path, decoder.readMix);
-        const { sounds = {} } = /** @type {{sounds?: Record<string, {files: string[]}>}} */ (mix);
-        for (const sound of Object.values(sounds)) sound.files = sound.files.map(urlOf);
-        return { mix, settings };
+        const { mix = {}, settings } = decode(path, decoder.readMix);
+        return { mix: withFiles(mix, urlOf), settings };
       } catch (error) {
         if (fetched.has(wanted)) throw error;
       }
@@ -173,5 +172,3 @@ globalThis.onmessage = async ({ data: { ticket, module, worklet, url, base } }) 
     postMessage({ ticket, error: causeOf(error) });
   }
 };
-
-export {};

@@ -4,7 +4,7 @@
  * @typedef {object} Engine The exports of module/mixing.cpp.
  * @property {() => void} _initialize
  * @property {(size: number) => number} inbox
- * @property {(rate: number) => number} openMixer
+ * @property {(rate: number, channels: number) => number} openMixer
  * @property {() => void} run
  * @property {(file: number, kind: number) => void} answer
  * @property {() => void} update
@@ -49,8 +49,8 @@ class MixtideProcessor extends scope.AudioWorkletProcessor {
   #blocks = 0;
   #open = false;
 
-  /** @param {{processorOptions: {module: WebAssembly.Module, memoryBytes: number, mix: Uint8Array}}} options */
-  constructor({ processorOptions: { module, memoryBytes, mix } }) {
+  /** @param {{processorOptions: {module: WebAssembly.Module, memoryBytes: number, settings: Uint8Array, channels: number}}} options */
+  constructor({ processorOptions: { module, memoryBytes, settings, channels } }) {
     super();
     const memory = new WebAssembly.Memory({ initial: 64, maximum: Math.floor(memoryBytes / pageBytes) });
     /** @type {(at: number, size: number) => Uint8Array} */
@@ -70,7 +70,7 @@ class MixtideProcessor extends scope.AudioWorkletProcessor {
     this.#memory = memory;
     this.#engine = /** @type {Engine} */ (new WebAssembly.Instance(module, imports).exports);
     this.#engine._initialize();
-    this.#open = this.#put(mix) && this.#engine.openMixer(scope.sampleRate) !== 0;
+    this.#open = this.#put(settings) && this.#engine.openMixer(scope.sampleRate, channels) !== 0;
     this.port.onmessage = ({ data }) => this.#hearPage(data);
     this.#update();
   }
@@ -78,15 +78,14 @@ class MixtideProcessor extends scope.AudioWorkletProcessor {
   /** @param {Float32Array[][]} _inputs @param {Float32Array[][]} outputs */
   process(_inputs, outputs) {
     if (!this.#open) return false;
-    const left = outputs[0][0];
-    const right = outputs[0][1];
+    const output = outputs[0];
     const at = this.#engine.render() / Float32Array.BYTES_PER_ELEMENT;
     // Memory that grows leaves its views empty.
     if (this.#samples.length === 0) this.#samples = new Float32Array(this.#memory.buffer);
     const samples = this.#samples;
-    for (let i = 0; i < blockFrames; ++i) {
-      left[i] = samples[at + 2 * i];
-      right[i] = samples[at + 2 * i + 1];
+    for (let channel = 0, channels = output.length; channel < channels; ++channel) {
+      const plane = output[channel];
+      for (let i = 0; i < blockFrames; ++i) plane[i] = samples[at + channels * i + channel];
     }
     if (++this.#blocks % blocksPerUpdate === 0) this.#update(blockFrames / scope.sampleRate);
     return true;
@@ -103,9 +102,9 @@ class MixtideProcessor extends scope.AudioWorkletProcessor {
     if (wantsStatus) this.#wantsStatus = true;
     // A suspended context renders nothing, so no later update can be counted on.
     if (wantsStatus && this.#unreported) this.#update();
-    if (!calls || !serial) return;
+    if (!calls) return;
     if (this.#put(calls)) this.#engine.run();
-    this.#serial = serial;
+    this.#serial = serial ?? this.#serial;
     this.#update();
   }
 

@@ -77,8 +77,7 @@ TEST(AlsaDevice, APlugIsTakenForTheCardBehindIt) {
         "pcm.!default { type plug; slave.pcm { type multi; slaves.a { pcm { type null }; channels " +
         std::to_string(channels) + " }\n" + bindings + "} }\n");
     machine.use();
-    EXPECT_EQ(channels_of(Game({.speakers = Speakers::automatic})->speakers()), channels);
-    EXPECT_EQ(Game({.speakers = Speakers::surround_7_1})->device_status().channels, channels);
+    EXPECT_EQ(detail::sound_system::wiring("default", 128), detail::usual_alsa_wiring(channels));
   }
 }
 

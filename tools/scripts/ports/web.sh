@@ -36,7 +36,7 @@ install_emscripten() {
 
 build_web_dependencies() {
   local recipe
-  recipe=$(cat "$web_source"/{toolchain.cmake,dependencies/CMakeLists.txt} | cksum)
+  recipe=$(cat "$web_source"/{toolchain.cmake,dependencies/*} | cksum)
   [[ $(cat "$web_prefix/built" 2>/dev/null) != "$recipe" ]] || return 0
   need_sources highway fmtlib googletest kissfft libebur128 libogg libvorbis mpg123
   echo "Building Mixtide's dependencies for WebAssembly" >&2
