@@ -13,19 +13,23 @@ namespace mixtide::dsp {
 /// How a kernel finds the value between frames. `none` needs a step of 1 and no fraction.
 enum class Interpolation : std::uint8_t { none, linear, cubic, sinc };
 
+/// How a source's samples are held.
+enum class SampleType : std::uint8_t { float32, int16 };
+
 /// A stretch of output frames over which step and gains each follow a straight line.
 struct Run {
-  std::array<const float*, 2> source{};  ///< Each channel's frame under the playhead. Mono uses the first.
-  std::array<float*, 2> out{};           ///< Padded by max_lanes, as whole vectors are written.
+  std::array<const void*, 2> source{};  ///< Each channel's frame under the playhead. Mono uses the first.
+  std::array<float*, 2> out{};          ///< Padded by max_lanes, as whole vectors are written.
   /// What the next run will read, which is fetched into the cache meanwhile. Any address will do.
-  std::array<const float*, 2> upcoming{};
+  std::array<const void*, 2> upcoming{};
   Step step = unit_step;
   Step glide = 0;                    ///< Added to the step after each frame.
-  const SincTable* table = nullptr;  ///< For `sinc`.
+  const SincTable* table = nullptr;  ///< For `sinc`. One with a cycle comes from settle().
   std::uint32_t fraction = 0;        ///< How far past that frame the playhead is, in 2^-32.
   int frames = 0;
   PanGains gain{};   ///< On the first frame.
   PanGains slope{};  ///< Per frame.
+  float scale = 1;   ///< What a 16-bit sample of 1 stands for.
 };
 
 /// The source frames that a kernel may read, counted from the playhead's. They must exist and be finite. With
@@ -54,7 +58,7 @@ struct KernelPair {
 /// Indexed by Interpolation, then by 0 for mono and 1 for stereo.
 using VoiceKernels = std::array<std::array<KernelPair, 2>, 4>;
 
-/// The kernels for the SIMD target in use.
-const VoiceKernels& voice_kernels() noexcept;
+/// The kernels for one type of source, on the SIMD target in use.
+const VoiceKernels& voice_kernels(SampleType type = SampleType::float32) noexcept;
 
 }  // namespace mixtide::dsp

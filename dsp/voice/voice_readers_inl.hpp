@@ -1,4 +1,5 @@
-// Readers: each call of next() gives one vector of resampled frames for every channel.
+// Readers: each call of next() gives one vector of resampled frames for every channel, in steps of `unit`
+// of a sample.
 // Highway compiles this header once for each target, hence the toggling guard.
 #if defined(MIXTIDE_VOICE_READERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef MIXTIDE_VOICE_READERS_INL
@@ -24,19 +25,33 @@ inline constexpr IntTag di;
 inline constexpr WordTag du;
 inline constexpr int lanes = static_cast<int>(hn::MaxLanes(df));
 
+HWY_INLINE Floats load_samples(const float* from) {
+  return hn::LoadU(df, from);
+}
+HWY_INLINE Floats load_samples(const std::int16_t* from) {
+  return hn::ConvertTo(df, hn::PromoteTo(di, hn::LoadU(hn::Rebind<std::int16_t, FloatTag>(), from)));
+}
+
+template <class Sample>
+HWY_INLINE const Sample* source_of(const Run& run, int channel) {
+  return static_cast<const Sample*>(run.source[channel]);
+}
+
 /// No resampling.
-template <int Channels>
+template <class Sample, int Channels>
 class PlainReader {
  public:
-  HWY_INLINE explicit PlainReader(const Run& run) : left_(run.source[0]), right_(run.source[1]) {}
+  static constexpr float unit = 1;
+  HWY_INLINE explicit PlainReader(const Run& run)
+      : left_(source_of<Sample>(run, 0)), right_(source_of<Sample>(run, 1)) {}
   HWY_INLINE void next(int at, Floats& left, Floats& right) {
-    left = hn::LoadU(df, left_ + at);
-    if constexpr (Channels == 2) right = hn::LoadU(df, right_ + at);
+    left = load_samples(left_ + at);
+    if constexpr (Channels == 2) right = load_samples(right_ + at);
   }
 
  private:
-  const float* left_;
-  const float* right_;
+  const Sample* left_;
+  const Sample* right_;
 };
 
 // A window finds, for one vector of outputs, the frames around each. After advance(), tap(source, j) is the
@@ -65,9 +80,10 @@ class NearWindow {
     fraction_ = hn::Add(fraction_, fraction_stride_);
   }
   HWY_INLINE Floats t() const { return hn::Abs(offset_); }
-  HWY_INLINE Floats tap(const float* source, int j) const {
-    const Floats forward = hn::LoadU(df, source + base_ + j);
-    return j == 0 ? forward : hn::IfNegativeThenElse(offset_, hn::LoadU(df, source + base_ - j), forward);
+  template <class Sample>
+  HWY_INLINE Floats tap(const Sample* source, int j) const {
+    const Floats forward = load_samples(source + base_ + j);
+    return j == 0 ? forward : hn::IfNegativeThenElse(offset_, load_samples(source + base_ - j), forward);
   }
 
  private:
@@ -113,12 +129,13 @@ class PermuteWindow {
   HWY_INLINE Floats t() const {
     return hn::Mul(hn::ConvertTo(df, hn::And(place_, hn::Set(di, 0xFFFFFF))), hn::Set(df, 0x1p-24f));
   }
-  HWY_INLINE Floats tap(const float* source, int j) const {
+  template <class Sample>
+  HWY_INLINE Floats tap(const Sample* source, int j) const {
     const auto index = hn::ShiftRight<24>(place_);
     const auto order = Vectors == 1 ? index : hn::And(index, hn::Set(di, lanes - 1));
-    const Floats low = permuted(hn::LoadU(df, source + base_ + j), order);
+    const Floats low = permuted(load_samples(source + base_ + j), order);
     if constexpr (Vectors == 1) return low;
-    const Floats high = permuted(hn::LoadU(df, source + base_ + j + lanes), order);
+    const Floats high = permuted(load_samples(source + base_ + j + lanes), order);
     return hn::IfThenElse(hn::RebindMask(df, hn::Lt(index, hn::Set(di, lanes))), low, high);
   }
 
@@ -177,12 +194,13 @@ class GatherWindow {
   Floats t_ = hn::Zero(df);
 };
 
-/// Linear or Catmull-Rom interpolation through a window.
-template <Interpolation Kind, int Channels, class Window>
+/// The line through two frames or the cubic through four, read through a window.
+template <Interpolation Kind, class Sample, int Channels, class Window>
 class PolynomialReader {
  public:
+  static constexpr float unit = 1;
   HWY_INLINE explicit PolynomialReader(const Run& run)
-      : window_(run), left_(run.source[0]), right_(run.source[1]) {}
+      : window_(run), left_(source_of<Sample>(run, 0)), right_(source_of<Sample>(run, 1)) {}
   HWY_INLINE void next(int /*at*/, Floats& left, Floats& right) {
     window_.advance();
     left = interpolate(left_);
@@ -190,93 +208,23 @@ class PolynomialReader {
   }
 
  private:
-  HWY_INLINE Floats interpolate(const float* source) const {
+  HWY_INLINE Floats interpolate(const Sample* source) const {
     const Floats t = window_.t();
     const Floats x0 = window_.tap(source, 0);
     const Floats x1 = window_.tap(source, 1);
     const Floats rise = hn::Sub(x1, x0);
     if constexpr (Kind == Interpolation::linear) return hn::MulAdd(t, rise, x0);
-    // The spline is the straight line less a bow, which blends the second differences at the two ends.
+    // The cubic is the straight line less a bow, which blends the second differences at the two ends.
     const Floats bend0 = hn::Sub(rise, hn::Sub(x0, window_.tap(source, -1)));
     const Floats bend1 = hn::Sub(hn::Sub(window_.tap(source, 2), x1), rise);
-    const Floats bend = hn::MulAdd(t, hn::Sub(bend1, bend0), bend0);
-    const Floats half = hn::Set(df, 0.5f);
+    const Floats third = hn::Set(df, 1.0f / 3), half = hn::Set(df, 0.5f);
+    const Floats bend = hn::MulAdd(hn::MulAdd(t, third, third), hn::Sub(bend1, bend0), bend0);
     return hn::MulAdd(t, hn::MulAdd(hn::MulSub(t, half, half), bend, rise), x0);
   }
 
   Window window_;
-  const float* left_;
-  const float* right_;
-};
-
-/// Lane k of the result is the sum of the lanes of sums[k].
-HWY_INLINE Floats transposed_sum(const Floats* sums) {
-#if HWY_TARGET == HWY_SCALAR
-  return sums[0];
-#else
-  const auto pair = [](Floats a, Floats b) HWY_ATTR {
-    return hn::Add(hn::InterleaveLower(df, a, b), hn::InterleaveUpper(df, a, b));
-  };
-  const Floats low = pair(pair(sums[0], sums[2]), pair(sums[1], sums[3]));
-  if constexpr (lanes == 4) return low;
-  const Floats high = pair(pair(sums[lanes - 4], sums[lanes - 2]), pair(sums[lanes - 3], sums[lanes - 1]));
-  return hn::Add(hn::ConcatUpperLower(df, high, low), hn::ConcatLowerUpper(df, high, low));
-#endif
-}
-
-/// One dot product for each output, reduced together. With `Taps` the loop unrolls and the step is steady;
-/// 0 serves any table and any glide.
-template <int Taps, int Channels>
-class SincReader {
- public:
-  static bool suits(const Run& run) { return run.glide == 0 && run.table->taps == Taps; }
-
-  HWY_INLINE explicit SincReader(const Run& run)
-      : walk_(run),
-        rows_(run.table->rows.get()),
-        taps_(run.table->taps),
-        phase_bits_(run.table->phase_bits),
-        left_(run.source[0] - (taps_ / 2 - 1)),
-        right_(run.source[Channels - 1] - (taps_ / 2 - 1)) {}
-
-  HWY_INLINE void next(int /*at*/, Floats& left, Floats& right) {
-    const int taps = Taps != 0 ? Taps : taps_;
-    const int phase_bits = Taps != 0 ? fine_phase_bits : phase_bits_;
-    Floats left_sums[lanes];
-    Floats right_sums[lanes];
-#pragma GCC unroll 8
-    for (int k = 0; k < lanes; ++k) {
-      const Step position = walk_.next<Taps == 0>();
-      const auto fraction = static_cast<std::uint32_t>(position);
-      const Step frame = position >> fraction_bits;
-      const float* row = rows_ + std::size_t{fraction >> (fraction_bits - phase_bits)} * (2 * taps);
-      const Floats between = hn::Set(df, static_cast<float>(Step{fraction << phase_bits}) * 0x1p-32f);
-      // Where there is no fused multiply-add, adding to -0 is the only addition that a compiler may leave
-      // out.
-      left_sums[k] = right_sums[k] = hn::Set(df, HWY_NATIVE_FMA ? 0.0f : -0.0f);
-#if HWY_TARGET == HWY_WASM
-#pragma GCC unroll 6
-#else
-#pragma GCC unroll 3
-#endif
-      for (int tap = 0; tap < taps; tap += lanes) {
-        const Floats weight = hn::MulAdd(between, hn::Load(df, row + taps + tap), hn::Load(df, row + tap));
-        left_sums[k] = hn::MulAdd(weight, hn::LoadU(df, left_ + frame + tap), left_sums[k]);
-        if constexpr (Channels == 2)
-          right_sums[k] = hn::MulAdd(weight, hn::LoadU(df, right_ + frame + tap), right_sums[k]);
-      }
-    }
-    left = transposed_sum(left_sums);
-    if constexpr (Channels == 2) right = transposed_sum(right_sums);
-  }
-
- private:
-  Walk walk_;
-  const float* rows_;
-  int taps_;
-  int phase_bits_;
-  const float* left_;
-  const float* right_;
+  const Sample* left_;
+  const Sample* right_;
 };
 
 }  // namespace mixtide::dsp::HWY_NAMESPACE

@@ -14,7 +14,7 @@ enum class StealPolicy { oldest, quietest, none };
 /// How voices are resampled. At a ratio of exactly 1, all three pass samples through unchanged.
 enum class Resampler {
   sinc,    ///< 16 taps, widened when pitched up so that it stays band-limited.
-  cubic,   ///< 4 taps, Catmull-Rom.
+  cubic,   ///< 4 taps: the cubic through the nearest frames.
   linear,  ///< 2 taps.
 };
 
