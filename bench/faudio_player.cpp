@@ -47,15 +47,18 @@ class FAudioPlayer final : public Player {
     open_engine();
     target_ = setup.reverb ? make_reverb() : master_;
     const Workload& workload = score.workload;
-    const auto frame_bytes = static_cast<std::uint16_t>(workload.channels * sizeof(float));
+    if (!workload.floats) std::ranges::transform(score.clips, std::back_inserter(pcm16_), to_pcm16);
+    const std::uint16_t bits = workload.floats ? 32 : 16;
+    const auto frame_bytes = static_cast<std::uint16_t>(workload.channels * bits / 8);
     const auto rate = static_cast<std::uint32_t>(score.clip_rate);
-    const FAudioWaveFormatEx format{FAUDIO_FORMAT_IEEE_FLOAT,
-                                    static_cast<std::uint16_t>(workload.channels),
-                                    rate,
-                                    rate * frame_bytes,
-                                    frame_bytes,
-                                    32,
-                                    0};
+    const FAudioWaveFormatEx format{
+        static_cast<std::uint16_t>(workload.floats ? FAUDIO_FORMAT_IEEE_FLOAT : FAUDIO_FORMAT_PCM),
+        static_cast<std::uint16_t>(workload.channels),
+        rate,
+        rate * frame_bytes,
+        frame_bytes,
+        bits,
+        0};
     FAudioSendDescriptor send{0, target_};
     const FAudioVoiceSends sends{1, &send};
     const FAudioFilterParameters lowpass{FAudioLowPassFilter,
@@ -159,7 +162,8 @@ class FAudioPlayer final : public Player {
   }
 
   FAudioBuffer whole_clip(int clip) const {
-    const std::span samples(score_.clips[clip]);
+    const auto samples = pcm16_.empty() ? std::as_bytes(std::span(score_.clips[clip]))
+                                        : std::as_bytes(std::span(pcm16_[clip]));
     FAudioBuffer buffer{};
     buffer.AudioBytes = static_cast<std::uint32_t>(samples.size_bytes());
     buffer.pAudioData = reinterpret_cast<const std::uint8_t*>(samples.data());
@@ -178,6 +182,7 @@ class FAudioPlayer final : public Player {
 
   const FAudioApi& api_;
   const Score& score_;
+  std::vector<std::vector<std::int16_t>> pcm16_;
   FAudio* audio_ = nullptr;
   FAudioMasteringVoice* master_ = nullptr;
   FAudioVoice* target_ = nullptr;  // Where the voices go.

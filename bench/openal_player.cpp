@@ -57,9 +57,15 @@ class OpenAlPlayer final : public Player {
     const bool mono = score.workload.channels == 1;
     al.alGenBuffers(static_cast<ALsizei>(buffers_.size()), buffers_.data());
     for (std::size_t i = 0; i < buffers_.size(); ++i) {
-      al.alBufferData(buffers_[i], mono ? AL_FORMAT_MONO_FLOAT32 : AL_FORMAT_STEREO_FLOAT32,
-                      score.clips[i].data(), static_cast<ALsizei>(std::span(score.clips[i]).size_bytes()),
-                      score.clip_rate);
+      const auto give = [&](ALenum format, const auto& samples) {
+        al.alBufferData(buffers_[i], format, samples.data(),
+                        static_cast<ALsizei>(std::span(samples).size_bytes()), score.clip_rate);
+      };
+      if (score.workload.floats) {
+        give(mono ? AL_FORMAT_MONO_FLOAT32 : AL_FORMAT_STEREO_FLOAT32, score.clips[i]);
+      } else {
+        give(mono ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16, to_pcm16(score.clips[i]));
+      }
     }
     const ALint resampler = find_resampler(score.workload.resampler);
     const ALint filter = score.workload.filtered ? make_lowpass() : AL_FILTER_NULL;

@@ -1,4 +1,5 @@
 // What each engine's resamplers do to a tone, in dB, so that speed is read beside quality.
+#include <algorithm>
 #include <cmath>
 
 #include "bench/performance.hpp"
@@ -42,8 +43,10 @@ void resampler_quality(benchmark::State& state, const Contestant& engine, const 
     require(full > 0.15 && full < 0.3, "{} played the tone at an RMS of {}", engine.title, full);
     for (const int kilohertz : {1, 5, 10, 15}) {
       const double hertz = 1000 * kilohertz;
+      // Unpitched voices have a path of their own, so the worse of two pitches counts.
       state.counters[fmt::format("sinad_{}k", kilohertz)] =
-          sinad_db(play_tone(engine, workload, hertz), hertz);
+          std::min(sinad_db(play_tone(engine, workload, hertz), hertz),
+                   sinad_db(play_tone(engine, workload, hertz, 0.89f), hertz * 0.89f));
     }
     state.counters["alias"] = test::to_db(test::rms(play_tone(engine, workload, 15000, 2)) / full);
   }
@@ -65,10 +68,12 @@ void lowpass_quality(benchmark::State& state, const Contestant& engine) {
 void declare_quality(const Session& session) {
   for (const Contestant& engine : session.engines) {
     for (const auto& [name, resampler] : resamplers) {
-      const Workload workload{.voices = 1, .resampler = resampler};
-      if (!engine.plays(workload)) continue;
-      declare(fmt::format("quality/{}/{}", name, engine.id), 1,
-              [&engine, workload](benchmark::State& state) { resampler_quality(state, engine, workload); });
+      for (const bool floats : {false, true}) {
+        const Workload workload{.voices = 1, .resampler = resampler, .floats = floats};
+        if (!engine.plays(workload)) continue;
+        declare(fmt::format("quality/{}{}/{}", floats ? "float_" : "", name, engine.id), 1,
+                [&engine, workload](benchmark::State& state) { resampler_quality(state, engine, workload); });
+      }
     }
     declare("quality/lowpass/" + engine.id, 1,
             [&](benchmark::State& state) { lowpass_quality(state, engine); });

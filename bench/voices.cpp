@@ -11,10 +11,11 @@ namespace mixtide::bench {
 namespace {
 
 constexpr std::pair<const char*, Workload> workloads[] = {
-    {"native", {.pitched = false}},
-    {"linear", {}},
-    {"cubic", {.resampler = Resampler::cubic}},
+    {"unpitched", {.pitched = false, .resampler = Resampler::sinc, .clip_rate = 44100}},
     {"sinc", {.resampler = Resampler::sinc}},
+    {"cubic", {.resampler = Resampler::cubic}},
+    {"linear", {}},
+    {"native", {.pitched = false}},
     {"moving", {.moving = true}},
     {"filtered", {.filtered = true}},
 };
@@ -59,16 +60,19 @@ void against_peers(benchmark::State& state, const Session& session, const Worklo
   Heat heat;
   std::vector<Entrant> entrants;
   for (const Contestant& engine : session.engines) {
-    if (engine.plays(workload))
-      entrants.push_back({engine.id, heat.enter(engine, score, engine.open(score, {}), workload.voices)});
+    // An engine with no such resampler runs its linear one, under a name that keeps it out of the ratio.
+    entrants.push_back({engine.plays(workload) ? engine.id : engine.id + "_linear",
+                        heat.enter(engine, score, engine.open(score, {}), workload.voices)});
   }
   heat.run(state, entrants);
   rate_against_peers(state, session);
 }
 
-/// Mixtide against itself: with many voices, and with the default quantum.
+/// Mixtide against itself: with few voices and with many, and with the default quantum.
 void scaling(benchmark::State& state, const Contestant& mixtide, const Workload& workload) {
-  const Score few = compose(with_voices(workload, 256));
+  const Score few = compose(with_voices(workload, 64));
+  const Score base = compose(with_voices(workload, 256));
+  const Score more = compose(with_voices(workload, 1024));
   const Score many = compose(with_voices(workload, 4096));
   Heat heat;
   const auto enter = [&](const Score& score, int quantum) {
@@ -76,9 +80,12 @@ void scaling(benchmark::State& state, const Contestant& mixtide, const Workload&
                       std::make_unique<MixtidePlayer>(score, Setup{}, EngineOptions{.quantum = quantum}),
                       score.workload.voices);
   };
-  heat.run(state, {{"base", enter(few, callback_frames)},
+  heat.run(state, {{"base", enter(base, callback_frames)},
+                   {"few", enter(few, callback_frames)},
+                   {"more", enter(more, callback_frames)},
                    {"many", enter(many, callback_frames)},
-                   {"default_quantum", enter(few, MixerOptions{}.quantum)}});
+                   {"default_quantum", enter(base, MixerOptions{}.quantum)}});
+  state.counters["few_ratio"] = state.counters["few"] / state.counters["more"];
   state.counters["many_ratio"] = state.counters["many"] / state.counters["base"];
   state.counters["quantum_ratio"] = state.counters["default_quantum"] / state.counters["base"];
 }
@@ -118,8 +125,13 @@ void declare_voices(const Session& session) {
   for (const auto& [name, workload] : workloads)
     for (const int voices : {64, 256, 1024, 4096}) compare(name, with_voices(workload, voices));
   compare("stereo_native", {.pitched = false, .channels = 2});
+  compare("stereo_unpitched",
+          {.pitched = false, .resampler = Resampler::sinc, .channels = 2, .clip_rate = 44100});
   compare("stereo_linear", {.channels = 2});
   compare("stereo_sinc", {.resampler = Resampler::sinc, .channels = 2});
+  compare("float_unpitched",
+          {.pitched = false, .resampler = Resampler::sinc, .clip_rate = 44100, .floats = true});
+  compare("float_sinc", {.resampler = Resampler::sinc, .floats = true});
   compare("uncached", {.voices = 1024, .clips = 1024});
 
   const Contestant& mixtide = session.engines.front();

@@ -43,7 +43,7 @@ Part Score::part_at(std::size_t voice, Frames tick) const {
 }
 
 Score compose(const Workload& workload) {
-  Score score{.workload = workload, .clip_rate = workload.pitched ? 44100 : output_rate};
+  Score score{.workload = workload, .clip_rate = workload.clip_rate};
   std::minstd_rand random(1);
   for (int i = 0; i < workload.clips; ++i)
     score.clips.push_back(noise_clip(score.clip_rate, workload.channels, random));
@@ -62,6 +62,14 @@ Score compose(const Workload& workload) {
                            .pitch = workload.pitched ? between(0.8f, 1.25f) : 1});
   }
   return score;
+}
+
+std::vector<std::int16_t> to_pcm16(std::span<const float> samples) {
+  std::vector<std::int16_t> rounded(samples.size());
+  std::ranges::transform(samples, rounded.begin(), [](float sample) {
+    return static_cast<std::int16_t>(std::lrint(std::clamp(sample * 32768, -32768.0f, 32767.0f)));
+  });
+  return rounded;
 }
 
 PlayOptions play_options(const Score& score, const Part& part) {

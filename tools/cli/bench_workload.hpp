@@ -19,12 +19,14 @@ inline constexpr std::pair<const char*, Resampler> resamplers[] = {
 /// Looping voices, all mixed, spread over one-second clips of noise.
 struct Workload {
   int voices = 256;
-  bool pitched = true;  ///< Clips at 44.1 kHz and pitches of 0.8..1.25, or else 48 kHz and 1.
+  bool pitched = true;  ///< Pitches of 0.8..1.25, or else 1.
   Resampler resampler = Resampler::linear;
   bool moving = false;    ///< Every voice's gain and pan are set on every tick.
   bool filtered = false;  ///< Every voice has a lowpass.
   int channels = 1;       ///< Stereo clips stay in the centre, since engines disagree on how to pan them.
   int clips = 32;
+  int clip_rate = pitched ? 44100 : output_rate;
+  bool floats = false;  ///< The clips are given as floats, and not in 16 bits.
 };
 
 /// One voice's share of a score.
@@ -48,6 +50,9 @@ struct Score {
 
 /// The same for the same workload. The mix stands at about -20 dBFS whatever the number of voices.
 Score compose(const Workload& workload);
+
+/// A clip as it is given to an engine in 16 bits.
+std::vector<std::int16_t> to_pcm16(std::span<const float> samples);
 
 struct Rig {
   Engine engine;
