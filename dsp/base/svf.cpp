@@ -41,14 +41,20 @@ SvfStep unroll(const Svf::Ramps::Values& values) {
   SvfStep step{};
   for (int i = 0; i <= last; ++i) {
     step.impulse[last + i] = static_cast<float>(from_input.tick(gain, i == 0 ? 1 : 0));
-    step.band_to_output[i] = static_cast<float>(from_band.tick(gain, 0));
-    step.low_to_output[i] = static_cast<float>(from_low.tick(gain, 0));
+    const auto band = static_cast<float>(from_band.tick(gain, 0));
+    const auto low = static_cast<float>(from_low.tick(gain, 0));
+    step.own_to_output[i] = i % 2 == 0 ? band : low;
+    step.other_to_output[i] = i % 2 == 0 ? low : band;
     const SvfState state = from_input.state_less(0, 0);
-    step.input_to_band[last - i] = state.band;
-    step.input_to_low[last - i] = state.low;
+    const int lane = last - i;
+    step.input_to_own[lane] = lane % 2 == 0 ? state.band : state.low;
+    step.neighbour_to_own[lane ^ 1] = lane % 2 == 0 ? state.low : state.band;
   }
-  step.band_to_change = from_band.state_less(1, 0);
-  step.low_to_change = from_low.state_less(0, 1);
+  const SvfState by_band = from_band.state_less(1, 0), by_low = from_low.state_less(0, 1);
+  for (int i = 0; i <= last; ++i) {
+    step.own_to_change[i] = i % 2 == 0 ? by_band.band : by_low.low;
+    step.other_to_change[i] = i % 2 == 0 ? by_low.band : by_band.low;
+  }
   return step;
 }
 

@@ -24,17 +24,18 @@ struct SvfState {
 };
 
 /// A filter at rest, unrolled so that a whole step of outputs follows from the step's inputs and the state
-/// before it, with no output waiting for its neighbour.
+/// before it, with no output waiting for its neighbour. The state is worked on as a vector whose lanes hold
+/// band and low by turns: a lane's `own` integrator is band if it is even, and its `other` one is then low.
 struct SvfStep {
   static constexpr int frames = max_lanes;
   using Row = std::array<float, frames>;
 
   std::array<float, 2 * frames - 1> impulse;  ///< The impulse response, after frames - 1 zeros.
-  Row band_to_output, low_to_output;
-  Row input_to_band, input_to_low;
-  /// What a step adds to the state for a unit of each integrator. Kept apart from the 1 that carries the
-  /// state over, which would swallow it at low frequencies.
-  SvfState band_to_change, low_to_change;
+  Row own_to_output, other_to_output;
+  Row input_to_own, neighbour_to_own;  ///< From a lane's input, and from that of the other lane in its pair.
+  /// What a step adds to a lane's integrator for a unit of each. Kept apart from the 1 that carries the state
+  /// over, which would swallow it at low frequencies.
+  Row own_to_change, other_to_change;
 };
 
 /// A state-variable filter with trapezoidal integrators, for any channels. Its state means the same

@@ -13,32 +13,79 @@ namespace mixtide::dsp::HWY_NAMESPACE {
 
 using namespace vec;
 
-HWY_INLINE Floats dot_step(const float* x, const SvfStep::Row& row) {
-  Floats sum = hn::Mul(load(x), load(row.data()));
-  for (int i = lanes(); i < SvfStep::frames; i += lanes()) sum = hn::MulAdd(load(x + i), load(&row[i]), sum);
-  return hn::SumOfLanes(Tag(), sum);
+#if HWY_TARGET == HWY_SCALAR
+
+void step_channel(const SvfStep& step, SvfState& state, float* samples, int frames) {
+  float held[2] = {state.band, state.low};
+  for (float* x = samples; x < samples + frames; x += SvfStep::frames) {
+    float change[2];
+    for (int i = 0; i < 2; ++i)
+      change[i] = held[i] * step.own_to_change[i] + held[i ^ 1] * step.other_to_change[i];
+    for (int i = 0; i < SvfStep::frames; ++i)
+      change[i % 2] += x[i] * step.input_to_own[i] + x[i ^ 1] * step.neighbour_to_own[i];
+    for (int i = SvfStep::frames - 1; i >= 0; --i) {
+      float y = held[i % 2] * step.own_to_output[i] + held[1 - i % 2] * step.other_to_output[i];
+      for (int j = 0; j <= i; ++j) y += x[j] * step.impulse[SvfStep::frames - 1 + i - j];
+      x[i] = y;
+    }
+    for (int i = 0; i < 2; ++i) held[i] += change[i];
+  }
+  state = {without_denormal(held[0]), without_denormal(held[1])};
+}
+
+#else
+
+/// Takes `Steps` steps side by side, which gives the processor more to do while it waits for each sum.
+template <int Steps>
+HWY_INLINE void take_steps(const SvfStep& HWY_RESTRICT step, Floats& state, float* HWY_RESTRICT x) {
+  constexpr int width = static_cast<int>(hn::MaxLanes(Tag()));
+  constexpr int parts = SvfStep::frames / width;
+  Floats into[Steps], y[Steps * parts];
+#pragma GCC unroll 4
+  for (int v = 0; v < Steps * parts; ++v) {
+    const int lane = v % parts * width;
+    const Floats input = load(x + v * width);
+    const Floats sum = hn::MulAdd(hn::Shuffle2301(input), load(&step.neighbour_to_own[lane]),
+                                  hn::Mul(input, load(&step.input_to_own[lane])));
+    into[v / parts] = lane == 0 ? sum : hn::Add(into[v / parts], sum);
+  }
+#pragma GCC unroll 8
+  for (int j = 0; j < SvfStep::frames; ++j) {
+#pragma GCC unroll 4
+    for (int v = 0; v < Steps * parts; ++v) {
+      const int lane = v % parts * width;
+      if (j >= lane + width) continue;
+      const Floats input = all(x[v / parts * SvfStep::frames + j]);
+      const Floats impulse = load(&step.impulse[SvfStep::frames - 1 + lane - j]);
+      y[v] = j == 0 ? hn::Mul(input, impulse) : hn::MulAdd(input, impulse, y[v]);
+    }
+  }
+#pragma GCC unroll 2
+  for (int s = 0; s < Steps; ++s) {
+    Floats sum = hn::Add(into[s], hn::Shuffle1032(into[s]));
+    if constexpr (width == 8) sum = hn::Add(sum, hn::ConcatLowerUpper(Tag(), sum, sum));
+    const Floats other = hn::Shuffle2301(state);
+#pragma GCC unroll 2
+    for (int part = 0; part < parts; ++part) {
+      const Floats rest = hn::MulAdd(other, load(&step.other_to_output[part * width]), y[s * parts + part]);
+      store(hn::MulAdd(state, load(&step.own_to_output[part * width]), rest), x + (s * parts + part) * width);
+    }
+    state = hn::Add(hn::MulAdd(other, load(step.other_to_change.data()), sum),
+                    hn::MulAdd(state, load(step.own_to_change.data()), state));
+  }
 }
 
 void step_channel(const SvfStep& HWY_RESTRICT step, SvfState& state, float* HWY_RESTRICT samples,
                   int frames) {
-  Floats band = all(state.band), low = all(state.low);
-  for (float* x = samples; x < samples + frames; x += SvfStep::frames) {
-    const Floats into_band = dot_step(x, step.input_to_band), into_low = dot_step(x, step.input_to_low);
-    // Narrow vectors go from last to first, since an output overwrites an input that later outputs need.
-    for (int i = SvfStep::frames - lanes(); i >= 0; i -= lanes()) {
-      const float* impulse = &step.impulse[SvfStep::frames - 1 + i];
-      Floats y = hn::Mul(all(x[0]), load(impulse));
-      for (int j = 1; j < i + lanes(); ++j) y = hn::MulAdd(all(x[j]), load(impulse - j), y);
-      y = hn::MulAdd(band, load(&step.band_to_output[i]), y);
-      store(hn::MulAdd(low, load(&step.low_to_output[i]), y), x + i);
-    }
-    const Floats band_change = hn::MulAdd(low, all(step.low_to_change.band), into_band);
-    const Floats low_change = hn::MulAdd(low, all(step.low_to_change.low), into_low);
-    low = hn::Add(hn::MulAdd(band, all(step.band_to_change.low), low), low_change);
-    band = hn::Add(hn::MulAdd(band, all(step.band_to_change.band), band), band_change);
-  }
-  state = {without_denormal(hn::GetLane(band)), without_denormal(hn::GetLane(low))};
+  Floats held = hn::OddEven(all(state.low), all(state.band));
+  int at = 0;
+  for (; at + 2 * SvfStep::frames <= frames; at += 2 * SvfStep::frames)
+    take_steps<2>(step, held, samples + at);
+  if (at < frames) take_steps<1>(step, held, samples + at);
+  state = {without_denormal(hn::GetLane(held)), without_denormal(hn::GetLane(hn::Shuffle2301(held)))};
 }
+
+#endif
 
 void step_channels(const SvfStep& step, SvfState* states, Block block) {
   for (int c = 0; c < block.channels; ++c) step_channel(step, states[c], block[c], block.frames);

@@ -187,7 +187,7 @@ void sinc_kernel(const Run& run) noexcept {
 
 /// Picks the fastest reader that suits the run.
 template <Interpolation Kind, class Sample, class Sink>
-void kernel(const Run& run) noexcept {
+HWY_INLINE void typed_kernel(const Run& run) noexcept {
   if constexpr (Kind == Interpolation::none) {
     pump<Sample, PlainReader<Sample, Sink::channels>, Sink>(run);
   } else if constexpr (Kind == Interpolation::sinc) {
@@ -197,19 +197,22 @@ void kernel(const Run& run) noexcept {
   }
 }
 
-template <Interpolation Kind, class Sample>
-constexpr std::array<KernelPair, 2> kernel_pairs{{
-    {kernel<Kind, Sample, MixSink<1>>, kernel<Kind, Sample, CopySink<1>>},
-    {kernel<Kind, Sample, MixSink<2>>, kernel<Kind, Sample, CopySink<2>>},
+template <Interpolation Kind, class Sink>
+void kernel(const Run& run) noexcept {
+  run.type == SampleType::int16 ? typed_kernel<Kind, std::int16_t, Sink>(run)
+                                : typed_kernel<Kind, float, Sink>(run);
+}
+
+template <Interpolation Kind>
+constexpr std::array<KernelPair, 2> kernels_for{{
+    {kernel<Kind, MixSink<1>>, kernel<Kind, CopySink<1>>},
+    {kernel<Kind, MixSink<2>>, kernel<Kind, CopySink<2>>},
 }};
 
-template <class Sample>
-constexpr VoiceKernels kernels_for{
-    kernel_pairs<Interpolation::none, Sample>, kernel_pairs<Interpolation::linear, Sample>,
-    kernel_pairs<Interpolation::cubic, Sample>, kernel_pairs<Interpolation::sinc, Sample>};
-
-const VoiceKernels* target_kernels(SampleType type) {
-  return type == SampleType::int16 ? &kernels_for<std::int16_t> : &kernels_for<float>;
+const VoiceKernels* target_kernels() {
+  static constexpr VoiceKernels kernels{kernels_for<Interpolation::none>, kernels_for<Interpolation::linear>,
+                                        kernels_for<Interpolation::cubic>, kernels_for<Interpolation::sinc>};
+  return &kernels;
 }
 
 }  // namespace
@@ -221,8 +224,8 @@ namespace mixtide::dsp {
 
 HWY_EXPORT(target_kernels);
 
-const VoiceKernels& voice_kernels(SampleType type) noexcept {
-  return *HWY_DYNAMIC_DISPATCH(target_kernels)(type);
+const VoiceKernels& voice_kernels() noexcept {
+  return *HWY_DYNAMIC_DISPATCH(target_kernels)();
 }
 
 }  // namespace mixtide::dsp

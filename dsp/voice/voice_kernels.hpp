@@ -30,6 +30,7 @@ struct Run {
   PanGains gain{};   ///< On the first frame.
   PanGains slope{};  ///< Per frame.
   float scale = 1;   ///< What a 16-bit sample of 1 stands for.
+  SampleType type = SampleType::float32;
 };
 
 /// The source frames that a kernel may read, counted from the playhead's. They must exist and be finite. With
@@ -58,7 +59,7 @@ struct KernelPair {
 /// Indexed by Interpolation, then by 0 for mono and 1 for stereo.
 using VoiceKernels = std::array<std::array<KernelPair, 2>, 4>;
 
-/// The kernels for one type of source, on the SIMD target in use.
-const VoiceKernels& voice_kernels(SampleType type = SampleType::float32) noexcept;
+/// The kernels for the SIMD target in use.
+const VoiceKernels& voice_kernels() noexcept;
 
 }  // namespace mixtide::dsp

@@ -82,7 +82,8 @@ void check_kernels(Interpolation kind, double ratio, double glide, std::uint32_t
 
     for (const SampleType type : {SampleType::float32, SampleType::int16}) {
       std::array<Samples, 2> mixed{bed, bed}, copied{bed, bed};
-      const dsp::KernelPair kernels = dsp::voice_kernels(type)[static_cast<int>(kind)][stereo];
+      const dsp::KernelPair kernels = dsp::voice_kernels()[static_cast<int>(kind)][stereo];
+      run.type = type;
       run.source = {left.at(type, reach.before), right.at(type, reach.before)};
       run.out = {mixed[0].data(), mixed[1].data()};
       kernels.mix(run);
@@ -152,13 +153,14 @@ ToneFit played_tone(Interpolation kind, SampleType type, double hertz, double pi
   constexpr int frames = 1024;
   const double ratio = pitch * 44100 / 48000;
   Samples out(frames + dsp::max_lanes);
-  dsp::Run run{.out = {out.data()}, .step = dsp::to_step(ratio), .frames = frames, .scale = 0x1p-15f};
+  dsp::Run run{
+      .out = {out.data()}, .step = dsp::to_step(ratio), .frames = frames, .scale = 0x1p-15f, .type = type};
   run.table = &dsp::SincTables::get().settle(run.step, run.fraction);
   const dsp::Reach reach = dsp::reach(kind, run.table, run.step, frames);
   const Samples tone = sine(hertz, 0.5, reach.before + reach.after, 44100);
   const Plane rounded(tone);
   run.source[0] = type == SampleType::int16 ? rounded.at(type, reach.before) : &tone[reach.before];
-  dsp::voice_kernels(type)[static_cast<int>(kind)][0].copy(run);
+  dsp::voice_kernels()[static_cast<int>(kind)][0].copy(run);
   return fit_tone(slice(out, 0, frames), hertz * pitch);
 }
 
