@@ -91,7 +91,9 @@ Result<Rig> open_rig(const Score& score, EngineOptions options) {
 
   Rig rig{*std::move(engine)};
   for (const std::vector<float>& samples : score.clips) {
-    auto clip = Clip::from_samples(samples, {.rate = score.clip_rate, .channels = score.workload.channels});
+    const AudioFormat format{.rate = score.clip_rate, .channels = score.workload.channels};
+    auto clip = score.workload.floats ? Clip::from_samples(samples, format)
+                                      : Clip::from_pcm16(to_pcm16(samples), format);
     if (!clip) return clip.error();
     rig.clips.push_back(*std::move(clip));
   }

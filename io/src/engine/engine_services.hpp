@@ -30,8 +30,11 @@ class EngineServices final : public SoundLibrary {
 
   Clip clip(std::string_view name) override { return load(name, true); }
   /// A load that is not `urgent` waits for those that are.
-  Clip load(std::string_view name, bool urgent);
+  Clip load(std::string_view name, bool urgent, Storage storage = Storage::decoded);
+  Clip compressed_clip(std::string_view name) override { return load(name, true, Storage::compressed); }
   Stream stream(std::string_view name) override;
+  Stream stream_of(const Clip& clip) override;
+  Clip response(std::string_view name) override;
   void update() override;
 
   /// Reads a mix file. Its sound paths come back absolute or, with a game's reader, relative to the root, as

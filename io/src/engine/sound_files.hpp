@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include <mixtide/audio_reader.hpp>
 #include <mixtide/clip.hpp>
-#include <mixtide/stream.hpp>
+
+#include "io/src/engine/sound_reader.hpp"
 
 namespace mixtide::detail {
 
@@ -17,21 +17,36 @@ struct SoundPath {
   std::string name;
 };
 
+/// What a compressed clip holds of its file.
+struct CompressedFile {
+  const SoundPath sound;
+  std::vector<std::byte> bytes{};  ///< Not to be read until the clip is ready.
+};
+
 /// Opens an engine's sound files. Any thread may call it.
 class SoundFiles {
  public:
-  explicit SoundFiles(FileReader reader) : reader_(reader ? std::move(reader) : open_file) {}
+  SoundFiles(FileReader reader, bool in_surround)
+      : keeps_surround(in_surround), reader_(reader ? std::move(reader) : mixtide::open_file) {}
 
+  const bool keeps_surround;  ///< Whether the engine has the speakers for more than a fold to stereo.
+
+  void add_decoder(DecoderFactory decoder);
   /// Turns whatever the game's reader throws into an error.
-  Result<AudioReader> open(const SoundPath& sound) const;
+  Result<std::unique_ptr<File>> open_file(const SoundPath& sound) const;
+  /// Finds the decoder for a file.
+  Result<std::unique_ptr<SoundReader>> decode(std::unique_ptr<File> file, const std::string& name);
+
   /// Opens nothing until it is first refilled. It must not be refilled once this object has gone.
   /// It keeps `token` for as long as it lives.
   Stream stream(const SoundPath& sound, std::shared_ptr<const void> token);
+  /// The same for a compressed clip. While that is still loading, the stream reads the file itself.
+  Stream stream(const Clip& clip, const CompressedFile& file);
   /// Whether streams hold half of the 1,024 files that a process may usually have open.
   bool many_streams_open() const noexcept { return open_streams_ > 512; }
 
   /// Keeps a reader's warnings for take_warnings().
-  void keep_warnings(AudioReader& reader);
+  void keep_warnings(SoundReader& reader);
   /// What has been found wrong with files that still play.
   std::vector<std::string> take_warnings();
 
@@ -40,32 +55,11 @@ class SoundFiles {
 
   FileReader reader_;
   std::mutex mutex_;
+  std::shared_ptr<const std::vector<DecoderFactory>> decoders_ =
+      std::make_shared<std::vector<DecoderFactory>>();
   std::vector<std::string> warnings_;
   std::atomic<bool> warned_{false};
   std::atomic<int> open_streams_{0};
-};
-
-/// A file on its way to being a clip, a piece at a time.
-class ClipLoad {
- public:
-  /// Without a `reader`, the first step opens the file.
-  ClipLoad(SoundFiles& files, SoundPath sound, std::optional<AudioReader> reader = {})
-      : files_(files), sound_(std::move(sound)), reader_(std::move(reader)) {}
-
-  const Clip& clip() const { return builder_.clip(); }
-  /// Decodes one piece. False once the clip is ready or has failed, as it does when nothing else holds it.
-  bool step();
-  /// Takes all the steps.
-  Clip finish();
-
- private:
-  Result<> decode_piece();
-
-  SoundFiles& files_;
-  SoundPath sound_;
-  std::optional<AudioReader> reader_;
-  ClipBuilder builder_;
-  std::vector<float> piece_;  // Empty before the first step.
 };
 
 }  // namespace mixtide::detail

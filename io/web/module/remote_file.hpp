@@ -9,6 +9,11 @@
 
 namespace mixtide::web {
 
+/// What the worker learns on opening a file. Both instances run the same module, so it goes as its own bytes.
+struct FileHeader : StreamInfo {
+  std::uint64_t bytes = 0;
+};
+
 /// A sound file that the worker fetches and decodes, as the worklet sees it. It has one request out at a
 /// time.
 class RemoteFile {
@@ -23,7 +28,7 @@ class RemoteFile {
   ~RemoteFile();
 
   /// Empty until the file has been opened.
-  const std::optional<StreamInfo>& info() const { return info_; }
+  const std::optional<FileHeader>& info() const { return info_; }
   const std::optional<Error>& error() const { return error_; }
   /// Whether samples have been asked for, and have not come.
   bool waiting() const { return waiting_; }
@@ -46,7 +51,7 @@ class RemoteFile {
 
  private:
   int number_;
-  std::optional<StreamInfo> info_;
+  std::optional<FileHeader> info_;
   std::optional<Error> error_;
   bool waiting_ = false;
   Frames asked_ = -1;

@@ -31,7 +31,7 @@ SoundDefinition Editor::definition(const SoundFile& which) const {
 
 SampleSource Editor::samples(const SoundFile& which) {
   const std::string name = definition(which).files[which.file];
-  if (Clip clip = engine_->find_clip(name)) return {.clip = std::move(clip)};
+  if (Clip clip = engine_->find_clip(name); clip && !clip.compressed()) return {.clip = std::move(clip)};
   // Reading from disk spares the game's cache and loader, but only the engine knows its root and archives.
   if (path_of(name).is_absolute()) return {.path = path_of(name)};
   return {.clip = engine_->preload(name).clips().at(0)};
