@@ -93,7 +93,7 @@ void declare(CLI::App& app, OpenPanel& panel) {
       ->option_text("N");
   app.add_option("--device", panel.device, "An index, name or part of a name from `mixtide devices`")
       ->type_name("D");
-  app.add_flag("--watch", panel.watch, "Apply the file's mix again whenever it is saved");
+  app.add_flag("--watch", panel.watch, "Merge the file's changes whenever it is saved");
 }
 
 void declare(CLI::App& app, Bench& bench) {

@@ -94,7 +94,11 @@ void Control::follow_definition(Slot& slot, Over over) {
 
 Result<> Control::edit_buses(std::span<const BusSettings> edits, Over over, std::uint32_t inherited) {
   if (!valid(over)) return Error(ErrorCode::invalid_argument, "the time for a bus edit is NaN or infinite");
-  return buses.edit(edits, ramp(over), inherited);
+  const auto last_word = overrule.lock();
+  if (!last_word) return buses.edit(edits, ramp(over), inherited);
+  std::vector<BusSettings> overruled(edits.begin(), edits.end());
+  for (BusSettings& edit : overruled) (*last_word)(edit);
+  return buses.edit(overruled, ramp(over), inherited);
 }
 
 }  // namespace mixtide::detail

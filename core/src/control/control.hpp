@@ -136,6 +136,7 @@ struct Control {
   BusTable buses;
   EventQueue events;
   std::vector<std::weak_ptr<const Observer>> observers;
+  std::weak_ptr<const std::function<void(BusSettings&)>> overrule;  ///< See set_overrule().
   MixerStats totals;
   std::recursive_mutex mutex;
 

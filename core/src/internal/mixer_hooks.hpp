@@ -23,6 +23,11 @@ MIXTIDE_API std::unique_lock<std::recursive_mutex> lock(const Mixer& mixer);
 /// Runs `calls` that are not the game's, and so must not take a date that it has left set.
 MIXTIDE_API void undated(Mixer& mixer, Calls calls);
 
+/// Has the last word on each edit of a bus, dated or not, as the call is made.
+using Overrule = std::function<void(BusSettings& edit)>;
+/// In force for as long as `overrule` is alive, or until the next one is set.
+MIXTIDE_API void set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overrule);
+
 /// Stops a clip's voices with the reason `unloaded`.
 MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);
 /// Stops a name's voices likewise, which reaches streams too.

@@ -88,7 +88,15 @@ bool MixFiles::may_remove(const std::string& bus) const {
 }
 
 Result<bool> MixFiles::reload(Mixer& mixer, const Mix& mix) {
-  Mix& old = loaded_.at(current_);
+  return change(mixer, loaded_.at(current_), mix, true);
+}
+
+Result<> MixFiles::audition(Mixer& mixer, Mix before, const Mix& after) {
+  const auto changed = change(mixer, before, after, false);
+  return changed ? Result<>{} : changed.error();
+}
+
+Result<bool> MixFiles::change(Mixer& mixer, Mix& old, const Mix& mix, bool in_file) {
   MixDifference difference = mix_difference(old, mix);
   for (BusSettings& edit : difference.edits.buses) {
     if (scene::find_bus(mix.buses, edit.name) != nullptr) continue;
@@ -96,19 +104,20 @@ Result<bool> MixFiles::reload(Mixer& mixer, const Mix& mix) {
     if (scene::find_bus(default_buses(), edit.name) == nullptr) edit.parent.reset();
     if (may_remove(edit.name)) edit = {.name = edit.name, .remove = true};
   }
-  const std::vector<BusSettings> buses = mixer.mix().buses;
+  std::vector<BusSettings> buses;
+  for (const Bus& bus : mixer.buses()) buses.push_back(bus.settings());
   const auto heard = fitted(difference.edits, old, mix, buses);
-  const auto noted = fitted(difference.edits, old, mix, unchanged_.buses);
+  const auto noted = in_file ? fitted(difference.edits, old, mix, unchanged_.buses) : Mix{};
   if (!heard || !noted) return heard ? noted.error() : heard.error();
   if (auto applied = mixer.apply(*heard); !applied) return applied.error();
   for (const BusSettings& edit : heard->buses) {
     if (edit.remove) from_files_.erase(edit.name);
     if (scene::find_bus(buses, edit.name) == nullptr) from_files_.insert(edit.name);
   }
-  apply_to(unchanged_, *noted);
+  if (in_file) apply_to(unchanged_, *noted);
   for (const std::string& name : difference.removed) {
     mixer.undefine_sound(name);
-    unchanged_.sounds.erase(name);
+    if (in_file) unchanged_.sounds.erase(name);
   }
   old = mix;
   return !difference.empty();

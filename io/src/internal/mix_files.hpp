@@ -29,6 +29,8 @@ class MIXTIDE_API MixFiles {
   Result<> load(Mixer& mixer, const std::filesystem::path& file, const Mix& mix, Over over);
   /// Applies what has changed in the current file, in one step. False if nothing has.
   Result<bool> reload(Mixer& mixer, const Mix& mix);
+  /// Applies a change that is in no file yet, as a reload would. Both mixes may leave out what stays.
+  Result<> audition(Mixer& mixer, Mix before, const Mix& after);
 
   /// What saving the engine's mix, which is given completed(), changes in a file.
   Result<scene::MixChange> change_to_save(const std::filesystem::path& file, const Mix& mix) const;
@@ -40,6 +42,7 @@ class MIXTIDE_API MixFiles {
   void adopt(const std::string& bus) { from_files_.insert(bus); }
 
  private:
+  Result<bool> change(Mixer& mixer, Mix& old, const Mix& mix, bool in_file);
   bool may_remove(const std::string& bus) const;
 
   std::filesystem::path root_;

@@ -11,6 +11,8 @@
 #include <intrin.h>
 #endif
 
+#include <mixtide/export.h>
+
 namespace mixtide::detail {
 
 /// Without them, the workers' jobs run from Engine::update() and from the calls that wait.
@@ -44,6 +46,6 @@ inline std::uint64_t cycle_count() noexcept {
 
 /// Starts a thread that takes no signals, nor do the threads it starts. The game's handlers stay on its own
 /// threads, and a write to a dead server's socket fails instead of raising SIGPIPE.
-std::thread start_quiet_thread(const char* name, std::function<void()> work);
+MIXTIDE_API std::thread start_quiet_thread(const char* name, std::function<void()> work);
 
 }  // namespace mixtide::detail

@@ -7,6 +7,8 @@
 #include <system_error>
 #include <utility>
 
+#include <mixtide/export.h>
+
 namespace mixtide::detail {
 
 enum class FileKind { absent, regular, folder, device, pipe };
@@ -25,7 +27,7 @@ struct FileStamp {
   std::uint64_t size = 0;
   bool operator==(const FileStamp&) const = default;
 };
-FileStamp stamp_of(const std::filesystem::path& path);
+MIXTIDE_API FileStamp stamp_of(const std::filesystem::path& path);
 
 /// An open file, or none. It keeps nobody from reading, replacing or deleting the file.
 class SystemFile {

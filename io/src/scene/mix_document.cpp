@@ -10,6 +10,7 @@
 #include "io/src/scene/json_text.hpp"
 #include "io/src/scene/mix_layers.hpp"
 #include "io/src/scene/mix_merge.hpp"
+#include "io/src/scene/mix_names.hpp"
 #include "io/src/scene/schema.hpp"
 #include "io/src/scene/timeline.hpp"
 
@@ -74,6 +75,49 @@ Result<MixDocument> MixDocument::edited(const Mix& before, const Mix& after, std
                  fmt::format("events[{}].sound: the sound {} would be gone", i, quote(sound)));
   }
   return next;
+}
+
+Result<Entries> MixDocument::entries() const {
+  auto all = entries_of(mix_);
+  if (!all || is_project(files_.front())) return all;
+  const auto tree = parse_json(texts_.at(files_.front()));
+  if (!tree) return tree.error();
+  for (const char* part : timeline_parts) {
+    const Json* list = tree->find(part);
+    if (list != nullptr && !list->items.empty()) (*all)[{part}] = line_of(unplaced(*list));
+  }
+  return all;
+}
+
+Result<MixDocument> MixDocument::holding(const Entries& target, const Renames& renames) const {
+  MixDocument next = *this;
+  const auto edit_text = [&](const std::filesystem::path& file, const auto& edit) -> Result<> {
+    std::string& text = next.texts_.at(file);
+    const auto tree = parse_json(text);
+    if (!tree) return tree.error();
+    Json changed = *tree;
+    edit(changed);
+    text = rewrite(text, *tree, changed);
+    return {};
+  };
+  if (!renames.empty()) {
+    for (const std::filesystem::path& file : files_) {
+      const auto done = edit_text(file, [&](Json& tree) { rename_in_file(tree, is_project(file), renames); });
+      if (!done) return done.error();
+    }
+    if (auto scene = next.read(files_.front()); !scene) return scene.error();
+  }
+  if (!is_project(files_.front())) {
+    const auto done = edit_text(files_.front(), [&](Json& tree) {
+      for (const char* part : timeline_parts) {
+        const auto found = target.find({part});
+        patch_in(tree, tree_of({part}, found != target.end() ? found->second : "[]"));
+      }
+    });
+    if (!done) return done.error();
+  }
+  const auto mix = mix_of(target);
+  return mix ? next.holding(*mix) : mix.error();
 }
 
 Result<> MixDocument::save() {

@@ -246,6 +246,12 @@ class LayerEditor {
 
 }  // namespace
 
+void patch_in(Json& object, const Json& value) {
+  const Json* old = object.find(value.key);
+  const Json before = old != nullptr ? *old : Json{.kind = value.kind};
+  patch_member(object, &before, value);
+}
+
 Result<std::vector<Layer>> edit_layers(std::vector<Layer> layers, const Mix& before, const Mix& after,
                                        std::size_t deepest) {
   LayerEditor editor(layers, deepest);

@@ -25,4 +25,7 @@ struct Layer {
 Result<std::vector<Layer>> edit_layers(std::vector<Layer> layers, const Mix& before, const Mix& after,
                                        std::size_t deepest);
 
+/// Makes an object's member of that key equal to `value`, and touches only what differs.
+void patch_in(Json& object, const Json& value);
+
 }  // namespace mixtide::detail::scene

@@ -25,6 +25,19 @@ bool alike(const Json& a, const Json& b) {
   return a.kind == Json::Kind::object && b.kind == a.kind && same(a.items[0], b.items[0]);
 }
 
+// Whether two objects name the same things, whatever their numbers.
+bool same_names(const Json& a, const Json& b) {
+  return alike(a, b) && std::ranges::all_of(a.items, [&](const Json& item) {
+           const Json* other = b.find(item.key);
+           return item.kind != Json::Kind::string || (other != nullptr && same(item, *other));
+         });
+}
+
+bool lists_objects(const Json& list) {
+  return list.kind == Json::Kind::list &&
+         std::ranges::all_of(list.items, [](const Json& item) { return item.kind == Json::Kind::object; });
+}
+
 bool same_or_absent(const Json* a, const Json* b) {
   return a == nullptr || b == nullptr ? a == b : same(*a, *b);
 }
@@ -48,7 +61,8 @@ struct Side {
 // Null stands for a value that is absent.
 class Merger {
  public:
-  explicit Merger(std::vector<Conflict>* conflicts) : conflicts_(conflicts) {}
+  explicit Merger(std::vector<Conflict>* conflicts, std::string_view yield = {})
+      : conflicts_(conflicts), yield_(yield) {}
 
   std::optional<Json> merge(const Json* base, const Json* ours, const Json* theirs,
                             const std::string& place) {
@@ -60,13 +74,12 @@ class Merger {
     if (ours != nullptr && theirs != nullptr) {
       const Json none;
       const Json& common = base != nullptr ? *base : none;
-      if (ours->kind == Json::Kind::object) return members(common, *ours, *theirs, place);
-      if (ours->key == "effects" || ours->key == "duck" || ours->key == "sends") {
-        return items(common, *ours, *theirs, place);
-      }
+      if (ours->kind == Json::Kind::object && theirs->kind == ours->kind)
+        return members(common, *ours, *theirs, place);
+      if (lists_objects(*ours) && lists_objects(*theirs)) return items(common, *ours, *theirs, place);
     }
     clash(ours, theirs, place);
-    return copy(ours);
+    return copy(place == yield_ ? theirs : ours);
   }
 
  private:
@@ -95,8 +108,9 @@ class Merger {
     if (ours.reordered() && theirs.reordered() && ours.origins != theirs.origins) {
       clash(&our_list, &their_list, place);
     }
-    const Side& lead = ours.reordered() ? ours : theirs;
-    const Side& other = ours.reordered() ? theirs : ours;
+    const bool we_lead = ours.reordered() && place != yield_;
+    const Side& lead = we_lead ? ours : theirs;
+    const Side& other = we_lead ? theirs : ours;
     const auto place_of = [&](std::size_t index) { return fmt::format("{}[{}]", place, index); };
     const auto merge_old = [&](int origin) {
       return merge(&base.items[origin], ours.heir_of(origin), theirs.heir_of(origin), place_of(origin));
@@ -114,8 +128,8 @@ class Merger {
       // Two new effects of one type can both be meant, unlike two new sends to one bus.
       const auto is_twin = [&](std::size_t at) {
         if (origins[at] != origin) return false;
-        return origin >= 0 ||
-               (our_list.key == "effects" ? same(*merged[at], item) : alike(*merged[at], item));
+        const bool routes = our_list.key == "duck" || our_list.key == "sends";
+        return origin >= 0 || (routes ? alike(*merged[at], item) : same(*merged[at], item));
       };
       std::size_t twin = 0;
       while (twin < merged.size() && !is_twin(twin)) ++twin;
@@ -140,6 +154,7 @@ class Merger {
 
   static constexpr int taken = -2;  // In place of an origin, for an item that can have no further twin.
   std::vector<Conflict>* conflicts_;
+  std::string_view yield_;
 };
 
 // Merges one bus or sound. The result is a mix that holds it, or nothing if it goes.
@@ -261,6 +276,12 @@ Result<Mix> carry_over(const Mix& before, const Mix& after, Mix onto, std::vecto
   return onto;
 }
 
+std::optional<Json> merge_values(const Json* base, const Json* ours, const Json* theirs,
+                                 const std::string& place, std::vector<Conflict>* conflicts,
+                                 std::string_view yield) {
+  return Merger(conflicts, yield).merge(base, ours, theirs, place);
+}
+
 const BusSettings* find_bus(const std::vector<BusSettings>& buses, std::string_view name) {
   const auto found = std::ranges::find(buses, name, &BusSettings::name);
   return found == buses.end() ? nullptr : &*found;
@@ -307,6 +328,7 @@ std::vector<int> match_items(const Json& before, const Json& after) {
   };
   pair_up(true, same);
   pair_up(false, same);
+  pair_up(false, same_names);
   pair_up(false, alike);
   if (after.key != "effects") pair_up(true, [](const Json& /*old*/, const Json& /*item*/) { return true; });
   return origins;

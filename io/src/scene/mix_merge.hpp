@@ -30,10 +30,15 @@ void apply_to(Mix& mix, const Mix& edits);
 MIXTIDE_API Result<Mix> carry_over(const Mix& before, const Mix& after, Mix onto,
                                    std::vector<Conflict>* conflicts = nullptr);
 
+/// The same for one value at `place`, where null is one that is absent. At the place `yield`, theirs wins.
+std::optional<Json> merge_values(const Json* base, const Json* ours, const Json* theirs,
+                                 const std::string& place, std::vector<Conflict>* conflicts,
+                                 std::string_view yield);
+
 /// Null unless it is listed.
-const BusSettings* find_bus(const std::vector<BusSettings>& buses, std::string_view name);
+MIXTIDE_API const BusSettings* find_bus(const std::vector<BusSettings>& buses, std::string_view name);
 /// A bus for which nothing has been set.
-BusSettings usual_bus(const std::string& name);
+MIXTIDE_API BusSettings usual_bus(const std::string& name);
 
 /// Definitions hold a callback and so have no ==. This compares what a file can hold.
 bool same(const SoundDefinition& a, const SoundDefinition& b);

@@ -1,11 +1,11 @@
 // The voices alive, and what became of those that were not heard.
-import { byId, changeDetector, html, setText } from "./dom.js";
+import { byId, changeDetector, html, nameNode, setAttribute, setText } from "./dom.js";
 import { tables, unitSigns } from "./parameters.js";
-import { baseName, dbText } from "./units.js";
+import { baseName, clockText, dbText, wordsOf } from "./units.js";
+import { windowed } from "./windowed.js";
 
-/** @import { Incident, State, Voice } from "./types.js" */
-
-const incidentsDiffer = changeDetector();
+/** @import { Mix } from "./mix.js" */
+/** @import { Incident, Voice } from "./types.js" */
 
 /** @param {Voice} voice */
 function valuesText({ values }) {
@@ -13,53 +13,101 @@ function valuesText({ values }) {
   const short = (value) => (typeof value === "number" ? Number(value.toFixed(2)) : value);
   const texts = tables.voice
     .filter(({ key }) => key in values)
-    .map(({ key, label, unit }) =>
+    .map(({ key, unit }) =>
       values[key] === true
-        ? label
-        : `${label} ${[values[key]].flat().map(short).join(", ")} ${unitSigns[unit]}`,
+        ? wordsOf(key)
+        : `${wordsOf(key)} ${[values[key]].flat().map(short).join(", ")} ${unitSigns[unit]}`,
     );
   return texts.map((text) => text.trim()).join(" · ");
 }
 
-/** Each voice has two rows, the second for its values. @param {Voice[]} voices */
-function showVoices(voices) {
-  const body = byId("voices", HTMLTableSectionElement);
-  while (body.rows.length > 2 * voices.length) body.deleteRow(-1);
-  voices.forEach((voice, i) => {
-    const row = body.rows[2 * i] ?? body.insertRow();
-    const state = voice.state !== "playing" ? voice.state : voice.virtual ? "virtual" : "mixed";
-    row.className = state;
-    row.title = voice.sound;
-    [baseName(voice.sound) || "(unnamed)", voice.bus, dbText(voice.gain), state].forEach((text, column) =>
-      setText(row.cells[column] ?? row.insertCell(), text),
-    );
-    const below = body.rows[2 * i + 1] ?? body.insertRow();
-    setText(
-      below.cells[0] ?? below.appendChild(html("td", { class: "values", colspan: 4 })),
-      valuesText(voice),
-    );
-  });
-}
-
-/** @param {Incident} incident @param {number} rate */
-function incidentRow({ frame, kind, message, sound, outcome }, rate) {
-  const what = outcome ?? kind.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  return html(
+/** @param {Voice} first */
+function voiceRow(first) {
+  const [gain, state, values] = [
+    html("span", { title: "Gain before the bus, in dB" }),
+    html("span"),
+    html("small"),
+  ];
+  const node = html(
     "li",
     {},
-    html("span", { class: `tag ${outcome ?? ""}` }, what),
-    html("b", { title: sound ?? "" }, baseName(sound ?? "")),
-    html("small", {}, `${(frame / rate).toFixed(2)} s`),
-    html("p", {}, message),
+    nameNode(baseName(first.sound) || "(unnamed)"),
+    nameNode(first.bus),
+    gain,
+    state,
+    values,
   );
+  /** @param {Voice} voice */
+  const show = (voice) => {
+    const word = voice.state !== "playing" ? voice.state : voice.virtual ? "virtual" : "mixed";
+    setAttribute(node, "class", voice.unheard === "crowdedOut" ? "crowded" : word);
+    setText(gain, dbText(voice.gain));
+    setText(state, voice.unheard ? wordsOf(voice.unheard) : word);
+    setText(values, valuesText(voice));
+  };
+  return { node, show };
 }
 
-/** @param {State} state */
-export function showActivity({ voices, incidents, counts, rate }) {
-  showVoices(voices);
-  const cut = counts.voices > voices.length ? ` · ${voices.length} listed` : "";
-  setText(byId("voice-counts"), `${counts.mixed} mixed · ${counts.virtual} virtual${cut}`);
-  setText(byId("incident-counts"), `${counts.stolen} stolen · ${counts.rejected} rejected`);
-  if (!incidentsDiffer(incidents)) return;
-  byId("incidents").replaceChildren(...incidents.map((incident) => incidentRow(incident, rate)));
+/** @param {Incident} incident */
+const kindOf = ({ kind, outcome }) => outcome ?? wordsOf(kind);
+
+/** @param {Incident} first */
+function incidentRow(first) {
+  const [count, time, message] = [html("span", { class: "count" }), html("small"), html("p")];
+  const tag = html("span", { class: `tag ${first.outcome ?? first.kind}` }, kindOf(first));
+  const node = html("li", {}, tag, nameNode(baseName(first.sound ?? "")), count, time, message);
+  /** @param {Incident} incident @param {number} rate */
+  const show = (incident, rate) => {
+    setText(count, incident.count > 1 ? `×${incident.count}` : "");
+    const { sceneTime } = incident;
+    setText(
+      time,
+      sceneTime === undefined ? clockText(incident.frame / rate) : `scene ${clockText(sceneTime)}`,
+    );
+    setText(message, incident.message);
+  };
+  return { node, show };
+}
+
+/** Gives the function that brings both lists up to date. @param {Mix} mix */
+export function activity(mix) {
+  const voices = windowed(
+    byId("voices"),
+    30,
+    (/** @type {Voice} */ voice) => `${voice.id} ${voice.bus}`,
+    voiceRow,
+  );
+  const list = byId("incidents");
+  const kind = byId("incident-kind", HTMLSelectElement);
+  const [kindsDiffer, orderDiffers] = [changeDetector(), changeDetector()];
+  /** @type {Map<string, ReturnType<typeof incidentRow>>} */
+  let rows = new Map();
+
+  return () => {
+    const { incidents, counts, rate } = mix.state;
+    // Those that should be heard and are not come first.
+    const lost = (/** @type {Voice} */ voice) => Number(voice.unheard === "crowdedOut" && !voice.values.loop);
+    voices.show(mix.state.voices.toSorted((a, b) => lost(b) - lost(a)));
+    const cut = counts.voices > mix.state.voices.length ? ` · ${mix.state.voices.length} listed` : "";
+    setText(byId("voice-counts"), `${counts.mixed} mixed · ${counts.virtual} virtual${cut}`);
+    setText(byId("incident-counts"), `${counts.stolen} stolen · ${counts.rejected} rejected`);
+
+    const chosen = kind.value;
+    const kinds = [...new Set(incidents.map(kindOf))].sort();
+    if (kindsDiffer(kinds))
+      kind.replaceChildren(
+        new Option("all", ""),
+        ...kinds.map((each) => new Option(each, each, false, each === chosen)),
+      );
+    const before = rows;
+    rows = new Map();
+    for (const incident of incidents.filter((each) => !chosen || kindOf(each) === chosen)) {
+      const key = JSON.stringify([kindOf(incident), incident.sound, incident.reason ?? incident.message]);
+      const row = before.get(key) ?? incidentRow(incident);
+      rows.set(key, row);
+      row.show(incident, rate);
+    }
+    if (orderDiffers([...rows.keys()]))
+      list.replaceChildren(...Array.from(rows.values(), ({ node }) => node));
+  };
 }

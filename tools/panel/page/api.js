@@ -14,11 +14,12 @@ export class Refusal extends Error {
 /**
  * @param {string} route
  * @param {object} [body] Makes it a POST.
+ * @param {Record<string, string>} [query]
  * @returns {Promise<any>}
  */
-export async function call(route, body) {
+export async function call(route, body, query) {
   const response = await fetch(
-    `/api/v1/${route}?${new URLSearchParams({ token })}`,
+    `/api/v1/${route}?${new URLSearchParams({ token, ...query })}`,
     body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) },
   );
   const answer = await response.json();
@@ -28,6 +29,5 @@ export async function call(route, body) {
 
 /** @param {unknown} error What call() threw. */
 export function reasonOf(error) {
-  const reason = error instanceof Refusal ? error.message : "the panel does not answer";
-  return reason[0].toUpperCase() + reason.slice(1);
+  return error instanceof Refusal ? error.message : "the panel does not answer";
 }

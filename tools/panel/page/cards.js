@@ -1,114 +1,127 @@
-// The editor's cards: one for each effect, duck rule and send.
-import { choice, group, parameter } from "./controls.js";
-import { button, html } from "./dom.js";
-import { rowsOf, scaleOf, tables } from "./parameters.js";
-import { curveDb, filterCurve, frequencyAt, placeOf } from "./plot.js";
+// A bus's cards: one for each effect, duck rule and send.
+import { card, checkbox, choice, fixed, parameter, textBox } from "./controls.js";
+import { html, singleButton } from "./dom.js";
+import { driven } from "./driven.js";
+import { fileChooser, shortPath } from "./files.js";
+import { labelOf, rowsOf, scaleOf, tables, withFilterType } from "./parameters.js";
+import { curveDb, filterCurve, frequencyAt, onDrag, placeOf } from "./plot.js";
 import { clamp } from "./units.js";
 
 /** @import { Mix } from "./mix.js" */
 /** @import { FilterEffect, Parameter, View } from "./types.js" */
 
+/** @typedef {"effects" | "duck" | "sends"} List */
+/** @typedef {Record<string, any>} Values */
+
+/** @param {Values} entry */
+const kindOf = (entry) => entry.type ?? entry.trigger ?? entry.to;
+
+/**
+ * For each of the document's entries, the engine's that stands for it; and those that are left over.
+ * @param {Values[]} own @param {Values[]} live
+ */
+export function pairUp(own, live) {
+  const others = [...live];
+  /** @type {(Values | undefined)[]} */
+  const pairs = [];
+  /** @type {((a: Values, b: Values) => boolean)[]} */
+  const tests = [
+    (a, b) => Object.keys(a).every((key) => a[key] === b[key]),
+    (a, b) => kindOf(a) === kindOf(b),
+  ];
+  for (const fits of tests) {
+    own.forEach((entry, i) => {
+      const found = pairs[i] ? -1 : others.findIndex((other) => fits(entry, other));
+      if (found >= 0) pairs[i] = others.splice(found, 1)[0];
+    });
+  }
+  return { pairs, others };
+}
+
 /**
  * One entry of one of a bus's lists. The card is rebuilt if another kind of entry takes its place.
- * @template {"effects" | "duck" | "sends"} List
  * @param {Mix} mix @param {string} bus @param {List} list @param {number} index @param {string} label
  */
 function entryOf(mix, bus, list, index, label) {
-  /** @returns {Record<string, any>} */
-  const read = () => mix.bus(bus)[list][index];
-  /** @param {object | null} change */
-  const write = (change) => mix.editEntry(bus, list, index, change);
+  /** @returns {Values[]} */
+  const all = () => mix.bus(bus)[list];
+  const read = () => all()[index];
+  /** @param {object} change */
+  const write = (change) => mix.edit("buses", bus, { [list]: all().with(index, { ...read(), ...change }) });
+  /** @param {string} key */
+  const mark = (key) => {
+    const asked = mix.settled() ? pairUp(all(), mix.askedBus(bus)?.[list] ?? []).pairs[index] : undefined;
+    const value = (asked ?? read())[key];
+    if (list === "duck" || typeof value !== "number") return value;
+    return driven(mix, list === "sends" ? { bus, send: read().to, key } : { bus, effect: index, key }, value);
+  };
   return {
     label,
     read,
     write,
-    remover: () => button("×", () => write(null), `Remove ${label}`),
-    /** @param {string} key @param {string[]} names */
-    choice: (key, names) =>
-      choice(
-        `${label} ${key}`,
-        names,
-        () => read()[key],
-        (name) => write({ [key]: name }),
+    /** @param {string} key */
+    value: (key) => ({
+      read: () => read()[key],
+      write: (/** @type {any} */ value) =>
+        write(
+          key === "filter" ? withFilterType(/** @type {FilterEffect} */ (read()), value) : { [key]: value },
+        ),
+      mark: () => mark(key),
+    }),
+    remover: fixed(
+      singleButton(
+        "×",
+        () => mix.edit("buses", bus, { [list]: all().toSpliced(index, 1) }),
+        `Remove ${label}`,
       ),
+    ),
   };
 }
 /** @typedef {ReturnType<typeof entryOf>} Entry */
 
 /**
- * @param {string} label @param {string} text @param {() => boolean} read @param {(on: boolean) => void} write
- * @returns {View}
+ * A parameter's controls. A number that has no default can be left out, for the engine to work out.
+ * @param {Mix} mix @param {Entry} entry @param {Parameter} row
+ * @returns {View[]}
  */
-function checkbox(label, text, read, write) {
-  const box = html("input", { type: "checkbox", "aria-label": label });
-  box.addEventListener("change", () => write(box.checked));
-  return { node: html("label", { class: "check" }, box, text), refresh: () => void (box.checked = read()) };
-}
-
-/**
- * A parameter's controls. One that has no default can be left out, for the engine to work out.
- * @param {Entry} entry @param {Parameter} row
- */
-function controlsOf(entry, row) {
-  const read = () => entry.read()[row.key];
-  const write = (/** @type {unknown} */ value) => entry.write({ [row.key]: value });
-  if (typeof row.default === "boolean")
-    return [checkbox(`${entry.label} ${row.label}`, row.label, read, write)];
-  const views = read() === undefined ? [] : [parameter(entry.label, scaleOf(row), read, write)];
+function controlsOf(mix, entry, row) {
+  const value = entry.value(row.key);
+  const label = `${entry.label} ${labelOf(row)}`;
+  if (row.kind === "word") return [];
+  if (row.kind === "flag") return [checkbox(label, labelOf(row), value)];
+  if (row.key === "file")
+    return [fileChooser(mix, label, () => shortPath(mix, value.read() ?? ""), value.write)];
+  if (row.kind === "text") return [textBox(label, () => value.read() ?? "", value.write)];
+  if (row.kind === "other") return [];
+  const views = value.read() === undefined ? [] : [parameter(entry.label, scaleOf(row), value)];
   if (row.default !== null) return views;
-  const name = row.label.toLowerCase();
-  const automatic = checkbox(
-    `${entry.label} automatic ${name}`,
-    `Automatic ${name}`,
-    () => read() === undefined,
-    (on) => write(on ? undefined : 0),
-  );
+  const name = labelOf(row).toLowerCase();
+  const automatic = checkbox(`${entry.label} automatic ${name}`, `Automatic ${name}`, {
+    read: () => value.read() === undefined,
+    write: (on) => value.write(on ? undefined : 0),
+  });
   return [...views, automatic];
 }
 
 /**
- * Parameters that are words go in the heading, and the others under what `above` holds.
- * @param {string} kind @param {Entry} entry @param {string} title @param {Parameter[]} rows
- * @param {{ choices?: View[], buttons?: HTMLElement[], above?: View[] }} parts
- */
-function card(kind, entry, title, rows, { choices = [], buttons = [entry.remover()], above = [] }) {
-  const nodes = (/** @type {View[]} */ views) => views.map((view) => view.node);
-  const heading = [...choices, ...rows.flatMap(({ key, words }) => (words ? entry.choice(key, words) : []))];
-  const body = [...above, ...rows.flatMap((row) => (row.words ? [] : controlsOf(entry, row)))];
-  const header = html("header", {}, html("h3", {}, title), ...nodes(heading), ...buttons);
-  const node = html("div", { class: `card ${kind}`, role: "group", "aria-label": entry.label }, header);
-  node.append(...nodes(body));
-  return group(node, [...heading, ...body]);
-}
-
-/**
  * The filter's curve, with a handle that drags its frequency and its gain or resonance.
- * @param {Entry} entry @param {number} rate
+ * @param {Entry} entry
  * @returns {View}
  */
-function draggableCurve(entry, rate) {
+function draggableCurve(entry) {
   const filter = () => /** @type {FilterEffect} */ (entry.read());
-  const { node, show } = filterCurve(`${entry.label} curve`, true, rate);
+  const { node, show } = filterCurve(`${entry.label} curve`, true, tables.rate);
+  node.classList.add("draggable");
   const handle = node.appendChild(html("i", { class: "handle" }));
   const scales = Object.fromEntries(rowsOf(filter()).map((row) => [row.key, scaleOf(row)]));
   const upright = ["gainDb", "q"].find((key) => scales[key]?.unit === "dB");
-
-  /** @param {PointerEvent} event */
-  const drag = (event) => {
-    if (!node.hasPointerCapture(event.pointerId)) return;
-    const { left, top, width, height } = node.getBoundingClientRect();
-    const db = Math.round((0.5 - (event.clientY - top) / height) * 4 * curveDb) / 2;
+  onDrag(node, (x, y) => {
+    const db = Math.round((y - 0.5) * 4 * curveDb) / 2;
     entry.write({
-      frequency: Number(frequencyAt(clamp((event.clientX - left) / width, 0, 1)).toPrecision(3)),
+      frequency: Math.min(Number(frequencyAt(x).toPrecision(3)), scales.frequency.high),
       ...(upright && { [upright]: clamp(db, scales[upright].min, scales[upright].max) }),
     });
-  };
-  node.addEventListener("pointerdown", (event) => {
-    if (event.button === 0) node.setPointerCapture(event.pointerId);
-    drag(event);
   });
-  node.addEventListener("pointermove", drag);
-
   const refresh = () => {
     show([filter()]);
     handle.style.left = `${placeOf(filter().frequency) * 100}%`;
@@ -129,33 +142,42 @@ export function effectCard(mix, bus, index) {
     const move = () => {
       const effects = [...mix.bus(bus).effects];
       [effects[index], effects[to]] = [effects[to], effects[index]];
-      mix.edit(bus, { effects });
+      mix.edit("buses", bus, { effects });
       const moved = document.querySelector(`#editor [aria-label="Move ${effect.type} ${to + 1} ${word}"]`);
       if (moved instanceof HTMLElement) moved.focus();
     };
     const possible = to >= 0 && to < chain.length;
-    const node = button(symbol, possible ? move : () => {}, `Move ${entry.label} ${word}`);
+    const node = singleButton(symbol, possible ? move : () => {}, `Move ${entry.label} ${word}`);
     // Not `disabled`, which would drop the focus when an effect reaches the end.
     node.ariaDisabled = String(!possible);
-    return node;
+    return fixed(node);
   };
-  const buttons = [mover(-1, "‹", "earlier"), mover(1, "›", "later")];
-  if (effect.type !== "custom") buttons.push(entry.remover());
-
-  const above = effect.type === "filter" ? [draggableCurve(entry, mix.rate)] : [];
-  if (effect.type === "custom")
-    above.push(group(html("p", {}, "The game's own code. It can only be moved here."), []));
-  return card("effect", entry, effect.type, rowsOf(effect), { buttons, above });
+  const rows = rowsOf(effect);
+  const choices = rows.flatMap(({ key, words }) =>
+    words ? choice(`${entry.label} ${key}`, words, entry.value(key)) : [],
+  );
+  const body = rows.flatMap((row) => controlsOf(mix, entry, row));
+  if (effect.type === "filter") body.unshift(draggableCurve(entry));
+  return card(
+    "effect",
+    entry.label,
+    effect.type,
+    [...choices, mover(-1, "‹", "earlier"), mover(1, "›", "later"), entry.remover],
+    body,
+  );
 }
 
-/** @param {Mix} mix @param {string} bus @param {number} index @param {string[]} others */
-export function duckCard(mix, bus, index, others) {
-  const entry = entryOf(mix, bus, "duck", index, `duck rule ${index + 1}`);
-  return card("duck", entry, "Duck under", tables.duck, { choices: [entry.choice("trigger", others)] });
-}
-
-/** @param {Mix} mix @param {string} bus @param {number} index @param {string[]} others */
-export function sendCard(mix, bus, index, others) {
-  const entry = entryOf(mix, bus, "sends", index, `send ${index + 1}`);
-  return card("send", entry, "Send to", tables.send, { choices: [entry.choice("to", others)] });
+/** @param {Mix} mix @param {string} bus @param {"duck" | "sends"} list @param {number} index @param {string[]} others */
+export function routeCard(mix, bus, list, index, others) {
+  const [kind, name, title, key] =
+    list === "duck" ? ["duck", "duck rule", "Duck under", "trigger"] : ["send", "send", "Send to", "to"];
+  const entry = entryOf(mix, bus, list, index, `${name} ${index + 1}`);
+  const body = tables[list === "duck" ? "duck" : "send"].flatMap((row) => controlsOf(mix, entry, row));
+  return card(
+    kind,
+    entry.label,
+    title,
+    [choice(`${entry.label} ${key}`, others, entry.value(key)), entry.remover],
+    body,
+  );
 }

@@ -46,6 +46,39 @@ export function button(text, act, label) {
 }
 
 /**
+ * A button that adds, moves or removes something. Another may then take its place, so the second click of a
+ * double click and the repeats of a held key do nothing.
+ * @param {string} text @param {() => void} act @param {string} [label]
+ */
+export function singleButton(text, act, label) {
+  const node = button(text, () => {}, label);
+  node.addEventListener("click", (event) => event.detail < 2 && act());
+  node.addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+  );
+  return node;
+}
+
+/**
+ * A name that gives up its middle when there is no room, since names that are alike differ at one end.
+ * @param {string} name
+ */
+export function nameNode(name) {
+  const letters = [...name];
+  const cut = Math.max(letters.length - 7, 0);
+  const parts = [letters.slice(0, cut), letters.slice(cut)].map((part) => html("span", {}, part.join("")));
+  return html("span", { class: "name", title: name }, ...parts);
+}
+
+/** @param {Element} node @param {string} name @param {string | null} value Null removes it. */
+export function setAttribute(node, name, value) {
+  if (node.getAttribute(name) === value) return;
+  if (value === null) node.removeAttribute(name);
+  else node.setAttribute(name, value);
+}
+
+/**
  * Leaves equal text alone, which keeps a selection and spares a screen reader.
  * @param {Node} node @param {string} text
  */
@@ -53,17 +86,14 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** @param {HTMLSelectElement} select @param {string[]} names */
-export function setOptions(select, names) {
-  const chosen = select.value;
-  select.replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
-}
-
 /** Gives a function that tells whether its argument differs from the last one's. */
 export function changeDetector() {
   let last = "";
   return (/** @type {unknown} */ value) => last !== (last = JSON.stringify(value));
 }
+
+/** True while controls are being replaced, when one that loses the focus may no longer mean what it did. */
+export let rebuilding = false;
 
 /**
  * Lets `rebuild` replace what is in `container`, and puts the focus back on the control that had it or, if
@@ -76,8 +106,12 @@ export function keepingFocus(container, rebuild) {
   const nameOf = (/** @type {Element} */ node) => node.getAttribute("aria-label") ?? node.textContent;
   const focused = document.activeElement;
   const place = controls().findIndex((node) => node === focused);
+  rebuilding = true;
   rebuild();
+  rebuilding = false;
   if (!focused || place < 0) return;
   const now = controls();
-  (now.find((node) => nameOf(node) === nameOf(focused)) ?? now[place] ?? now.at(-1))?.focus();
+  (now.find((node) => nameOf(node) === nameOf(focused)) ?? now[place] ?? now.at(-1))?.focus({
+    preventScroll: true,
+  });
 }

@@ -1,68 +1,61 @@
-// The selected bus's parent, effect chain, duck rules and sends.
-import { duckCard, effectCard, sendCard } from "./cards.js";
-import { choice, group } from "./controls.js";
-import { button, byId, changeDetector, html, keepingFocus } from "./dom.js";
-import { rowsOf, startingValues, tables } from "./parameters.js";
+// The editor of whatever is selected: its name, and the cards of its kind.
+import { busEditor } from "./bus_editor.js";
+import { fixed, group, textBox } from "./controls.js";
+import { byId, changeDetector, html, keepingFocus, singleButton } from "./dom.js";
+import { tell } from "./notice.js";
+import { soundEditor } from "./sound_editor.js";
+import { parameterEditor, snapshotEditor } from "./state_editors.js";
 
 /** @import { Mix } from "./mix.js" */
+/** @import { EditorKind, Key, View } from "./types.js" */
 
-/** @param {string} text @param {string} label @param {string[]} names @param {(name: string) => void} add */
-function adder(text, label, names, add) {
-  const select = html("select", { "aria-label": label }, ...names.map((name) => new Option(name, name)));
-  const node = button(`+ ${text}`, () => add(select.value), `Add ${text.toLowerCase()}`);
-  return html("span", { class: "joined" }, node, select);
+/** @type {Record<string, EditorKind>} */
+const kinds = {
+  buses: busEditor,
+  sounds: soundEditor,
+  parameters: parameterEditor,
+  snapshots: snapshotEditor,
+};
+
+/** @param {Mix} mix @param {Key} key */
+function nameControls(mix, { part, name }) {
+  const { noun, builtIn } = kinds[part];
+  if (builtIn.includes(name) || !mix.get(part, name))
+    return [fixed(html("h2", { class: "title", title: name }, name))];
+  const rename = (/** @type {string} */ typed) => {
+    const to = typed.trim();
+    if (to && to !== name) mix.command("rename", { part, name, to }, () => mix.select(part, to));
+  };
+  const box = textBox(`Name of the ${noun}`, () => name, rename);
+  Object.assign(box.node, {
+    className: "title",
+    title: "Type here to rename",
+    size: Math.min(name.length + 2, 30),
+  });
+  const told = () => tell(`removed ${name}, and what referred to it. Ctrl+Z brings them back`, "news");
+  return [
+    box,
+    fixed(singleButton("Remove", () => mix.command("remove", { part, name }, told), `Remove the ${noun}`)),
+  ];
 }
 
-/** @param {Mix} mix @param {string} name */
-function build(mix, name) {
-  const bus = () => mix.bus(name);
-  const others = [...mix.buses.keys()].filter((other) => other !== name);
-  const header = html("header", {}, html("h2", { class: "name" }, name));
-  const views = [
-    ...bus().effects.map((_, i) => effectCard(mix, name, i)),
-    ...bus().duck.map((_, i) => duckCard(mix, name, i, others)),
-    ...bus().sends.map((_, i) => sendCard(mix, name, i, others)),
-  ];
-  const cards = html("div", { class: "cards", "data-empty": "No effects, duck rules or sends" });
-  cards.append(...views.map((view) => view.node));
+/** @param {Mix} mix @param {Key} key */
+function build(mix, key) {
+  const { heading, adders, cards, empty } = kinds[key.part].build(mix, key.name);
+  const nodes = (/** @type {View[]} */ views) => views.map((view) => view.node);
+  const top = [...nameControls(mix, key), ...heading];
+  const row = html("div", { class: "cards", "data-empty": empty }, ...nodes(cards));
+  const header = html("header", {}, ...nodes(top), html("span", { class: "adders" }, ...nodes(adders)));
+  byId("editor").replaceChildren(header, row);
+  return group(row, [...top, ...adders, ...cards]);
+}
 
-  if (name !== "master") {
-    const parent = choice(
-      "Parent",
-      others,
-      () => bus().parent ?? "",
-      (to) => mix.edit(name, { parent: to }),
-    );
-    header.append(html("label", {}, "into ", parent.node));
-    views.push(parent);
-  }
-  /** @param {"effects" | "duck" | "sends"} list @param {string} kind @param {object} entry */
-  const append = (list, kind, entry) => {
-    mix.edit(name, { [list]: [...bus()[list], entry] });
-    [...document.querySelectorAll(`.card.${kind}`)].at(-1)?.scrollIntoView({ block: "nearest" });
-  };
-  const add = header.appendChild(html("span", { class: "adders" }));
-  for (const { type, parameters } of tables.effects) {
-    const text = `+ ${type[0].toUpperCase()}${type.slice(1)}`;
-    const effect = { type, ...startingValues(type, parameters) };
-    add.append(button(text, () => append("effects", "effect", effect), `Add ${type}`));
-  }
-  // Every bus feeds the master, which therefore can neither duck, trigger a duck nor send. The likeliest
-  // choice comes first: the voice as a trigger, and the newest bus as a target.
-  const targets = others.filter((other) => other !== "master").reverse();
-  const triggers = targets.toSorted((a, b) => Number(b === "voice") - Number(a === "voice"));
-  if (name !== "master") {
-    add.append(
-      adder("Duck rule", "Trigger of the new duck rule", triggers, (trigger) =>
-        append("duck", "duck", { trigger, ...startingValues("duck", tables.duck) }),
-      ),
-      adder("Send", "Target of the new send", [...targets, "master"], (to) =>
-        append("sends", "send", { to, ...startingValues("send", tables.send) }),
-      ),
-    );
-  }
-  byId("editor").replaceChildren(header, cards);
-  return group(cards, views);
+/** Moves the focus to the first control of the first card. */
+export function focusEditor() {
+  const node = byId("editor");
+  const first =
+    node.querySelector(".cards :is(input, select)") ?? node.querySelector("input, select, button");
+  if (first instanceof HTMLElement) first.focus();
 }
 
 /**
@@ -72,19 +65,20 @@ function build(mix, name) {
  */
 export function editor(mix) {
   const shapeDiffers = changeDetector();
+  const keyDiffers = changeDetector();
   let view = group(html("div"), []);
+  byId("editor").addEventListener("keydown", (event) => {
+    const source = document.querySelector('main [data-selects][aria-pressed="true"]');
+    if (event.key === "Escape" && source instanceof HTMLElement) source.focus();
+  });
   return () => {
-    const { name, effects, duck, sends } = mix.bus(mix.selected);
-    const chain = effects.map((effect) => [
-      effect.type,
-      rowsOf(effect).map((row) => [row.label, Reflect.get(effect, row.key) === undefined]),
-    ]);
-    if (shapeDiffers([name, [...mix.buses.keys()], chain, duck.length, sends.length])) {
-      const scrolled = view.node.scrollLeft;
-      keepingFocus(byId("editor"), () => {
-        view = build(mix, name);
-        view.node.scrollLeft = scrolled;
-      });
+    const { part, name } = mix.selected;
+    if (shapeDiffers([part, name, !mix.get(part, name), mix.busNames(), kinds[part].shape(mix, name)])) {
+      const before = view.node;
+      const [scrolled, count] = [before.scrollLeft, before.childElementCount];
+      keepingFocus(byId("editor"), () => (view = build(mix, mix.selected)));
+      if (keyDiffers(mix.selected)) view.node.scrollLeft = 0;
+      else view.node.scrollLeft = view.node.childElementCount > count ? scrolled + 256 : scrolled;
     }
     view.refresh();
   };

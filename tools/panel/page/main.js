@@ -1,66 +1,96 @@
-// Asks the engine for its state, over and over, and hands that to the parts of the page.
-import { showActivity } from "./activity.js";
-import { call, reasonOf } from "./api.js";
-import { stripRow } from "./strips.js";
+// Hands the document and the engine's state to the parts of the page.
+import { activity } from "./activity.js";
+import { banners } from "./banners.js";
+import { poll, pollState } from "./connection.js";
 import { byId, setText } from "./dom.js";
-import { editor } from "./editor.js";
+import { editor, focusEditor } from "./editor.js";
+import { musicLine, stateList } from "./game_state.js";
+import { showMap } from "./map.js";
 import { Mix } from "./mix.js";
-import { loadTables } from "./parameters.js";
+import { tables } from "./parameters.js";
 import { spectrum } from "./plot.js";
 import { soundList } from "./sounds.js";
-import { showLink, toolbar } from "./toolbar.js";
+import { stripRow } from "./strips.js";
+import { toolbar } from "./toolbar.js";
 
-/** @import { Sound, State } from "./types.js" */
+/** @import { State } from "./types.js" */
+
+/** Figures are redrawn no faster than they can be read. */
+const figuresMs = 120;
 
 const mix = new Mix();
-const showStrips = stripRow(mix);
-const showEditor = editor(mix);
-const showToolbar = toolbar(mix);
-const sounds = soundList();
+const strips = stripRow(mix);
+const sounds = soundList(mix);
 const master = spectrum();
+const showActivity = activity(mix);
+const parts = [
+  strips.show,
+  editor(mix),
+  toolbar(mix),
+  banners(mix),
+  sounds.show,
+  stateList(mix),
+  musicLine(mix),
+];
 byId("spectrum").append(master.node);
 
 mix.changed = () => {
-  showStrips();
-  showEditor();
-};
-
-/**
- * Rests while the page is hidden, since no animation frame comes then.
- * @param {string} route @param {number} periodMs
- * @param {(answer: any, asked: number) => void} show @param {(error: unknown) => void} fail
- */
-async function poll(route, periodMs, show, fail) {
-  for (;;) {
-    const asked = performance.now();
-    const answer = await loadTables()
-      .then(() => call(route))
-      .catch(fail);
-    if (answer) show(answer, asked);
-    await new Promise((resume) => setTimeout(resume, answer ? asked + periodMs - performance.now() : 1000));
-    await new Promise(requestAnimationFrame);
+  for (const show of parts) {
+    // A fault in one part must not stop the others, nor pass for a lost link.
+    try {
+      show();
+    } catch (error) {
+      reportError(error);
+    }
   }
+};
+mix.reveal = () => (strips.reveal(), sounds.reveal());
+
+for (const tab of document.querySelectorAll("[role=tab]")) {
+  tab.addEventListener("click", () => {
+    for (const other of tab.parentElement?.children ?? []) {
+      other.ariaSelected = String(other === tab);
+      for (const id of other.getAttribute("aria-controls")?.split(" ") ?? []) byId(id).hidden = other !== tab;
+    }
+  });
 }
 
-/** @param {State} state @param {number} asked */
-function showState(state, asked) {
-  mix.rate = state.rate;
-  mix.receive(state.buses, asked);
-  mix.changed();
-  showToolbar(state);
-  showActivity(state);
-  sounds.show(state.auditions);
+// From a strip or a row to its editor.
+addEventListener("keydown", (event) => {
+  const { target } = event;
+  if (
+    event.key.toLowerCase() !== "e" ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    !(target instanceof Element)
+  )
+    return;
+  const opener = target.closest(".strip, li")?.querySelector("[data-selects]");
+  if (!(opener instanceof HTMLElement)) return;
+  event.preventDefault();
+  opener.click();
+  focusEditor();
+});
+
+let figuresAt = 0;
+
+/** @param {State} state */
+async function showState(state) {
+  const first = !mix.state;
+  tables.rate = state.rate;
+  await mix.receive(state);
+  if (first) poll("sounds", 2000, (answer) => sounds.receive(answer.sounds));
+  const figures = performance.now() - figuresAt >= figuresMs;
+  strips.showMeters(figures);
   master.show(state.spectrum, state.rate);
+  showMap(state);
+  if (!figures) return;
+  figuresAt = performance.now();
+  showActivity();
   setText(byId("load"), `${(state.device.load * 100).toFixed(1)} %`);
   setText(byId("xruns"), `${state.device.xruns}`);
   byId("xruns").classList.toggle("fault", state.device.xruns > 0);
 }
 
-poll("state", 33, showState, (error) => showLink("lost", reasonOf(error)));
-// The other poll reports a lost link.
-poll(
-  "sounds",
-  2000,
-  (/** @type {{sounds: Sound[]}} */ answer) => sounds.list(answer.sounds),
-  () => {},
-);
+pollState(mix, 20, showState);

@@ -1,16 +1,19 @@
-// Tells the user why something was refused.
+// Tells the user, for a few seconds, why something was refused or what was done.
 import { call, reasonOf } from "./api.js";
 import { button, byId, html } from "./dom.js";
+import { sentence } from "./units.js";
 
 const notice = byId("notice");
 let timer = 0;
 
-/** @param {string} text */
-export function tell(text) {
-  const dismiss = () => notice.replaceChildren();
-  notice.replaceChildren(html("span", {}, text), button("×", dismiss, "Dismiss"));
+export const dismiss = () => notice.replaceChildren();
+
+/** @param {string} text @param {"refusal" | "news"} [kind] */
+export function tell(text, kind = "refusal") {
+  notice.className = kind;
+  notice.replaceChildren(html("span", {}, sentence(text)), button("×", dismiss, "Dismiss"));
   clearTimeout(timer);
-  timer = window.setTimeout(dismiss, 12000);
+  timer = window.setTimeout(dismiss, kind === "news" ? 4000 : 12000);
 }
 
 /**

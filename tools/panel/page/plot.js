@@ -1,5 +1,6 @@
-// Plots against frequency: filter curves and the spectrum.
+// Plots: filter curves, the spectrum, and lines that can be dragged.
 import { changeDetector, html, svg } from "./dom.js";
+import { asDrag } from "./gesture.js";
 import { clamp, hzText, toDb } from "./units.js";
 
 /** @import { FilterEffect } from "./types.js" */
@@ -14,6 +15,9 @@ export const frequencyAt = (x) => lowest * (highest / lowest) ** x;
 export const placeOf = (hz) => clamp(Math.log(hz / lowest) / Math.log(highest / lowest), 0, 1);
 
 const frequencies = Float32Array.from({ length: points + 1 }, (_, i) => frequencyAt(i / points));
+
+/** The highest that a filter takes. @param {number} rate */
+export const topFrequency = (rate) => Math.floor(rate * 0.4995);
 
 /** A curve reaches this many dB above and below its middle. */
 export const curveDb = 30;
@@ -51,7 +55,12 @@ export function filterCurve(label, labelled, rate) {
     const heights = Array.from(frequencies, () => 0.5);
     const gains = new Float32Array(frequencies.length);
     for (const { filter, frequency, q, gainDb } of filters) {
-      const options = { type: filter, frequency: clamp(frequency, 10, rate * 0.4995), Q: q, gain: gainDb };
+      const options = {
+        type: filter,
+        frequency: clamp(frequency, 10, topFrequency(rate)),
+        Q: q,
+        gain: gainDb,
+      };
       new BiquadFilterNode(contextAt(rate), options).getFrequencyResponse(frequencies, gains, gains.slice());
       gains.forEach((gain, i) => (heights[i] += toDb(gain) / (2 * curveDb)));
     }
@@ -66,6 +75,38 @@ let context;
 /** @param {number} sampleRate */
 function contextAt(sampleRate) {
   return (context ??= new OfflineAudioContext({ length: 1, sampleRate }));
+}
+
+/**
+ * Calls `act` with the pointer's place in `node`, from 0 to 1 rightward and upward, while it is pressed.
+ * @param {HTMLElement} node @param {(x: number, y: number, first: boolean) => void} act
+ */
+export function onDrag(node, act) {
+  /** @param {PointerEvent} event */
+  const move = (event) => {
+    if (!node.hasPointerCapture(event.pointerId)) return;
+    const { left, bottom, width, height } = node.getBoundingClientRect();
+    const [x, y] = [(event.clientX - left) / width, (bottom - event.clientY) / height];
+    asDrag(() => act(clamp(x, 0, 1), clamp(y, 0, 1), event.type === "pointerdown"));
+  };
+  node.addEventListener("pointerdown", (event) => {
+    if (event.button === 0) node.setPointerCapture(event.pointerId);
+    move(event);
+  });
+  node.addEventListener("pointermove", move);
+}
+
+/** A plot of points that are given from 0 to 1, rightward and upward. @param {string} label */
+export function linePlot(label) {
+  const trace = svg("path", { class: "trace" });
+  const picture = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, trace);
+  const node = html("div", { class: "plot", role: "img", "aria-label": label }, picture);
+  /** @param {number[][]} line */
+  const draw = (line) => {
+    const steps = [[-0.1, line[0][1]], ...line, [1.1, line[line.length - 1][1]]];
+    trace.setAttribute("d", `M-.1 2L${steps.map(([x, y]) => `${x} ${1 - y}`).join("L")}L1.1 2`);
+  };
+  return { node, draw };
 }
 
 /** The master's spectrum, which rises at once and falls gently. */

@@ -1,11 +1,13 @@
 // One bus's channel strip.
-import { asDb, inputsFor } from "./controls.js";
-import { button, changeDetector, html, setText } from "./dom.js";
+import { inputsFor, showDriven } from "./controls.js";
+import { button, changeDetector, html, nameNode, setAttribute, setText } from "./dom.js";
+import { driven } from "./driven.js";
+import { rowNamed, scaleOf, tables } from "./parameters.js";
 import { filterCurve } from "./plot.js";
 import { clamp, dbText, floorDb, fromDb, hzText, toDb } from "./units.js";
 
 /** @import { Mix } from "./mix.js" */
-/** @import { Bus, Effect, View } from "./types.js" */
+/** @import { Bus, BusSettings, Effect } from "./types.js" */
 
 const peakHoldMs = 1500;
 const reductionRangeDb = 24;
@@ -24,18 +26,13 @@ function summary(effect) {
   }
 }
 
-/** @param {Bus} bus */
-function slotsOf(bus) {
+/** @param {BusSettings} bus */
+export function slotsOf(bus) {
   return [
     ...bus.effects.map((effect) => ["effect", summary(effect)]),
     ...bus.duck.map((rule) => ["duck", `↓ ${rule.trigger}`]),
     ...bus.sends.map((send) => ["send", `→ ${send.to}`]),
   ];
-}
-
-/** @param {HTMLElement} node @param {string} name @param {number} share */
-function setShare(node, name, share) {
-  node.style.setProperty(name, `${(clamp(share, 0, 1) * 100).toFixed(1)}%`);
 }
 
 /** @param {string} kind @param {string} text @param {string} title */
@@ -46,55 +43,66 @@ function readout(kind, text, title) {
 
 /** @param {string} name */
 function meters(name) {
-  const bar = (/** @type {string} */ kind) => html("i", { class: kind });
-  const level = html("div", { class: "level" }, bar("peak"), bar("rms"), bar("hold"));
+  // The colours stand still, and these slide up to uncover them.
+  const covers = ["rms", "peak", "hold"].map((kind) => html("i", { class: kind }));
+  const level = html("div", { class: "level" }, ...covers);
   Object.assign(level, { role: "meter", ariaLabel: `${name} level`, ariaValueMin: floorDb, ariaValueMax: 0 });
   const peak = readout("peak", "Peak", "Highest recent peak, in dB");
   const rms = readout("rms", "RMS", "RMS level, in dB");
   const duck = readout("duck", "Duck", "Duck gain, in dB");
   const reduction = readout("reduction", "Comp", "Compressor gain reduction, in dB");
   let held = { peak: 0, at: 0 };
+  /** @param {number} share */
+  const percent = (share) => `${(clamp(share, 0, 1) * 100).toFixed(1)}%`;
 
-  /** @param {Bus["meter"]} meter */
-  const show = (meter) => {
+  /** @param {Bus["meter"]} meter @param {boolean} figures */
+  const show = (meter, figures) => {
     const now = performance.now();
     if (meter.peak >= held.peak || now - held.at > peakHoldMs) held = { peak: meter.peak, at: now };
-    setShare(level, "--peak", 1 - toDb(meter.peak) / floorDb);
-    setShare(level, "--rms", 1 - toDb(meter.rms) / floorDb);
-    setShare(level, "--hold", 1 - toDb(held.peak) / floorDb);
-    level.ariaValueNow = clamp(toDb(meter.rms), floorDb, 0).toFixed(1);
+    [meter.rms, meter.peak, held.peak].forEach((gain, i) => {
+      covers[i].style.transform = `translateY(-${percent(1 - toDb(gain) / floorDb)})`;
+    });
+    if (!figures) return;
+    setAttribute(level, "aria-valuenow", clamp(toDb(meter.rms), floorDb, 0).toFixed(0));
     setText(peak.value, dbText(held.peak));
     peak.node.classList.toggle("over", held.peak > 1);
     setText(rms.value, dbText(meter.rms));
     setText(duck.value, dbText(meter.duckGain));
-    setShare(duck.node, "--share", -toDb(meter.duckGain) / reductionRangeDb);
+    duck.node.style.setProperty("--share", percent(-toDb(meter.duckGain) / reductionRangeDb));
     setText(reduction.value, dbText(fromDb(-meter.reductionDb)));
-    setShare(reduction.node, "--share", meter.reductionDb / reductionRangeDb);
+    reduction.node.style.setProperty("--share", percent(meter.reductionDb / reductionRangeDb));
   };
   return { level, above: [duck.node, reduction.node], below: [peak.node, rms.node], show };
 }
 
-/**
- * @param {Mix} mix @param {string} name
- * @returns {View}
- */
+/** @param {Mix} mix @param {string} name */
 export function strip(mix, name) {
   const bus = () => mix.bus(name);
-  const scale = { label: "volume", min: floorDb, max: 0, ...asDb };
-  const fader = inputsFor(
-    `${name} volume`,
-    scale,
-    () => bus().volume,
-    (volume) => mix.edit(name, { volume }),
-  );
-  const mute = button("M", () => mix.edit(name, { muted: !bus().muted }), `Mute ${name}`);
+  const asked = () => (mix.settled() && mix.askedBus(name)) || bus();
+  const edit = (/** @type {object} */ change) => mix.edit("buses", name, change);
+  const fader = inputsFor(`${name} volume`, scaleOf(rowNamed(tables.bus, "volume")), {
+    read: () => bus().volume,
+    write: (volume) => edit({ volume }),
+    mark: () => driven(mix, { bus: name, key: "volume" }, asked().volume),
+  });
+  const muting = {
+    read: () => bus().muted,
+    write: () => edit({ muted: !bus().muted }),
+    mark: () => asked().muted,
+  };
+  const mute = button("M", muting.write, `Mute ${name}`);
+  const release = button("Held", () => mix.command("release", { bus: name }), `Release ${name}`);
+  release.className = "held";
+  release.title = "Your edits hold against the scene and the game. Click to let go";
   const meter = meters(name);
-  const curve = filterCurve(`${name} filter curve`, false, mix.rate);
+  const curve = filterCurve(`${name} filter curve`, false, tables.rate);
   const slots = html("span", { class: "slots" });
-  const open = button("", () => mix.select(name), `Edit ${name}`);
+  const open = button("", () => mix.select("buses", name), `Edit ${name}`);
   open.className = "rack";
+  open.dataset.selects = "";
   open.append(curve.node, slots);
   const marks = [0, 10, 20, 30, 40, 50, "∞"].map((mark) => html("small", {}, `${mark}`));
+  const words = name.split(/(?<=[_./-])|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, html("wbr")]);
 
   const node = html(
     "div",
@@ -104,30 +112,36 @@ export function strip(mix, name) {
     html(
       "div",
       { class: "fader" },
-      fader.range,
+      fader.track,
       html("div", { class: "marks", "aria-hidden": "true" }, ...marks),
       meter.level,
     ),
     ...meter.below,
     html("div", { class: "foot" }, fader.box, mute),
-    html("h3", { title: name }, name),
+    html("h3", { title: name }, html("span", {}, ...words)),
+    release,
   );
-  node.addEventListener("click", () => mix.select(name));
-  fader.range.addEventListener("dblclick", () => mix.edit(name, { volume: 1 }));
+  node.addEventListener("click", () => mix.select("buses", name));
+  fader.range.addEventListener("dblclick", () => edit({ volume: 1 }));
 
+  /** @type {BusSettings | undefined} */
+  let drawn;
   const slotsDiffer = changeDetector();
   const refresh = () => {
     const now = bus();
     fader.refresh();
-    meter.show(now.meter);
+    setAttribute(mute, "aria-pressed", String(now.muted));
+    showDriven(mute, muting, (muted) => (muted ? "muted" : "not muted"));
+    setAttribute(release, "hidden", mix.state.held.some((held) => held.name === name) ? null : "");
+    setAttribute(open, "aria-pressed", String(mix.isSelected("buses", name)));
+    node.classList.toggle("selected", mix.isSelected("buses", name));
+    node.classList.toggle("foreign", !mix.get("buses", name));
+    if (drawn === (drawn = now)) return;
     curve.show(now.effects.filter((effect) => effect.type === "filter"));
-    mute.ariaPressed = String(now.muted);
-    open.ariaPressed = String(mix.selected === name);
-    node.classList.toggle("selected", mix.selected === name);
     const entries = slotsOf(now);
     if (!slotsDiffer(entries)) return;
     if (entries.length > 4) entries.splice(3, Infinity, ["more", `${entries.length - 3} more`]);
-    slots.replaceChildren(...entries.map(([kind, text]) => html("span", { class: kind }, text)));
+    slots.replaceChildren(...entries.map(([kind, text]) => html("span", { class: kind }, nameNode(text))));
   };
-  return { node, refresh };
+  return { node, refresh, showMeter: meter.show };
 }

@@ -1,28 +1,26 @@
 // The row of strips, under bars that show which bus holds which.
-import { byId, changeDetector, html, keepingFocus, setOptions } from "./dom.js";
-import { command, tell } from "./notice.js";
+import { byId, changeDetector, html, keepingFocus } from "./dom.js";
 import { strip } from "./strip.js";
 
 /** @import { Mix } from "./mix.js" */
-/** @import { View } from "./types.js" */
 
 const colours = ["#b794f6", "#4fd1c5", "#63b3ed", "#f6ad55", "#f687b3", "#9ae66e", "#ecd05b"];
 const masterColour = "#cbd5e0";
 
 /**
  * The buses depth first, each with the number of strips that it and those under it take.
- * @param {Mix} mix
+ * @param {(string | undefined)[][]} tree Each bus with its parent.
  */
-function layOut(mix) {
+function layOut(tree) {
   /** @type {{name: string, depth: number, width: number, colour: string}[]} */
   const places = [];
   /** @param {string} name @param {number} depth @param {string} colour */
   const visit = (name, depth, colour) => {
     const place = { name, depth, width: 0, colour };
     const first = places.push(place) - 1;
-    [...mix.buses.values()]
-      .filter((bus) => bus.parent === name)
-      .forEach((bus, i) => visit(bus.name, depth + 1, depth === 0 ? colours[i % colours.length] : colour));
+    tree
+      .filter(([, parent]) => parent === name)
+      .forEach(([bus = ""], i) => visit(bus, depth + 1, depth === 0 ? colours[i % colours.length] : colour));
     place.width = places.length - first;
   };
   visit("master", 0, masterColour);
@@ -35,51 +33,82 @@ function busForm(mix) {
   const parent = byId("bus-parent", HTMLSelectElement);
   byId("add-bus").addEventListener("submit", async (event) => {
     event.preventDefault();
-    const bus = { name: name.value.trim(), parent: parent.value };
-    if (mix.buses.has(bus.name)) tell(`There is a bus '${bus.name}' already`);
-    else if (await command("edit", { buses: [bus] })) name.value = "";
+    if (await mix.add("buses", name.value.trim(), { parent: parent.value })) name.value = "";
   });
   return parent;
 }
 
-/**
- * Gives the function that brings the strips up to date.
- * @param {Mix} mix
- */
+/** Only the strips in sight are kept up to date. @param {Mix} mix */
 export function stripRow(mix) {
   const node = byId("strips");
   const parents = busForm(mix);
-  /** @type {Map<string, View>} */
+  /** @type {Map<string, ReturnType<typeof strip>>} */
   const strips = new Map();
+  /** @type {WeakSet<Element>} */
+  const unseen = new WeakSet();
+  const watcher = new IntersectionObserver(
+    (entries) =>
+      entries.forEach(({ target, isIntersecting }) =>
+        isIntersecting ? unseen.delete(target) : unseen.add(target),
+      ),
+    { root: node, rootMargin: "0px 120px" },
+  );
   const treeDiffers = changeDetector();
 
-  const arrange = () => {
-    for (const name of strips.keys()) if (!mix.buses.has(name)) strips.delete(name);
-    const places = layOut(mix);
-    // A bus that has been moved under its own child is out of the tree, until the engine has refused that.
-    if (places.length < mix.buses.size) return;
+  /** @param {(string | undefined)[][]} tree */
+  const arrange = (tree) => {
+    const places = layOut(tree);
+    // A bus that has been moved under its own child is out of the tree, until the panel has refused that.
+    if (places.length < tree.length) return;
+    const names = places.map(({ name }) => name);
+    for (const [name, view] of strips) {
+      if (!names.includes(name) && strips.delete(name)) watcher.unobserve(view.node);
+    }
     const rows = Math.max(...places.map((place) => place.depth));
+    const { scrollLeft } = node;
     node.replaceChildren();
     places.forEach(({ name, depth, width, colour }, column) => {
       const view = strips.get(name) ?? strip(mix, name);
       strips.set(name, view);
       view.node.style.gridArea = `${rows + 1} / ${column + 1}`;
       view.node.style.setProperty("--colour", colour);
-      node.append(view.node);
+      watcher.observe(node.appendChild(view.node));
       if (width === 1) return;
       const bar = node.appendChild(html("div", { class: "branch" }, html("span", {}, name)));
       bar.style.gridArea = `${depth + 1} / ${column + 1} / auto / span ${width}`;
       bar.style.setProperty("--colour", colour);
     });
-    node.style.gridTemplateRows = `repeat(${rows}, auto) 1fr`;
-    setOptions(parents, [...mix.buses.keys()]);
+    node.style.gridTemplateRows = `repeat(${rows}, auto) minmax(0, 1fr)`;
+    node.scrollLeft = scrollLeft;
+    // Every name gets as many lines as the longest needs, so that the faders stay level.
+    const lines = Array.from(node.querySelectorAll("h3 span"), (text) => text.clientHeight);
+    node.style.setProperty("--name-height", `${Math.max(...lines)}px`);
+    const chosen = parents.value;
+    parents.replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
   };
 
-  return () => {
-    if (treeDiffers([...mix.buses.values()].map((bus) => [bus.name, bus.parent])))
-      keepingFocus(node, arrange);
-    for (const view of strips.values()) view.refresh();
-    const colour = strips.get(mix.selected)?.node.style.getPropertyValue("--colour");
-    byId("editor").style.setProperty("--colour", colour ?? masterColour);
+  return {
+    show() {
+      const tree = mix.busNames().map((name) => [name, mix.bus(name).parent]);
+      if (treeDiffers(tree)) keepingFocus(node, () => arrange(tree));
+      for (const view of strips.values()) {
+        if (!unseen.has(view.node) || view.node.classList.contains("selected")) view.refresh();
+      }
+      const { part, name } = mix.selected;
+      const selected = part === "buses" ? strips.get(name) : undefined;
+      selected?.refresh();
+      byId("editor").style.setProperty(
+        "--colour",
+        selected?.node.style.getPropertyValue("--colour") ?? "var(--accent)",
+      );
+    },
+    /** @param {boolean} figures */
+    showMeters(figures) {
+      for (const [name, view] of strips) {
+        const live = mix.liveBus(name);
+        if (live && !unseen.has(view.node)) view.showMeter(live.meter, figures);
+      }
+    },
+    reveal: () => node.querySelector(".selected")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
   };
 }

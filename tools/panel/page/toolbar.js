@@ -1,10 +1,11 @@
-// The top bar: the file, the transport, the state of the link, and Save.
-import { byId, setText } from "./dom.js";
-import { command } from "./notice.js";
-import { baseName } from "./units.js";
+// The top bar: the file, the transport, the output, and the commands that act on the whole document.
+import { typing } from "./controls.js";
+import { byId, setAttribute, setText } from "./dom.js";
+import { pressed } from "./gesture.js";
+import { command, dismiss } from "./notice.js";
+import { baseName, clockText } from "./units.js";
 
 /** @import { Mix } from "./mix.js" */
-/** @import { State } from "./types.js" */
 
 const outputs = {
   none: "Rendered by the game",
@@ -12,40 +13,73 @@ const outputs = {
   suspended: "Suspended",
 };
 
-/** @param {"good" | "poor" | "lost"} health @param {string} text */
-export function showLink(health, text) {
-  document.body.dataset.link = health;
-  setText(byId("link"), text);
-}
-
-/**
- * Gives the function that brings the bar up to date.
- * @param {Mix} mix
- */
+/** Gives the function that brings the bar up to date. @param {Mix} mix */
 export function toolbar(mix) {
   let saved = false;
-
-  const save = async () => {
-    await mix.settled();
-    saved = await command("save", {});
-  };
-  byId("save").addEventListener("click", save);
-  addEventListener("keydown", (event) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
+  const save = () => {
     // A number that is still being typed belongs in the save.
-    if (event.target instanceof HTMLInputElement) event.target.dispatchEvent(new Event("commit"));
-    save();
-  });
-  byId("play").addEventListener("click", () => command("transport", { play: true }));
-  byId("stop").addEventListener("click", () => command("transport", { play: false }));
+    typing?.commit();
+    mix.command("save", {}, () => (saved = true));
+  };
+  /** Shows what the step has changed. @param {"undo" | "redo"} route */
+  const step = (route) => {
+    dismiss();
+    mix.command(route, {}, (subject) => subject?.part && mix.select(subject.part, subject.name));
+  };
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    save,
+    undo: () => step("undo"),
+    redo: () => step("redo"),
+    revert: () => mix.command("revert"),
+    release: () => mix.command("release"),
+    play: () => command("transport", { play: true }),
+    stop: () => {
+      command("stop", {});
+      if (mix.state.transport) command("transport", { play: false });
+    },
+  };
+  for (const [id, act] of Object.entries(actions))
+    byId(id).addEventListener("click", () => byId(id).ariaDisabled !== "true" && act());
 
-  return (/** @type {State} */ { file, unsaved, transport, device }) => {
+  addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !["s", "z", "y"].includes(key)) return;
+    // A box that is not the document's keeps the browser's own undo.
+    if (
+      key !== "s" &&
+      event.target instanceof HTMLInputElement &&
+      "native" in event.target.dataset &&
+      event.target.value
+    )
+      return;
+    event.preventDefault();
+    if (document.body.dataset.link === "lost" || pressed) return;
+    if (key === "s") save();
+    else if (typing) typing.cancel();
+    else step(key === "y" || event.shiftKey ? "redo" : "undo");
+  });
+
+  return () => {
+    const { file, transport, device, sceneTime, held } = mix.state;
+    const unsaved = mix.state.unsaved || mix.busy();
+    saved &&= !unsaved || !mix.settled();
     setText(byId("file"), baseName(file) || "No mix file");
-    byId("file").title = file;
-    byId("transport").hidden = !transport;
-    setText(byId("saved"), unsaved ? "Unsaved changes" : saved ? "Saved" : "");
-    const heard = device.state === "running" || device.state === "none";
-    showLink(heard ? "good" : "poor", device.state === "running" ? device.name : outputs[device.state]);
+    setAttribute(byId("file"), "title", file);
+    setAttribute(byId("play"), "hidden", transport ? null : "");
+    setText(byId("scene-time"), sceneTime === null ? "" : clockText(sceneTime));
+    setText(byId("saved"), mix.lostEdit ? "" : unsaved ? "Unsaved changes" : saved ? "Saved" : "");
+    setAttribute(byId("release"), "hidden", held.length > 0 ? null : "");
+    setText(byId("release"), `Release ${held.length} held`);
+    for (const route of /** @type {const} */ (["undo", "redo"]))
+      setAttribute(byId(route), "aria-disabled", String(!mix.state[route]));
+    setAttribute(byId("revert"), "aria-disabled", String(!unsaved));
+    if (document.body.dataset.link === "lost") return;
+    setAttribute(
+      document.body,
+      "data-link",
+      device.state === "running" || device.state === "none" ? "good" : "poor",
+    );
+    setText(byId("link"), device.state === "running" ? device.name : outputs[device.state]);
   };
 }

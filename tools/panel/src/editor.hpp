@@ -1,106 +1,81 @@
 #pragma once
 
-#include <array>
-#include <deque>
+#include <condition_variable>
+#include <thread>
 
-#include <mixtide/panel.hpp>
-#include "core/src/params/voice_params.hpp"
-#include "io/src/internal/engine_ref.hpp"
-#include "tools/panel/src/unsaved_edits.hpp"
+#include "tools/panel/src/document/document.hpp"
+#include "tools/panel/src/document/recovery.hpp"
+#include "tools/panel/src/document/sound_watch.hpp"
+#include "tools/panel/src/json.hpp"
+#include "tools/panel/src/live/game_side.hpp"
 
 namespace mixtide::detail::panel {
 
-/// One of a listed sound's files. Requests never give a path, so they reach no file that is not listed.
-struct SoundFile {
-  std::string sound{};
-  std::size_t file = 0;
-};
-
-/// A voice that the panel started.
-struct Audition {
-  std::string sound{};
-  std::optional<std::size_t> file{};  ///< Empty if the definition picked it.
-  Voice voice{};
-  Seconds position{0};
-};
-
-/// A custom effect cannot be written as JSON, so a number stands for it and a Gain holds its place.
-struct CustomPlace {
-  std::size_t bus = 0;
-  std::size_t effect = 0;
-  std::uint64_t id = 0;
-};
-
-/// Buses, or edits to them, in a form that the server's threads can hold.
-struct PlainBuses {
-  std::vector<BusSettings> buses{};
-  std::vector<CustomPlace> customs{};
-};
-
-struct ListedVoice {
-  VoiceInfo info{};
-  VoiceValues values{};
-};
-
-/// The engine at one moment.
-struct Snapshot {
-  PlainBuses mix{};
-  std::vector<BusMeter> meters{};  ///< In the order of the buses.
-  std::vector<ListedVoice> voices{};
-  std::vector<Event> incidents{};  ///< Newest first.
-  std::vector<Audition> auditions{};
-  std::array<std::uint8_t, 1024> spectrum{};
-  MixerStats stats{};
-  DeviceStatus device{};
-  int rate = 0;
-  Frames now = 0;
-  std::string file{};
-  bool unsaved = false;
-  bool transport = false;
-};
-
-/// Where a file's samples are to be had: from a clip, which may still be loading, or else from disk.
-struct SampleSource {
-  Clip clip{};
-  std::filesystem::path path{};
-};
-
-/// All that the panel does to the engine. Only Mixer::update() calls it. Failures are thrown as Refusals.
+/// Ties the documents to the engine and to the disk. Its calls are for the server's threads, which it lets in
+/// one at a time, and a thread of its own follows the files. Failures are thrown as Refusals.
 class Editor {
  public:
-  Editor(Engine& engine, PanelOptions options) : engine_(engine), options_(std::move(options)) {}
+  explicit Editor(GameSide& game);
+  Editor(const Editor&) = delete;
+  Editor& operator=(const Editor&) = delete;
+  ~Editor();
 
-  /// Keeps the event if it tells of a sound that was lost, or of other trouble.
-  void note(const Event& event);
-  Snapshot snapshot();
-  /// All or nothing.
-  void edit(PlainBuses edits);
+  /// Lets `act` use the open document, and gives the revision that follows. With `given`, the engine gets
+  /// those edits in place of what `act` does to the buses. In a `drag`, the edits reach the disk a little
+  /// later.
+  std::uint64_t work(const std::function<void(Document&)>& act, std::optional<PlainBuses> given = {},
+                     bool drag = false);
+  /// Within work(): merges what the file holds now.
+  void reload(Document& document);
   void save();
+  /// Restores or discards what earlier panels left unsaved.
+  void recover(bool restore);
 
-  std::map<std::string, SoundDefinition> sounds() const;
-  SampleSource samples(const SoundFile& which);
-  /// Plays a sound as the game would.
-  void play(const std::string& sound);
-  /// Plays one file from `offset`, or seeks there if the panel is playing it already.
-  void play(const SoundFile& which, Seconds offset);
-  /// Stops what the panel started of that sound.
-  void stop(const std::string& sound);
-  void transport(bool play) const;
+  /// The entries that have changed after that revision.
+  Json describe(std::uint64_t since);
+  /// The document's keys of `GET state`. It waits for no other call.
+  Json status() const;
+  /// Files to follow beside those that the document names.
+  void watch_too(std::set<std::string> paths);
 
  private:
-  std::filesystem::path file() const;
-  SoundDefinition definition(const SoundFile& which) const;
-  std::uint64_t id_of(const std::shared_ptr<CustomEffect>& effect);
-  void restore_customs(PlainBuses& edits);
-  void forget_ended_auditions();
+  struct Sheet {
+    Document document;
+    Recovery recovery;
+  };
 
-  EngineRef engine_;
-  const PanelOptions options_;
-  std::deque<Event> incidents_;
-  std::vector<Audition> auditions_;
-  UnsavedEdits unsaved_;
-  std::map<std::uint64_t, std::weak_ptr<CustomEffect>> customs_;
-  std::uint64_t last_custom_ = 0;
+  void follow_game();
+  void hear(const std::filesystem::path& file, const Proposal& proposal);
+  Mix for_engine(const Entries& entries) const;
+  void merge_disk(Document& document);
+  void tell_engine_of_file(Document& document, const Entries& before);
+  void look_at_files();
+  void publish();
+  void run();
+
+  GameSide& game_;
+  std::mutex mutex_;  // Of all down to the next.
+  std::shared_ptr<const OpenMix> open_;
+  std::map<std::filesystem::path, Sheet> sheets_;  // Each mix that has been open, with its edits.
+  Sheet* sheet_ = nullptr;
+  std::optional<PlainBuses> given_;
+  std::string timeline_;  // What tells the events that are playing from others.
+  std::optional<SceneSettings> first_settings_;
+  bool settings_differ_ = false;
+  std::string warned_;
+  SoundWatch sound_watch_;
+  std::optional<std::set<std::string>> paths_;  // Those of the document; empty once it has changed.
+  std::vector<std::string> renewed_;
+  Entries published_;
+  std::map<EntryKey, std::uint64_t> changed_at_;
+  std::uint64_t revision_ = 0;
+
+  mutable std::mutex brief_;  // Of the rest, and never held for long.
+  Json status_;
+  std::set<std::string> other_paths_;
+  bool closing_ = false;
+  std::condition_variable wake_;
+  std::thread thread_;
 };
 
 }  // namespace mixtide::detail::panel

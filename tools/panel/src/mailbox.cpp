@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <utility>
+#include <chrono>
 
 #include "tools/panel/src/refusal.hpp"
 
@@ -24,12 +24,14 @@ void Mailbox::run(const std::function<void()>& work) {
   if (job.thrown) std::rethrow_exception(job.thrown);
 }
 
-void Mailbox::run_waiting() {
-  if (!any_waiting_) return;
+bool Mailbox::run_waiting() {
+  if (!any_waiting_) return false;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(50);
   std::unique_lock lock(mutex_);
-  if (closed_) return;
-  any_waiting_ = false;
-  for (Job* job : std::exchange(waiting_, {})) {
+  for (bool more = true; more && !closed_ && !waiting_.empty();
+       more = std::chrono::steady_clock::now() < end) {
+    Job* job = waiting_.front();
+    waiting_.erase(waiting_.begin());
     lock.unlock();
     try {
       job->work();
@@ -40,6 +42,8 @@ void Mailbox::run_waiting() {
     job->done = true;
     changed_.notify_all();
   }
+  any_waiting_ = !waiting_.empty();
+  return true;
 }
 
 void Mailbox::close() {

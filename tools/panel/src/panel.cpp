@@ -1,16 +1,13 @@
 #include <mixtide/panel.hpp>
 
-#include "core/src/internal/mixer_hooks.hpp"
 #include "tools/panel/src/server.hpp"
 
 namespace mixtide {
 
 struct Panel::State {
-  State(Engine& engine, const PanelOptions& options)
-      : link(std::make_shared<detail::panel::Link>(engine, options)), server(*link) {}
+  State(Engine& engine, const PanelOptions& options) : link(engine, options), server(link) {}
 
-  // Shared with the observer, which update() may be calling on another thread when the panel closes.
-  std::shared_ptr<detail::panel::Link> link;
+  detail::panel::Link link;
   detail::panel::Server server;
   Subscription subscription;
   std::string url;
@@ -29,12 +26,9 @@ Result<Panel> Panel::open(Engine& engine, PanelOptions options) {
     auto url = state->server.start(options.port);
     if (!url) return url.error();
     state->url = *std::move(url);
-    state->subscription =
-        engine.observe({.on_event = [link = state->link](const Event& event) { link->editor.note(event); },
-                        .on_update =
-                            [link = state->link, owner = detail::EngineRef(engine)] {
-                              detail::undated(*owner, [&] { link->mailbox.run_waiting(); });
-                            }});
+    const auto game = state->link.game;
+    state->subscription = engine.observe({.on_event = [game](const Event& event) { game->note(event); },
+                                          .on_update = [game] { game->update(); }});
     return Panel(std::move(state));
   } catch (const std::exception& error) {
     return Error(ErrorCode::limit, std::string("cannot start the panel: ") + error.what());

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <mixtide/scene.hpp>
 #include "core/src/params/bus_params.hpp"
 #include "core/src/params/effect_params.hpp"
+#include "io/src/internal/editing.hpp"
 
 namespace mixtide::detail::panel {
 namespace {
@@ -21,10 +23,37 @@ nlohmann::json value_json(const T& value) {
   } else if constexpr (std::same_as<T, float>) {
     // By way of its own shortest digits, or 0.3 would be written as 0.30000001192092896.
     return nlohmann::json::parse(fmt::format("{}", value));
-  } else {
+  } else if constexpr (std::is_arithmetic_v<T> || std::same_as<T, std::string>) {
     return value;
+  } else {
+    return nullptr;
   }
 }
+
+// What sort of control a value takes.
+template <class T>
+const char* kind_name(const T& value) {
+  if constexpr (is_optional<T>) return kind_name(typename T::value_type{});
+  if constexpr (requires { names(value); }) return "word";
+  if (std::same_as<T, bool>) return "flag";
+  if (std::same_as<T, std::string>) return "text";
+  if (std::is_integral_v<T>) return "whole";
+  return OneOf<T, float, double, Seconds> ? "number" : "other";
+}
+
+template <class T>
+nlohmann::json words_json(const T& value) {
+  if constexpr (is_optional<T>) return words_json(typename T::value_type{});
+  if constexpr (requires { names(value); }) return names(value);
+  return nullptr;
+}
+
+/// What a definition has beside its play options.
+constexpr std::tuple definition_params{
+    row(MIXTIDE_FIELD(max_instances), {"maxInstances", Unit::none, 0, 65536, "Max instances", {0, 32}}),
+    row(MIXTIDE_FIELD(cooldown),
+        {"cooldown", Unit::seconds, 0, limits::scene_time.count(), "Cooldown", {0, 2}}),
+};
 
 const char* unit_name(Unit unit) {
   switch (unit) {
@@ -44,6 +73,8 @@ nlohmann::json rows_json(const auto& table, const auto& defaults) {
     const auto& usual = param.field(defaults);
     nlohmann::json entry = {{"key", param.key},
                             {"label", param.label.empty() ? param.key : param.label},
+                            {"kind", kind_name(usual)},
+                            {"ramps", param.ramps},
                             {"unit", unit_name(param.unit)},
                             {"low", param.low},
                             {"high", param.high},
@@ -51,7 +82,7 @@ nlohmann::json rows_json(const auto& table, const auto& defaults) {
     if (const auto& [low, high, logarithmic] = param.slider; low < high) {
       entry["slider"] = {{"low", low}, {"high", high}, {"logarithmic", logarithmic}};
     }
-    if constexpr (requires { names(usual); }) entry["words"] = names(usual);
+    if (auto choices = words_json(usual); !choices.is_null()) entry["words"] = std::move(choices);
     rows.push_back(std::move(entry));
   });
   return rows;
@@ -64,7 +95,11 @@ nlohmann::json describe_parameters() {
   for_each_effect_kind([&](const auto& kind, const auto& defaults) {
     effects.push_back({{"type", kind.name}, {"parameters", rows_json(kind.params, defaults)}});
   });
+  auto sound = rows_json(definition_params, SoundDefinition{});
+  for (auto& option : rows_json(play_params, PlayOptions{})) sound.push_back(std::move(option));
   return {{"effects", effects},
+          {"sound", sound},
+          {"bus", rows_json(bus_keys, scene::usual_bus("sfx"))},
           {"duck", rows_json(duck_params, DuckRule{})},
           {"send", rows_json(send_params, Send{})},
           {"voice", rows_json(voice_params, VoiceValues{})}};

@@ -7,7 +7,7 @@
 
 namespace mixtide::detail::panel {
 
-/// The parameters of each built-in effect, of a duck rule, of a send and of a voice.
+/// The parameters of each built-in effect, of a duck rule, of a send, of a voice and of a sound.
 nlohmann::json describe_parameters();
 
 /// Those of a voice's values that are not at their defaults, by key.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <csignal>
 #include <random>
 
 #include "tools/panel/src/assets.hpp"
@@ -94,9 +95,30 @@ std::string why_not_listening() {
 }
 #endif
 
+// httplib has the whole process ignore SIGPIPE. Its threads block that signal instead.
+std::unique_ptr<httplib::Server> new_server() {
+#ifdef _WIN32
+  return std::make_unique<httplib::Server>();
+#else
+  struct sigaction before{};
+  sigaction(SIGPIPE, nullptr, &before);
+  auto server = std::make_unique<httplib::Server>();
+  sigaction(SIGPIPE, &before, nullptr);
+  return server;
+#endif
+}
+
+const Asset& asset_named(std::string_view name) {
+  return *std::ranges::find(assets(), name, &Asset::name);
+}
+
+void send_asset(Response& response, const Asset& asset) {
+  response.set_content(asset.bytes.data(), asset.bytes.size(), type_of(asset.name));
+}
+
 }  // namespace
 
-Server::Server(Link& link) : link_(link), http_(std::make_unique<httplib::Server>()) {
+Server::Server(Link& link) : link_(link), http_(new_server()) {
   http_->set_socket_options([](socket_t socket) {
     const int on = 1;
     setsockopt(socket, SOL_SOCKET, own_the_port, reinterpret_cast<const char*>(&on), sizeof on);
@@ -121,7 +143,7 @@ Server::Server(Link& link) : link_(link), http_(std::make_unique<httplib::Server
 }
 
 Server::~Server() {
-  link_.mailbox.close();
+  link_.game->mailbox.close();
   http_->stop();
   if (thread_.joinable()) thread_.join();
 }
@@ -133,16 +155,20 @@ void Server::add_routes() {
     http_->Get(page ? "/" : fmt::format("/assets/{}", asset.name),
                [this, &asset, page](const Request& request, Response& response) {
                  check_sender(request);
-                 if (page) check_token(request);
-                 response.set_content(asset.bytes.data(), asset.bytes.size(), type_of(asset.name));
+                 const bool stranger = page && !has_token(request);
+                 if (stranger) response.status = static_cast<int>(Status::forbidden);
+                 send_asset(response, stranger ? asset_named("expired.html") : asset);
                });
   }
   for (const Route& route : routes()) {
     const std::string path = fmt::format("/api/v1/{}", route.name);
     const httplib::Server::Handler handler = [this, &route](const Request& request, Response& response) {
       check_sender(request);
-      check_token(request);
-      response.set_content(route.answer(link_, request.body), json_type);
+      if (!has_token(request))
+        throw Refusal(Status::forbidden,
+                      "the token is missing or wrong: open the address that the panel gave");
+      response.set_content(answer(route, link_, route.post ? request.body : request.get_param_value("since")),
+                           json_type);
     };
     route.post ? http_->Post(path, handler) : http_->Get(path, handler);
   }
@@ -160,14 +186,12 @@ void Server::check_sender(const Request& request) const {
   }
 }
 
-void Server::check_token(const Request& request) const {
+bool Server::has_token(const Request& request) const {
   const std::string given = request.get_param_value("token");
   // Every byte is compared, so that the time taken does not tell how many were right.
   std::size_t difference = given.size() ^ token_.size();
   for (std::size_t i = 0; i < std::min(given.size(), token_.size()); ++i) difference |= given[i] ^ token_[i];
-  if (difference != 0) {
-    throw Refusal(Status::forbidden, "the token is missing or wrong: open the address that the panel gave");
-  }
+  return difference == 0;
 }
 
 Result<std::string> Server::start(int port) {
@@ -179,7 +203,7 @@ Result<std::string> Server::start(int port) {
     return Error(ErrorCode::device,
                  fmt::format("the panel cannot listen on {}:{}: {}", loopback, port, why_not_listening()));
   }
-  thread_ = std::thread([this] {
+  thread_ = start_quiet_thread("mixtide-panel", [this] {
     http_->listen_after_bind();
     ended_ = true;
   });

@@ -29,7 +29,7 @@ class Server {
  private:
   void add_routes();
   void check_sender(const httplib::Request& request) const;
-  void check_token(const httplib::Request& request) const;
+  bool has_token(const httplib::Request& request) const;
 
   Link& link_;
   std::string token_;

@@ -1,11 +1,18 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <vector>
 
-#include "tools/panel/src/editor.hpp"
+#include <mixtide/clip.hpp>
 
 namespace mixtide::detail::panel {
+
+/// Where a file's samples are to be had: from a clip, which may still be loading, or else from disk.
+struct SampleSource {
+  Clip clip{};
+  std::filesystem::path path{};
+};
 
 /// A sound's outline.
 struct Waveform {

@@ -37,8 +37,14 @@ Result<> edit_bus(const Bus& handle, BusSettings settings, Over over) {
 }
 
 template <class Payload>
-Result<> command_bus(const Bus& handle, Op op, Payload payload, Over over) {
+Result<> command_bus(const Bus& handle, Op op, std::optional<Payload> BusSettings::* key, Payload payload,
+                     Over over) {
   return attempt(handle, [&](Control& control, const BusRecord& bus) {
+    if (!control.overrule.expired()) {
+      BusSettings edit;
+      edit.*key = payload;
+      return edit_bus(handle, std::move(edit), over);
+    }
     control.call(Command{op, bus.id, 0, control.ramp(over)}.with(payload));
     return Result<>{};
   });
@@ -97,12 +103,13 @@ BusMeter Bus::meter() const {
 
 Result<> Bus::set_volume(float volume, Over over) const {
   if (!detail::valid(volume, over)) return edit_bus(*this, {.volume = volume}, over);
-  return command_bus(*this, Op::bus_volume, detail::clamped(detail::bus_volume, volume), over);
+  return command_bus(*this, Op::bus_volume, &BusSettings::volume, detail::clamped(detail::bus_volume, volume),
+                     over);
 }
 
 Result<> Bus::set_muted(bool muted, Over over) const {
   if (!detail::valid(over)) return edit_bus(*this, {.muted = muted}, over);
-  return command_bus(*this, Op::bus_mute, muted, over);
+  return command_bus(*this, Op::bus_mute, &BusSettings::muted, muted, over);
 }
 
 Result<> Bus::set_effects(std::vector<Effect> effects, Over over) const {
@@ -116,7 +123,7 @@ Result<> Bus::set_effect(std::size_t index, const Effect& effect, Over over) con
       return Error(ErrorCode::not_found,
                    fmt::format("bus '{}': there is no effect {}", bus.settings.name, index));
     if (effect.index() != effects[index].index() || detail::is_custom(effect) ||
-        !detail::valid_effect(effect) || !detail::valid(over)) {
+        !detail::valid_effect(effect) || !detail::valid(over) || !control.overrule.expired()) {
       BusSettings edit{.name = bus.settings.name, .effects = effects};
       (*edit.effects)[index] = effect;
       return control.edit_buses({&edit, 1}, over, ~(1U << index));

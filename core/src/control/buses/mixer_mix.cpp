@@ -68,6 +68,11 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
   return result;
 }
 
+void detail::set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overrule) {
+  const auto held = lock(mixer);
+  Access::control(mixer).overrule = std::move(overrule);
+}
+
 Mix Mixer::mix() const {
   const auto held = control_->enter();
   return {control_->buses.model().settings(), control_->sounds.definitions()};

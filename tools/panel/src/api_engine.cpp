@@ -1,0 +1,91 @@
+// The routes that read and play the engine.
+#include <cmath>
+
+#include "io/src/internal/paths.hpp"
+#include "tools/panel/src/api.hpp"
+#include "tools/panel/src/parameters.hpp"
+
+namespace mixtide::detail::panel {
+namespace {
+
+// Runs `act` inside update().
+Json in_game(Link& link, const std::function<void(GameSide&)>& act) {
+  link.game->mailbox.run([&] { act(*link.game); });
+  return {};
+}
+
+SoundFile sound_file(const Asked& asked) {
+  return {asked.text("sound"), static_cast<std::size_t>(asked.whole("file"))};
+}
+
+Json read_state(Link& link, const Asked& /*asked*/) {
+  EngineState now;
+  in_game(link, [&](GameSide& game) { now = game.state(); });
+  Json state = describe_state(now);
+  state.update(link.editor.status());
+  if (!now.scene_problem.empty()) state["notices"].push_back(now.scene_problem);
+  return state;
+}
+
+Json list_sounds(Link& link, const Asked& /*asked*/) {
+  std::map<std::string, SoundDefinition> all;
+  in_game(link, [&](GameSide& game) { all = game.sounds(); });
+  Json list = Json::array();
+  std::set<std::string> paths;
+  for (const auto& [name, sound] : all) {
+    const BusName& bus = sound.defaults.bus;
+    list.push_back({{"name", name}, {"bus", bus.empty() ? "sfx" : bus.view()}, {"files", sound.files}});
+    for (const std::string& file : sound.files) paths.insert(text_of(link.game->root / path_of(file)));
+  }
+  link.editor.watch_too(std::move(paths));
+  return {{"sounds", list}};
+}
+
+Json read_waveform(Link& link, const Asked& asked) {
+  const SoundFile which = sound_file(asked);
+  SampleSource source;
+  in_game(link, [&](GameSide& game) { source = game.samples(which); });
+  const Waveform wave = outline(source, [&] { return link.game->mailbox.closed(); });
+  Json peaks = Json::array();
+  for (const float peak : wave.peaks) peaks.push_back(rounded(peak));
+  return {{"duration", wave.duration.count()}, {"peaks", peaks}};
+}
+
+Json play_sound(Link& link, const Asked& asked) {
+  const SoundFile which = sound_file(asked);
+  std::optional<Seconds> offset;
+  if (asked.has("file") || asked.has("offset")) offset = Seconds(asked.amount("offset"));
+  return in_game(link, [&](GameSide& game) { game.play(which, offset); });
+}
+
+Json stop_sound(Link& link, const Asked& asked) {
+  const std::string sound = asked.text("sound", "");
+  return in_game(link, [&](GameSide& game) { game.auditions.stop(sound); });
+}
+
+Json work_transport(Link& link, const Asked& asked) {
+  const bool play = asked.flag("play");
+  return in_game(link, [&](GameSide& game) { game.transport(play); });
+}
+
+Json release_bus(Link& link, const Asked& asked) {
+  const std::string bus = asked.text("bus", "");
+  return in_game(link, [&](GameSide& game) { game.mix.release(bus); });
+}
+
+}  // namespace
+
+std::vector<Route> engine_routes() {
+  return {
+      {false, "state", {}, read_state},
+      {false, "parameters", {}, [](Link&, const Asked&) { return describe_parameters(); }},
+      {false, "sounds", {}, list_sounds},
+      {true, "waveform", {"sound", "file"}, read_waveform},
+      {true, "play", {"sound", "file", "offset"}, play_sound},
+      {true, "stop", {"sound"}, stop_sound},
+      {true, "transport", {"play"}, work_transport},
+      {true, "release", {"bus"}, release_bus},
+  };
+}
+
+}  // namespace mixtide::detail::panel

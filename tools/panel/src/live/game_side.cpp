@@ -1,0 +1,165 @@
+#include "tools/panel/src/live/game_side.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "io/src/internal/paths.hpp"
+#include "tools/panel/src/refusal.hpp"
+
+namespace mixtide::detail::panel {
+namespace {
+
+constexpr std::size_t most_voices = 200;
+
+}  // namespace
+
+GameSide::GameSide(Engine& target, PanelOptions given)
+    : options(std::move(given)),
+      root(MixFiles::of(target).locate("file").parent_path()),
+      on_disk(reads_from_disk(target)),
+      mailbox(options.timeout),
+      engine(target),
+      mix(engine),
+      auditions(engine),
+      incidents(engine),
+      repeater(engine) {
+  const auto held = lock(target);
+  note_open_mix();
+}
+
+void GameSide::note_open_mix() {
+  const MixFiles& files = MixFiles::of(*engine);
+  const std::filesystem::path& file = options.file.empty() ? files.current() : options.file;
+  if (open_mix_ && open_mix_->file.native() == file.native()) return;
+  auto next = std::make_shared<OpenMix>(OpenMix{file});
+  if (const Mix* loaded = files.held(file)) next->loaded = *loaded;
+  mix.release({});
+  const std::scoped_lock guard(mutex_);
+  open_mix_ = std::move(next);
+}
+
+std::shared_ptr<const OpenMix> GameSide::open_mix() const {
+  const std::scoped_lock guard(mutex_);
+  return open_mix_;
+}
+
+void GameSide::note(const Event& event) {
+  if (event.kind == EventKind::mix_reloaded) engine_watches = true;
+  incidents.note(event, repeater.origin());
+}
+
+void GameSide::update() {
+  const auto held = lock(*engine);
+  undated(*engine, [&] {
+    note_open_mix();
+    mix.insist();
+    if (options.play_scene) repeater.update();
+    // Both are work enough for one of the game's frames.
+    if (!mailbox.run_waiting()) incidents.look_for_crowding(repeater.origin());
+  });
+}
+
+// Each sound gets a turn before any gets a second, so that 300 of one hide no other.
+std::vector<ListedVoice> GameSide::listed_voices() const {
+  std::vector<VoiceInfo> all = engine->voices();
+  std::unordered_map<std::string_view, std::array<int, 2>> turns;
+  std::vector<std::tuple<int, bool, bool, std::size_t>> order;
+  order.reserve(all.size());
+  for (const VoiceInfo& voice : all) {
+    const int turn = all.size() > most_voices ? turns[voice.sound][voice.is_virtual ? 1 : 0]++ : 0;
+    order.emplace_back(turn, voice.loop, voice.is_virtual, order.size());
+  }
+  if (order.size() > most_voices) {
+    std::ranges::nth_element(order, order.begin() + most_voices);
+    order.resize(most_voices);
+  }
+  UnheardReasons reasons(*engine);
+  std::vector<ListedVoice> listed;
+  listed.reserve(order.size());
+  for (const auto& place : order) {
+    VoiceInfo& voice = all[std::get<3>(place)];
+    const Unheard unheard = reasons.of(voice);
+    VoiceValues values = voice_values(voice.voice).value_or(VoiceValues{});
+    listed.push_back({std::move(voice), std::move(values), unheard});
+  }
+  return listed;
+}
+
+EngineState GameSide::state() {
+  EngineState now{.mix = mix.buses(),
+                  .asked = mix.asked(),
+                  .voices = listed_voices(),
+                  .incidents = incidents.list(),
+                  .auditions = auditions.list(),
+                  .stats = engine->stats(),
+                  .device = engine->device_status(),
+                  .rate = engine->options().rate,
+                  .now = engine->now(),
+                  .file = text_of(open_mix_->file),
+                  .transport = options.on_transport || repeater.has_events(),
+                  .scene_origin = repeater.origin(),
+                  .scene_problem = repeater.problem(),
+                  .listener = engine->listener()};
+  for (const Bus& bus : engine->buses()) now.meters.push_back(bus.meter());
+  or_refuse(engine->spectrum(now.spectrum));
+  return now;
+}
+
+std::map<std::string, SoundDefinition> GameSide::sounds() const {
+  auto all = engine->mix().sounds;
+  for (const auto* more : {&options.more_sounds, &repeater.sounds()}) {
+    // The list goes to another thread, where the game's callbacks must not be destroyed.
+    for (const auto& sound : *more) all.insert(sound).first->second.defaults.on_end = {};
+  }
+  return all;
+}
+
+SoundDefinition GameSide::definition(const SoundFile& which) const {
+  auto sound = engine->sound_definition(which.sound);
+  for (const auto* more : {&options.more_sounds, &repeater.sounds()}) {
+    if (!sound && more->contains(which.sound)) sound = more->at(which.sound);
+  }
+  if (!sound) throw Refusal(Status::not_found, fmt::format("the mix has no sound '{}'", which.sound));
+  if (which.file >= sound->files.size()) {
+    throw Refusal(Status::not_found, fmt::format("sound '{}' has no file {}", which.sound, which.file));
+  }
+  sound->defaults.start.reset();
+  sound->defaults.on_end = {};
+  return *std::move(sound);
+}
+
+SampleSource GameSide::samples(const SoundFile& which) {
+  const std::string name = definition(which).files[which.file];
+  if (Clip clip = engine->find_clip(name)) return {.clip = std::move(clip)};
+  // Reading from disk spares the game's cache and loader, but only the engine knows its archives.
+  if (on_disk) return {.path = root / path_of(name)};
+  return {.clip = engine->preload(name).clips().at(0)};
+}
+
+void GameSide::play(const SoundFile& which, std::optional<Seconds> offset) {
+  SoundDefinition sound = definition(which);
+  if (!offset && engine->sound_definition(which.sound)) return auditions.play(which.sound, sound);
+  auditions.play(which.sound, std::move(sound), which.file, offset.value_or(Seconds{0}));
+}
+
+void GameSide::transport(bool play) {
+  if (options.on_transport) return options.on_transport(play);
+  if (!repeater.has_events()) throw Refusal(Status::not_found, "this panel has no transport");
+  play ? repeater.play() : repeater.stop();
+}
+
+void GameSide::renew(const std::vector<std::string>& files) {
+  for (const std::string& file : files) renew_clip(*engine, file);
+  for (const Audition& audition : std::vector(auditions.list())) {
+    if (std::ranges::count(files, audition.path) == 0) continue;
+    audition.voice.stop();
+    const auto sound = engine->sound_definition(audition.sound);
+    if (sound && audition.file < sound->files.size())
+      auditions.play(audition.sound, *sound, audition.file, Seconds{0});
+  }
+  repeater.retry();
+}
+
+}  // namespace mixtide::detail::panel
