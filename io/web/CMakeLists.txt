@@ -10,10 +10,10 @@ if(TARGET mixtide_cli)
 endif()
 
 # A page downloads all of it, so only the audio thread's code is optimised for speed.
-target_compile_options(mixtide_io_objects PRIVATE -Oz)
-target_compile_options(mixtide_core_objects PRIVATE -Oz)
+target_compile_options(mixtide_io_objects PRIVATE -Oz -flto)
+target_compile_options(mixtide_core_objects PRIVATE -Oz -flto)
 set_source_files_properties(${PROJECT_BINARY_DIR}/core/CMakeFiles/mixtide_core_objects.dir/Unity/unity_render_cxx.cxx
-  TARGET_DIRECTORY mixtide_core_objects PROPERTIES COMPILE_OPTIONS -O3)
+  TARGET_DIRECTORY mixtide_core_objects PROPERTIES COMPILE_OPTIONS "-O3;-fno-lto")
 set_target_properties(mixtide_dsp_objects mixtide_core_objects mixtide_io_objects
   PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
@@ -22,6 +22,6 @@ mixtide_sources(sources module)
 add_executable(mixtide_web ${sources})
 mixtide_configure(mixtide_web)
 set_target_properties(mixtide_web PROPERTIES OUTPUT_NAME module SUFFIX .wasm)
-target_compile_options(mixtide_web PRIVATE -Oz)
+target_compile_options(mixtide_web PRIVATE -Oz -flto)
 target_link_libraries(mixtide_web PRIVATE mixtide_dsp_objects mixtide_core_objects mixtide_io_objects)
 target_link_options(mixtide_web PRIVATE -Oz --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY -sINITIAL_MEMORY=4MB)

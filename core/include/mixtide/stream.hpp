@@ -16,6 +16,8 @@ class StreamFeeder;
 struct StreamInfo {
   AudioFormat format{};
   std::optional<Frames> frames{};  ///< If known. A read that falls short corrects it.
+  int bits =
+      32;  ///< Of each sample at its source, or 0 for a lossy codec. A clip goes by it; see ClipBuilder.
 };
 
 /// Supplies a stream's samples. Called only from Stream::refill(), so it may block.

@@ -1,23 +1,16 @@
 #include <fmt/core.h>
 
 #include <new>
-
 #include <utility>
+
 #include "core/src/access.hpp"
 #include "core/src/sources/clip_data.hpp"
-#include "core/src/sources/to_planes.hpp"
 
 namespace mixtide {
 namespace {
 
 using detail::Access;
 using detail::ClipData;
-
-constexpr std::size_t padding = ClipData::padding;
-
-std::size_t max_frames(std::size_t channels) {
-  return limits::clip_bytes / sizeof(float) / channels;
-}
 
 Error too_large() {
   return {ErrorCode::limit,
@@ -29,15 +22,16 @@ Error out_of_order() {
   return {ErrorCode::invalid_argument, "a clip is built by begin(), then append(), then finish()"};
 }
 
-/// Makes room in every plane, growing by halves but never past the limit.
-Result<> reserve(ClipData& data, std::size_t frames) {
-  const std::size_t most = max_frames(data.storage.size());
+std::size_t bytes_per_frame(const ClipData& data) {
+  return data.front.bytes_per_frame() + data.all_round.bytes_per_frame();
+}
+
+Result<> reserve(ClipData& data, std::uint64_t frames) {
+  const std::size_t most = limits::clip_bytes / bytes_per_frame(data);
   if (frames > most) return too_large();
   try {
-    for (std::vector<float>& plane : data.storage) {
-      if (plane.capacity() >= frames + 2 * padding) continue;
-      plane.reserve(std::clamp(plane.capacity() * 3 / 2, frames, most) + 2 * padding);
-    }
+    data.front.reserve(frames, most);
+    data.all_round.reserve(frames, most);
   } catch (const std::bad_alloc&) {
     return Error(ErrorCode::limit, "there is not enough memory for the clip; stream it instead");
   }
@@ -51,6 +45,22 @@ Result<Clip> Clip::from_samples(std::span<const float> samples, const AudioForma
   Clip clip = builder.clip();
   Result<> step = builder.begin(format);
   if (step) step = builder.append(samples);
+  if (step) step = builder.finish();
+  if (!step) return step.error();
+  return clip;
+}
+
+Result<Clip> Clip::from_pcm16(std::span<const std::int16_t> samples, const AudioFormat& format) {
+  ClipBuilder builder;
+  Clip clip = builder.clip();
+  Result<> step = builder.begin(format, std::ssize(samples) / std::max(format.channels, 1), true, 16);
+  for (std::vector<float> piece; step && !samples.empty(); samples = samples.subspan(piece.size())) {
+    const std::size_t count = 4096 * static_cast<std::size_t>(format.channels);
+    piece.resize(std::min(samples.size(), count));
+    std::ranges::transform(samples.first(piece.size()), piece.begin(),
+                           [](float sample) { return sample * 0x1p-15f; });
+    step = builder.append(piece);
+  }
   if (step) step = builder.finish();
   if (!step) return step.error();
   return clip;
@@ -79,14 +89,35 @@ Seconds Clip::duration() const noexcept {
 }
 
 std::size_t Clip::bytes() const noexcept {
-  return state() == LoadState::ready
-             ? static_cast<std::size_t>(frames()) * data_->storage.size() * sizeof(float)
-             : 0;
+  if (state() != LoadState::ready) return 0;
+  return data_->front.frames() * bytes_per_frame(*data_) + data_->file_bytes + data_->widened_bytes;
 }
 
-std::span<const float> Clip::samples(int channel) const noexcept {
-  if (state() != LoadState::ready || channel < 0 || channel >= data_->format.channels) return {};
-  return {data_->planes[channel], static_cast<std::size_t>(frames())};
+bool Clip::compressed() const noexcept {
+  return state() == LoadState::ready && data_->file_bytes > 0;
+}
+
+Frames Clip::read(int channel, Frames first, std::span<float> samples) const noexcept {
+  if (first < 0 || first >= frames() || compressed() || channel < 0 || channel >= format().channels) return 0;
+  const Frames count = std::min<Frames>(frames() - first, std::ssize(samples));
+  data_->front.copy(channel, first, count, samples.data());
+  return count;
+}
+
+std::span<const float> Clip::samples(int channel) const noexcept try {
+  if (state() != LoadState::ready || compressed() || channel < 0 || channel >= format().channels) return {};
+  ClipData& data = *data_;
+  const std::size_t length = data.front.frames();
+  if (!data.planes.in_16_bits) return {reinterpret_cast<const float*>(data.planes.start[channel]), length};
+  const std::scoped_lock lock(data.widening);
+  if (data.widened.empty()) {
+    data.widened.resize(length * data.format.channels);
+    for (int c = 0; c < data.format.channels; ++c) read(c, 0, std::span(data.widened).subspan(c * length));
+    data.widened_bytes = data.widened.size() * sizeof(float);
+  }
+  return std::span(data.widened).subspan(channel * length, length);
+} catch (const std::exception&) {
+  return {};
 }
 
 ClipBuilder::ClipBuilder() {
@@ -97,7 +128,7 @@ ClipBuilder::~ClipBuilder() {
   if (clip_) fail({ErrorCode::cancelled, "the load was cancelled"});
 }
 
-Result<> ClipBuilder::begin(const AudioFormat& format, Frames expected_frames, bool keep_surround) {
+Result<> ClipBuilder::begin(const AudioFormat& format, Frames expected_frames, bool keep_surround, int bits) {
   if (!clip_ || source_channels_ != 0) return out_of_order();
   if (auto checked = check_format(format, limits::min_sound_rate); !checked) return checked;
   ClipData& data = *Access::data(clip_);
@@ -105,9 +136,9 @@ Result<> ClipBuilder::begin(const AudioFormat& format, Frames expected_frames, b
   data.format.channels = std::min(format.channels, 2);
   data.speakers = std::exchange(data.format.speakers, 0);
   data.surround = keep_surround && format.channels > 2 ? format.channels : 0;
-  data.storage.resize(data.format.channels + data.surround);
+  data.front = {data.format.channels, bits <= 16};
+  data.all_round = {data.surround, bits <= 16};
   if (auto room = reserve(data, std::max<Frames>(expected_frames, 0)); !room) return room;
-  for (std::vector<float>& plane : data.storage) plane.resize(padding);
   source_channels_ = format.channels;
   return {};
 }
@@ -120,31 +151,23 @@ Result<> ClipBuilder::append(std::span<const float> samples) {
                              source_channels_));
   }
   ClipData& data = *Access::data(clip_);
-  const std::size_t filled = data.storage[0].size();
   const std::size_t added = samples.size() / source_channels_;
-  if (auto room = reserve(data, filled - padding + added); !room) return room;
-  for (std::vector<float>& plane : data.storage) plane.resize(filled + added);
-  std::vector<float> folded(data.speakers != 0 ? 2 * added : 0);
-  if (!folded.empty()) fold_to_stereo(samples, source_channels_, folded, data.speakers);
-  detail::to_planes(
-      folded.empty() ? samples : folded, folded.empty() ? source_channels_ : 2,
-      {data.storage[0].data() + filled, data.storage[data.format.channels - 1].data() + filled});
-  for (int c = 0; c < data.surround; ++c)
-    detail::pick_channel(samples, data.surround, c, data.storage[2 + c].data() + filled);
+  if (auto room = reserve(data, data.front.frames() + added); !room) return room;
+  data.all_round.append(samples);
+  std::vector<float> folded(source_channels_ > 2 ? 2 * added : 0);
+  if (source_channels_ > 2) fold_to_stereo(samples, source_channels_, folded, data.speakers);
+  data.front.append(source_channels_ > 2 ? folded : samples);
   return {};
 }
 
 Result<> ClipBuilder::finish() {
   if (!clip_ || source_channels_ == 0) return out_of_order();
   ClipData& data = *Access::data(clip_);
-  const std::size_t frames = data.storage[0].size() - padding;
-  if (frames == 0) return Error(ErrorCode::bad_file, "the sound has no frames");
-  for (std::vector<float>& plane : data.storage) {
-    plane.resize(frames + 2 * padding);
-    plane.shrink_to_fit();
-  }
-  data.planes = {data.storage[0].data() + padding, data.storage[data.format.channels - 1].data() + padding};
-  data.length = static_cast<Frames>(frames);
+  if (data.front.frames() == 0) return Error(ErrorCode::bad_file, "the sound has no frames");
+  data.front.finish();
+  data.all_round.finish();
+  data.planes = data.front.planes();
+  if (data.file_bytes == 0) data.length = static_cast<Frames>(data.front.frames());
   data.state.store(LoadState::ready, std::memory_order_release);
   clip_ = {};
   return {};
@@ -152,7 +175,8 @@ Result<> ClipBuilder::finish() {
 
 void ClipBuilder::fail(Error error) {
   if (!clip_) return;
-  Access::data(clip_)->storage.clear();
+  Access::data(clip_)->front = {};
+  Access::data(clip_)->all_round = {};
   Access::data(clip_)->fail(std::move(error));
   clip_ = {};
 }

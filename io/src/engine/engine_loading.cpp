@@ -43,11 +43,11 @@ std::vector<Error> Preload::errors() const {
   return failures;
 }
 
-Result<Clip> Engine::load(const std::filesystem::path& file) {
+Result<Clip> Engine::load(const std::filesystem::path& file, Storage storage) {
   Clip clip;
   {
     const auto held = detail::lock(*this);
-    clip = services_->clip(detail::text_of(file));
+    clip = services_->load(detail::text_of(file), true, storage);
   }
   if (auto loaded = Preload({clip}, services_->scheduler).wait(); !loaded) return loaded.error();
   const auto held = detail::lock(*this);
@@ -55,25 +55,24 @@ Result<Clip> Engine::load(const std::filesystem::path& file) {
   return clip;
 }
 
-Preload Engine::preload(const std::string& sound) {
-  return preload_many({sound});
+Preload Engine::preload(const std::string& sound, Storage storage) {
+  return preload_many({sound}, storage);
 }
 
-Preload Engine::preload_many(const std::vector<std::string>& sounds) {
+Preload Engine::preload_many(const std::vector<std::string>& sounds, Storage storage) {
   const auto held = detail::lock(*this);
   std::vector<Clip> clips;
   for (const std::string& sound : sounds) {
-    for (const std::string& file : files_of(*this, sound)) {
-      clips.push_back(services_->load(file, false));
-    }
+    const Storage wanted = detail::storage_of(*this, sound, storage);
+    for (const std::string& file : files_of(*this, sound))
+      clips.push_back(services_->load(file, false, wanted));
   }
   return {std::move(clips), services_->scheduler};
 }
 
-Result<Clip> Engine::load_from_memory(const std::string& name, std::span<const std::byte> bytes) {
-  auto reader = AudioReader::open(open_memory(bytes), name);
-  if (!reader) return reader.error();
-  Clip clip = detail::ClipLoad(services_->files, {{}, name}, *std::move(reader)).finish();
+Result<Clip> Engine::load_from_memory(const std::string& name, std::span<const std::byte> bytes,
+                                      Storage storage) {
+  Clip clip = detail::ClipLoad(services_->files, {{}, name}, storage, open_memory(bytes)).finish();
   if (auto error = clip.error()) return *std::move(error);
   add_clip(name, clip);
   return clip;
@@ -103,6 +102,10 @@ void Engine::unload_all() {
     detail::stop_unloaded(*this, cache.cached().back()->clip);
     cache.drop(*cache.cached().back());
   }
+}
+
+void Engine::add_decoder(DecoderFactory decoder) {
+  if (decoder) services_->files.add_decoder(std::move(decoder));
 }
 
 Clip Engine::find_clip(const std::string& name) const {

@@ -30,8 +30,10 @@ class EngineServices final : public SoundLibrary {
 
   Clip clip(std::string_view name) override { return load(name, true); }
   /// A load that is not `urgent` waits for those that are.
-  Clip load(std::string_view name, bool urgent);
+  Clip load(std::string_view name, bool urgent, Storage storage = Storage::decoded);
+  Clip compressed_clip(std::string_view name) override { return load(name, true, Storage::compressed); }
   Stream stream(std::string_view name) override;
+  Stream stream_of(const Clip& clip) override;
   Clip response(std::string_view name) override;
   void update() override;
 

@@ -17,11 +17,11 @@ Streamer::~Streamer() {
   closing_ = true;
 }
 
-void Streamer::add(const Stream& stream) {
+void Streamer::add(const Stream& stream, bool quick) {
   if (has_jobs_) {
     const std::scoped_lock lock(mutex_);
-    unopened_.push_back(stream);
-    return opener_->wake();
+    quick ? opened_.push_back(stream) : unopened_.push_back(stream);
+    return (quick ? refiller_ : opener_)->wake();
   }
   // Opened now, so that a play of a bad file fails before it takes anyone's voice.
   open(stream);

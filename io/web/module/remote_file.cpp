@@ -41,7 +41,7 @@ void RemoteFile::answer(int file, Answer kind, std::string_view bytes) {
   RemoteFile& it = *found->second;
   it.waiting_ = false;
   switch (kind) {
-    case Answer::header: std::memcpy(&it.info_.emplace(), bytes.data(), sizeof(StreamInfo)); break;
+    case Answer::header: std::memcpy(&it.info_.emplace(), bytes.data(), sizeof(FileHeader)); break;
     case Answer::error: it.error_.emplace(ErrorCode::bad_file, std::string(bytes)); break;
     case Answer::samples:
       it.first_ = it.asked_;

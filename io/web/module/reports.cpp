@@ -24,8 +24,8 @@ std::string clip_json(const Clip& clip) {
   if (const auto error = clip.error()) return fmt::format(R"({{"error":{}}})", json_string(error->message()));
   const AudioFormat format = clip.format();
   return fmt::format(
-      R"({{"rate":{},"channels":{},"frames":{},"duration":{},"bytes":{},"loop":{}}})", format.rate,
-      format.channels, clip.frames(), clip.duration().count(), clip.bytes(),
+      R"({{"rate":{},"channels":{},"frames":{},"duration":{},"bytes":{},"compressed":{},"loop":{}}})",
+      format.rate, format.channels, clip.frames(), clip.duration().count(), clip.bytes(), clip.compressed(),
       format.loop ? fmt::format(R"({{"start":{},"end":{}}})", format.loop->start, format.loop->end) : "null");
 }
 

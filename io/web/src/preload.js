@@ -1,10 +1,11 @@
 /**
- * @typedef {object} ClipInfo A decoded sound.
+ * @typedef {object} ClipInfo A loaded sound.
  * @property {number} rate
  * @property {number} channels
  * @property {number} frames
  * @property {number} duration Seconds.
  * @property {number} bytes
+ * @property {boolean} compressed
  * @property {{start: number, end: number} | null} loop The file's own loop points, in frames.
  */
 /** @typedef {{holding: number, progress?: number, clips?: (ClipInfo | {error: string})[]}} LoadNews */

@@ -23,7 +23,7 @@ constexpr std::string_view space_opening =
 
     // A drone circles the listener: ahead, right, behind, left.
     { "at": 0, "do": "play", "sound": "sounds/drone.wav", "id": "drone", "loop": true, "fadeIn": 0.5,
-      "position": [0, 0, -3], "sends": [{ "to": "yard", "gain": 0.1 }] },
+      "position": [0, 0, -3], "sends": [{ "to": "yard", "gain": 0.4 }] },
 )";
 
 constexpr std::string_view space_ending = R"(
@@ -32,14 +32,14 @@ constexpr std::string_view space_ending = R"(
       "cone": { "inner": 90, "outer": 300, "outerGain": 0.3 } },
     { "at": 8.6, "do": "set", "id": "drone", "direction": [-1, 0, 0], "over": 0.5 },
     { "at": 9.1, "do": "set", "id": "drone", "direction": [0, 0, -1], "over": 0.5 },
-    { "at": 10, "do": "set", "id": "drone", "position": [-60, 1, -2], "sends": [{ "to": "yard", "gain": 0.8 }],
+    { "at": 10, "do": "set", "id": "drone", "position": [-60, 1, -2], "sends": [{ "to": "yard", "gain": 4 }],
       "over": 2 },
 
     // It comes back at 25 m/s, and passes just ahead. Its velocity raises the pitch, and then lowers it.
     { "at": 12, "do": "set", "id": "drone", "velocity": [25, 0, 0], "cone": null, "over": 0.3 },
     { "at": 12.3, "do": "set", "id": "drone", "position": [65, 1, -2], "over": 5 },
-    { "at": 12.3, "do": "set", "id": "drone", "sends": [{ "to": "yard", "gain": 0.1 }], "over": 2.4 },
-    { "at": 14.7, "do": "set", "id": "drone", "sends": [{ "to": "yard", "gain": 0.8 }], "over": 2.4 },
+    { "at": 12.3, "do": "set", "id": "drone", "sends": [{ "to": "yard", "gain": 0.4 }], "over": 2.4 },
+    { "at": 14.7, "do": "set", "id": "drone", "sends": [{ "to": "yard", "gain": 4 }], "over": 2.4 },
     { "at": 16.3, "do": "stop", "id": "drone", "over": 1 }
   ],
   "expect": [{ "lufs": [-24, -12] }, { "id": "drone", "outcome": "stopped" }]

@@ -12,7 +12,8 @@ std::string angle_in_words(float degrees, const char* zero, const char* positive
   if (whole == 0) return zero;
   return std::abs(whole) == 180
              ? "behind"
-             : fmt::format("{} degrees {}", std::abs(whole), whole > 0 ? positive : negative);
+             : fmt::format("{} degree{} {}", std::abs(whole), std::abs(whole) == 1 ? "" : "s",
+                           whole > 0 ? positive : negative);
 }
 
 }  // namespace

@@ -137,17 +137,26 @@ class Launch {
   }
 
   std::shared_ptr<Source> acquire() {
-    if (Plain || request_.clip != nullptr) return Access::data(*request_.clip);
+    if (Plain) return Access::data(*request_.clip);
+    if (request_.clip != nullptr) return source_of(*request_.clip);
     if (request_.stream != nullptr)
       return *request_.stream ? Access::feeder(*request_.stream)->pages() : nullptr;
     if (request_.custom != nullptr) return acquire_custom(std::move(*request_.custom));
     if (control_.library == nullptr) return nullptr;
     if (definition() != nullptr) file_ = &control_.sounds.pick_file(*sound());
+    if (option(MIXTIDE_FIELD(compressed)).value_or(false))
+      return source_of(control_.library->compressed_clip(file_->name));
     if (option(MIXTIDE_FIELD(stream)).value_or(music())) {
       if (const Stream stream = control_.library->stream(file_->name)) return Access::feeder(stream)->pages();
     }
-    Clip clip = control_.library->clip(file_->name);
-    return std::move(Access::data(clip));
+    return source_of(control_.library->clip(file_->name));
+  }
+
+  std::shared_ptr<Source> source_of(Clip clip) const {
+    if (!clip || !Access::data(clip)->streamed()) return std::move(Access::data(clip));
+    const Stream stream = control_.library != nullptr ? control_.library->stream_of(clip) : Stream();
+    if (stream) return Access::feeder(stream)->pages();
+    return failed_source({ErrorCode::invalid_argument, "only an engine can play a compressed clip"});
   }
 
   std::shared_ptr<Source> acquire_custom(std::shared_ptr<CustomSource> custom) const {
@@ -283,7 +292,7 @@ VoiceId launch(Control& control, const PlayRequest& request, const PlayOptions& 
 }
 
 [[gnu::flatten]] VoiceId Control::play(const Clip& clip, const PlayOptions& given) {
-  if (timeline.books()) [[unlikely]]
+  if (timeline.books() || (clip && Access::data(clip)->file)) [[unlikely]]
     return play(PlayRequest{.clip = &clip}, given);
   return launch<true>(*this, {.clip = &clip}, given);
 }

@@ -71,9 +71,7 @@ class alignas(64) RenderVoice {
     --steady_quanta_;
     if (gliding_gains_) return render_gliding_gains(context);
     if (kernel_ != nullptr) {
-      run_.source = {planes_[0] + head_.frame, planes_[1] + head_.frame};
-      run_.fraction = head_.fraction;
-      kernel_(run_);
+      mix_in_place(context);
       bus_->fed = true;
     }
     head_.slide(stride_);
@@ -88,8 +86,8 @@ class alignas(64) RenderVoice {
   }
   [[gnu::always_inline]] void precede(const RenderVoice& later) noexcept {
     if (later.gliding_gains_) later.prefetch_state(3, 3);
-    if (later.kernel_ != nullptr)
-      run_.upcoming = {later.planes_[0] + later.head_.frame, later.planes_[1] + later.head_.frame};
+    if (later.filtered_) later.filters_.prefetch();
+    if (later.kernel_ != nullptr) run_.upcoming = later.in_place(later.head_.frame);
   }
 
   Phase phase() const noexcept { return phase_; }
@@ -166,6 +164,17 @@ class alignas(64) RenderVoice {
     gliding_gains_ = true;
     if (frames == 0 || !sounding()) steady_quanta_ = 0;
   }
+  std::array<const void*, 2> in_place(Frames frame) const noexcept {
+    const Frames offset = frame << (in_16_bits_ ? 1 : 2);
+    return {planes_[0] + offset, planes_[1] + offset};
+  }
+  /// The run of a steady quantum, or of a piece of one.
+  void mix_in_place(RenderContext& context) noexcept {
+    run_.source = in_place(head_.frame);
+    run_.fraction = head_.fraction;
+    filtered_ ? mix_filtered(context) : kernel_(run_);
+  }
+  void mix_filtered(RenderContext& context) noexcept;
   void render_gliding_gains(RenderContext& context) noexcept;
   void render_changing(RenderContext& context) noexcept;
   int render_piece(RenderContext& context, int at, int most, bool mixed) noexcept;
@@ -192,19 +201,22 @@ class alignas(64) RenderVoice {
 
   // What a steady quantum touches comes first.
   dsp::Run run_{};
-  dsp::Kernel kernel_ = nullptr;  // Null unless it is mixed from a clip.
-  Planes planes_{};
+  dsp::Kernel kernel_ = nullptr;  // Null unless it is mixed from a clip. It only copies if that is filtered.
+  std::array<const std::byte*, 2> planes_{};
   BusInput* bus_ = nullptr;
   VoiceStatus* status_ = nullptr;
   dsp::Step stride_ = 0;
   Playhead head_;
-  int steady_quanta_ = 0;
+  std::int16_t steady_quanta_ = 0;
+  bool in_16_bits_ = false;
+  bool filtered_ = false;
   Phase phase_ = Phase::free;
   VoiceStatus::Mode mode_ = VoiceStatus::Mode::waiting;
   bool stereo_ = false;
   bool gliding_gains_ = false;  // In the steady quanta, gain or pan is on a ramp.
   std::uint32_t generation_ = 0;
 
+  VoiceFilters filters_;
   Design design_;
   float volume_ = 1;  // The game's own.
   Ramps ramps_;
@@ -219,7 +231,6 @@ class alignas(64) RenderVoice {
   Placement* placement_ = nullptr;  // Null until it needs one, as are the sends.
   VoiceSends* sends_ = nullptr;
   VoiceTap* tap_ = nullptr;  // Null unless it is being measured.
-  VoiceFilters filters_;
   PlayOrder order_;
   double rate_ratio_ = 1;
   dsp::Step max_step_ = 0;
