@@ -9,11 +9,14 @@ if(TARGET mixtide_cli)
   mixtide_node_program(mixtide_cli)
 endif()
 
-# A page downloads all of it, so only the audio thread's code is optimised for speed.
+# A page downloads all of it, so only the kernels are optimised for speed alone, and the rest of the audio thread's
+# code for both speed and size.
 target_compile_options(mixtide_io_objects PRIVATE -Oz -flto)
 target_compile_options(mixtide_core_objects PRIVATE -Oz -flto)
 set_source_files_properties(${PROJECT_BINARY_DIR}/core/CMakeFiles/mixtide_core_objects.dir/Unity/unity_render_cxx.cxx
-  TARGET_DIRECTORY mixtide_core_objects PROPERTIES COMPILE_OPTIONS "-O3;-fno-lto")
+  TARGET_DIRECTORY mixtide_core_objects PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto")
+set_source_files_properties(${PROJECT_BINARY_DIR}/dsp/CMakeFiles/mixtide_dsp_objects.dir/Unity/unity_main_cxx.cxx
+  TARGET_DIRECTORY mixtide_dsp_objects PROPERTIES COMPILE_OPTIONS -Os)
 set_target_properties(mixtide_dsp_objects mixtide_core_objects mixtide_io_objects
   PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 

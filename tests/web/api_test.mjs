@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { Project } from "./project.mjs";
-import { wav } from "./signals.mjs";
+import { assertNear, wav } from "./signals.mjs";
 
 const project = new Project();
 after(() => project.close());
@@ -28,14 +28,6 @@ project.write(
 project.write("mix.json", `\ufeff// A comment.\r\n{"mix": "public/base.json", "buses": [{"name": "cave"}]}`);
 project.write("slip.json", `{"buses": [{"name": "sfx", "volme": 1}]}`);
 const { kit } = await project.openKit(await project.serve("plain"));
-
-/** @param {number[]} heard @param {number[]} wanted */
-function assertNear(heard, wanted) {
-  assert.ok(
-    wanted.every((value, i) => Math.abs(heard[i] - value) < 1e-5),
-    `${heard} is not ${wanted}`,
-  );
-}
 
 test("a play that cannot be heard fails with its cause, and does not stand in the way of a later one", async () => {
   const ends = await kit.evaluate(async ({ open, ending }) => {

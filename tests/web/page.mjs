@@ -32,15 +32,19 @@ export function packed(samples) {
   ).toBase64();
 }
 
-/** An engine whose clock moves only in `render`, which gives the left channel. @param {number} frames @param {import("mixtide").EngineOptions} [options] */
-export async function offline(frames, options) {
-  const context = new OfflineAudioContext(2, frames, 48000);
+/**
+ * An engine whose clock moves only in `renderAll`, or in `render`, which gives the left channel.
+ * @param {number} frames @param {import("mixtide").EngineOptions} [options]
+ */
+export async function offline(frames, options, channels = 2) {
+  const context = new OfflineAudioContext(channels, frames, 48000);
   const audio = await open({ context, limiter: false, ...options });
-  const render = async () => {
+  const renderAll = async () => {
     await audio.voices();
-    return (await context.startRendering()).getChannelData(0);
+    const buffer = await context.startRendering();
+    return Array.from({ length: channels }, (_, channel) => buffer.getChannelData(channel));
   };
-  return { audio, render };
+  return { audio, renderAll, render: async () => (await renderAll())[0] };
 }
 
 const recorder = `registerProcessor("recorder", class extends AudioWorkletProcessor {

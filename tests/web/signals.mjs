@@ -1,4 +1,5 @@
 // Sound files and levels for the tests.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -22,12 +23,24 @@ export function readWav(file) {
   );
 }
 
+/** The body of a list that names cue point 1. @param {string} name */
+function label(name) {
+  const words = Math.ceil((Buffer.byteLength(name) + 1) / 4);
+  const body = new Uint32Array(4 + words);
+  body.set([0, 0, 4 + 4 * words, 1]);
+  const bytes = Buffer.from(body.buffer);
+  bytes.write("adtllabl");
+  bytes.write(name, 16);
+  return body;
+}
+
 /**
  * A mono 16-bit WAV at 48 kHz.
  * @param {number} frames @param {(frame: number) => number} sample
  * @param {[number, number]} [loop] Its first and last frame.
+ * @param {{name: string, frame: number}} [cue]
  */
-export function wav(frames, sample, loop) {
+export function wav(frames, sample, loop, cue) {
   /** @type {(name: string, body: Int16Array | Uint32Array) => Buffer} */
   const chunk = (name, body) =>
     Buffer.concat([
@@ -43,8 +56,17 @@ export function wav(frames, sample, loop) {
       new Int16Array(frames).map((_, frame) => Math.round(32768 * sample(frame))),
     ),
     ...(loop ? [chunk("smpl", Uint32Array.of(0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, ...loop, 0, 0))] : []),
+    ...(cue ? [chunk("cue ", Uint32Array.of(1, 1, cue.frame, 0x61746164, 0, 0, cue.frame)), chunk("LIST", label(cue.name))] : []),
   ]);
   return Buffer.concat([Buffer.from("RIFF"), Buffer.from(Uint32Array.of(body.length).buffer), body]);
+}
+
+/** @param {number[]} heard @param {number[]} wanted */
+export function assertNear(heard, wanted) {
+  assert.ok(
+    wanted.every((value, i) => Math.abs(heard[i] - value) < 1e-5),
+    `${heard} is not ${wanted}`,
+  );
 }
 
 /** @param {Float32Array} samples */

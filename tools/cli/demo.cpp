@@ -31,9 +31,10 @@ const char* scene_name(const Demo& demo) {
 
 std::vector<std::pair<const char*, demo::Sound>> demo_sounds(const Demo& demo) {
   if (demo.space) return {{"drone.wav", demo::drone()}};
-  return {{"theme.wav", demo::theme()}, {"hello.wav", demo::hello()}, {"away.wav", demo::away()},
-          {"chime.wav", demo::chime()}, {"hum.wav", demo::hum()},     {"blip.wav", demo::blip()},
-          {"step1.wav", demo::step(1)}, {"step2.wav", demo::step(2)}, {"step3.wav", demo::step(3)}};
+  return {{"theme.wav", demo::theme()}, {"drums.wav", demo::drums()}, {"finale.wav", demo::finale()},
+          {"hello.wav", demo::hello()}, {"away.wav", demo::away()},   {"chime.wav", demo::chime()},
+          {"hum.wav", demo::hum()},     {"blip.wav", demo::blip()},   {"step1.wav", demo::step(1)},
+          {"step2.wav", demo::step(2)}, {"step3.wav", demo::step(3)}};
 }
 
 Result<> write_demo(const Demo& demo, const fs::path& folder) {
@@ -86,9 +87,8 @@ Status use_demo(const Demo& demo, const fs::path& folder) {
   if (!demo.output.empty()) return run(Render{.scene = scene, .output = demo.output, .flags = demo.flags});
   print(demo.space ? "A drone circles you, turns away, leaves to the left and races past. It is mixed for "
                      "headphones, unless --speakers says otherwise."
-                   : "Music ducks under a voice, effects cross the stereo field into a reverb, and a pause "
-                     "menu muffles it "
-                     "all.");
+                   : "Music ducks under a voice and gains drums, effects cross into a reverb, a pause menu "
+                     "muffles it all, and the finale comes in on a bar.");
   return run(Play{.sources = {scene}, .flags = demo.flags, .without_device = [&] {
                     print("There is no sound device, so the demo goes to a file.");
                     return run(Render{.scene = scene, .output = "mixtide-demo.wav", .flags = demo.flags});

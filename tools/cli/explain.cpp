@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <mixtide/scene_render.hpp>
+#include "core/src/internal/sound_rules.hpp"
 #include "io/src/internal/suggest.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/explain/voice_tracer.hpp"
@@ -64,7 +65,9 @@ class Question {
     if (written == asked || scene.mix.sounds.contains(asked)) return written == asked;
     const auto definition = scene.mix.sounds.find(written);
     if (definition == scene.mix.sounds.end()) return same_file(resolve_sound(scene, written));
-    return std::ranges::any_of(definition->second.files, same_file);
+    bool listed = false;
+    detail::for_each_file(definition->second, [&](const std::string& file) { listed |= same_file(file); });
+    return listed;
   }
 
   std::string id_;
@@ -109,10 +112,11 @@ void print_moments(std::span<const std::pair<const char*, const Moment*>> moment
   std::vector<std::string> told;
   for (const auto& [title, moment] : moments) {
     for (const Fact& fact : moment->facts) {
-      if (std::ranges::count(told, fact.name) > 0) continue;
+      if (std::ranges::count(told, fact.key()) > 0) continue;
       if (told.empty()) print("");
-      row(told.emplace_back(fact.name), [&](const char*, const Moment& each) {
-        const auto found = std::ranges::find(each.facts, fact.name, &Fact::name);
+      told.push_back(fact.key());
+      row(fact.name, [&](const char*, const Moment& each) {
+        const auto found = std::ranges::find(each.facts, fact.key(), &Fact::key);
         return found != each.facts.end() ? found->value : "-";
       });
     }
@@ -130,6 +134,13 @@ void print_gains(const Story& story, int rate) {
     print_moments({moments, 1}, rate);
     if (varies) print_moments({moments + 1, 1}, rate);
   }
+}
+
+std::string spell_in_words(const Spell& spell) {
+  if (!spell.values) return spell.cause + (spell.lowest < 1 ? ", as far as " + decibels(spell.lowest) : "");
+  const auto [low, high] = *spell.values;
+  return low == high ? fmt::format("{} {:.5g}", spell.cause, low)
+                     : fmt::format("{} {:.5g}..{:.5g}", spell.cause, low, high);
 }
 
 void tell(const SceneVoice& voice, const Story* story, const RenderReport& report) {
@@ -153,8 +164,7 @@ void tell(const SceneVoice& voice, const Story* story, const RenderReport& repor
       start_told = true;
     }
     if (time_of(spell.from) >= length) continue;
-    line(time_of(spell.from), time_of(spell.to),
-         spell.cause + (spell.lowest < 1 ? ", as far as " + decibels(spell.lowest) : ""));
+    line(time_of(spell.from), time_of(spell.to), spell_in_words(spell));
   }
   if (story != nullptr && story->further_spells > 0)
     print(fmt::format("  and {} more such spells", story->further_spells));

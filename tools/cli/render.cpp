@@ -44,12 +44,13 @@ Status run(const Render& render) {
                           return progress.show(fmt::format("{} {}", clock_time(done, 0), render.output));
                         }};
   catch_interrupts();
-  Trace trace;
+  Trace trace(*scene);
   std::optional<AtomicFile> picture;
   if (!render.plot.empty()) {
     auto opened = open_plot(render);
     if (!opened) return fail(opened.error());
     picture = *std::move(opened);
+    options.on_start = [&](Engine& engine) { trace.start(engine); };
     options.on_quantum = [&](Engine& engine, Frames first) { trace.add_quantum(engine, first); };
   }
   auto report = render_scene(std::move(*scene), options);

@@ -8,6 +8,7 @@
 
 #include <mixtide/audio_reader.hpp>
 #include "core/src/internal/bus_model.hpp"
+#include "io/src/scene/files.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/open_scene.hpp"
 
@@ -36,18 +37,24 @@ std::set<std::string> adopt(Scene& scene, const fs::path& folder, std::set<std::
                             std::size_t number) {
   std::set<std::string> ids;
   std::set<std::string> sounds;
+  const auto relocate = [&](std::string& file) {
+    file = text_of(path_of(resolve_sound(scene, file)).lexically_proximate(folder));
+  };
+  const auto renumber = [&](std::string& id) {
+    if (earlier_ids.contains(id)) id += fmt::format("#{}", number);
+  };
   for (SceneEvent& event : scene.events) {
+    detail::scene::for_each_file(event.what, relocate);
+    renumber(event.sync_to);
     std::visit(
         [&](auto& what) {
           if constexpr (requires { what.id; }) {
-            if (earlier_ids.contains(what.id)) what.id += fmt::format("#{}", number);
+            renumber(what.id);
             if (!what.id.empty()) ids.insert(what.id);
           }
           if constexpr (requires { what.sound; }) {
             if (what.sound.empty()) return;
-            if (!scene.mix.sounds.contains(what.sound)) {
-              what.sound = text_of(path_of(resolve_sound(scene, what.sound)).lexically_proximate(folder));
-            }
+            if (!scene.mix.sounds.contains(what.sound)) relocate(what.sound);
             sounds.insert(what.sound);
           }
         },
@@ -88,6 +95,15 @@ std::optional<Programme> open_sources(const std::vector<std::string>& files) {
     buses.merge(scene.mix.buses);
     all.mix.buses = all.mix.buses.empty() ? scene.mix.buses : buses.settings();
     for (const auto& [name, sound] : scene.mix.sounds) all.mix.sounds[name] = sound;
+    for (const auto& [name, parameter] : scene.mix.parameters) all.mix.parameters[name] = parameter;
+    for (const auto& [name, values] : scene.mix.snapshots) all.mix.snapshots[name] = values;
+    // Two scenes may include one mix, and its links must not multiply twice.
+    for (const ParameterLink& link : scene.mix.links) {
+      std::erase_if(all.mix.links, [&](const ParameterLink& earlier) {
+        return earlier.parameter == link.parameter && earlier.target == link.target;
+      });
+    }
+    all.mix.links.insert(all.mix.links.end(), scene.mix.links.begin(), scene.mix.links.end());
     std::move(scene.events.begin(), scene.events.end(), std::back_inserter(all.events));
     if (!scene.files.empty()) programme.scenes.push_back(scene.files.front());
     all.files.insert(all.files.end(), scene.files.begin(), scene.files.end());

@@ -5,7 +5,7 @@ project(mixtide_web_dependencies LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(made ${PROJECT_BINARY_DIR}/include)
 include_directories(${made})
-add_compile_options(-w -Os)
+add_compile_options(-w -Os -flto)
 
 # library(<name> IN <folder> FILES <sources> [INCLUDE <folders>] [DEFINE <macros>] [HEADERS <files and folders>])
 # Installs it with a pkg-config module of that name.
@@ -39,16 +39,18 @@ endfunction()
 library(hwy IN highway FILES hwy/aligned_allocator.cc hwy/per_target.cc hwy/print.cc hwy/targets.cc INCLUDE . HEADERS hwy)
 package(hwy hwy)
 
-# Nothing is formatted by locale or as a long double, so the code for those can stay out of the module.
+# Nothing is formatted by locale or in 128 bits, so the code for those can stay out of the module.
 library(fmt IN fmtlib FILES src/format.cc INCLUDE include HEADERS include/fmt)
-target_compile_definitions(fmt PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','" FMT_USE_LONG_DOUBLE=0 FMT_USE_FLOAT128=0)
+target_compile_definitions(fmt PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','" FMT_USE_LONG_DOUBLE=0 FMT_USE_FLOAT128=0
+  FMT_USE_INT128=0)
+target_compile_options(fmt PRIVATE -Oz)
 package(fmt fmt)
 
 library(gtest IN googletest
   FILES googletest/src/gtest-all.cc googlemock/src/gmock-all.cc googlemock/src/gmock_main.cc
   INCLUDE googletest googletest/include googlemock googlemock/include
   HEADERS googletest/include/gtest googlemock/include/gmock)
-target_compile_options(gtest PRIVATE -O0)
+target_compile_options(gtest PRIVATE -O0 -fno-lto)
 
 library(kissfft-float IN kissfft FILES kiss_fft.c kiss_fftr.c HEADERS kiss_fft.h kiss_fftr.h)
 library(libebur128 IN libebur128/ebur128 FILES ebur128.c INCLUDE queue HEADERS ebur128.h)
@@ -68,11 +70,19 @@ configure_file(${SOURCES}/libogg/src/framing.c framing.c COPYONLY)
 target_sources(ogg PRIVATE ${PROJECT_BINARY_DIR}/framing.c)
 target_include_directories(ogg PRIVATE .)
 
-set(files analysis bitrate block codebook envelope floor0 floor1 info lpc lsp mapping0 mdct psy registry res0
-  sharedbook smallft synthesis)
+set(files analysis bitrate block codebook envelope floor0 floor1 info lpc lsp mdct psy registry sharedbook
+  smallft synthesis)
 list(TRANSFORM files APPEND .c)
 library(vorbis IN libvorbis/lib FILES ${files} INCLUDE ../include ../../libogg/include HEADERS ../include/vorbis)
 target_sources(vorbis PRIVATE vorbis_window.c)
+# Tables of functions are all that reach its encoder, so copies without those entries let the linker drop it.
+target_include_directories(vorbis PRIVATE ${SOURCES}/libvorbis/lib)
+foreach(file mapping0.c res0.c)
+  file(READ ${SOURCES}/libvorbis/lib/${file} code)
+  string(REGEX REPLACE "&(mapping0|res[12])_(forward|class|pack)," "NULL," code "${code}")
+  file(WRITE ${PROJECT_BINARY_DIR}/${file} "${code}")
+  target_sources(vorbis PRIVATE ${PROJECT_BINARY_DIR}/${file})
+endforeach()
 
 # Only frames that are fed to it, to floats at their own rate.
 set(API_VERSION 47)

@@ -21,7 +21,7 @@ function connectPads(audio) {
   );
   pad("menu", (shown) => {
     audio.play("blip");
-    audio.bus("game").setEffect(0, { type: "filter", frequency: shown ? 400 : 20000, q: 0 }, 0.3);
+    audio.setSnapshot("paused", Number(shown), 0.3);
   });
   pad("craft", () => {
     const place = { position: [420, 60], minDistance: 150, maxDistance: 450 };

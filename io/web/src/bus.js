@@ -25,15 +25,20 @@ export class Bus {
   set(settings, over) {
     const { name } = this;
     const done = this.#link.ask({ event: { ...withResponses(settings, this.#responses.need), do: "bus", name, over }, needs: name });
-    const { volume, muted } = settings;
+    const { volume, pitch, muted } = settings;
     if (Number.isFinite(volume))
       this.#link.expect(`volume ${name}`, Math.min(Math.max(Number(volume), 0), 1));
+    if (Number.isFinite(pitch)) this.#link.expect(`pitch ${name}`, Math.min(Math.max(Number(pitch), 1 / 64), 8));
     if (muted !== undefined) this.#link.expect(`muted ${name}`, muted);
     return done;
   }
   /** @param {number} volume 0..1. @param {number} [over] */
   setVolume(volume, over) {
     return this.set({ volume }, over);
+  }
+  /** Multiplies the pitch of its voices and of those under it. @param {number} pitch @param {number} [over] */
+  setPitch(pitch, over) {
+    return this.set({ pitch }, over);
   }
   /** The volume stays as set. @param {boolean} muted @param {number} [over] */
   setMuted(muted, over) {
@@ -96,6 +101,10 @@ export class Bus {
   /** As last set. */
   volume() {
     return this.#link.latest(`volume ${this.name}`, this.#reported()?.volume ?? 0);
+  }
+  /** As last set. */
+  pitch() {
+    return this.#link.latest(`pitch ${this.name}`, this.#reported()?.pitch ?? 1);
   }
   /** As last set. */
   muted() {

@@ -5,21 +5,14 @@ import { Preload } from "./preload.js";
 import { Responses } from "./responses.js";
 import { Voices } from "./voices.js";
 
-/** @import { Action, ListenerAction, Mix, Settings, SoundDefinition } from "./schema.js" */
+/** @import { Action, ListenerAction, Mix, MixTarget, Settings, SoundDefinition } from "./schema.js" */
 /** @import { EngineEvent, EventNews, MusicOptions, PlayOptions } from "./voices.js" */
 /** @import { LoadNews } from "./preload.js" */
+/** @import { Driven, VoiceInfo } from "./reports.js" */
 /** @import { Voice } from "./voice.js" */
 
 /** @typedef {string | URL} Sound A definition's name, or a URL. A relative one starts from the engine's root. */
 /** @typedef {"decoded" | "compressed"} Storage How a clip is held. A compressed one is decoded as it plays. */
-/**
- * @typedef {{voice: Voice, sound: string, bus: string, state: import("./status.js").VoiceState, begun: boolean,
- *   isVirtual: boolean, music: boolean, loop: boolean, priority: number, position: number, duration: number,
- *   volume: number, fade: number, distanceGain: number, distance: number | null, pan: number, pitch: number,
- *   gainDb: number, start: number | null, listener: number | null, azimuth: number | null,
- *   elevation: number | null, spread: number, coneGain: number, doppler: number,
- *   sends: import("./schema.js").Send[]}} VoiceInfo
- */
 /**
  * @typedef {object} Parts What `open` puts together.
  * @property {import("./link.js").Link} link
@@ -54,6 +47,7 @@ export class Engine {
     this.context = parts.output.context;
     /** The engine's output, which is connected to the context's destination. @readonly @type {AudioNode} */
     this.node = parts.node;
+    parts.link.heardTime = () => parts.output.heardTime();
     parts.link.onNews = (/** @type {EventNews | LoadNews} */ news) =>
       "event" in news ? this.#voices.deliver(news) : this.#loads.get(news.holding)?.(news);
     parts.loader.onWarning = (message) =>
@@ -147,7 +141,7 @@ export class Engine {
     this.do({ do: "stopMusic", over });
     this.#link.expect("music", 0);
   }
-  /** Moves the listener of that `index`, or the first. What is left out stays as it is. @param {Omit<ListenerAction, "do" | "over">} listener @param {number} [over] */
+  /** Moves the listener of that `index`, or the first. What is left out stays as it is. @param {Omit<ListenerAction, "do" | "over" | "sync" | "syncTo">} listener @param {number} [over] */
   setListener(listener, over) {
     this.do({ ...listener, do: "listener", over });
   }
@@ -191,7 +185,7 @@ export class Engine {
   async soundDefinition(name) {
     return new Map(Object.entries((await this.mix()).sounds ?? {})).get(name);
   }
-  /** Edits buses and defines sounds, all or nothing. @param {Mix} mix @param {number} [over] */
+  /** Edits buses, and defines sounds, parameters, links and snapshots, all or nothing. @param {Mix} mix @param {number} [over] */
   async apply(mix, over) {
     const edit = withFiles(mix, (file) => this.#urlOf(file), this.#responses.need);
     const sounds = Object.entries(edit.sounds ?? {});
@@ -208,9 +202,42 @@ export class Engine {
   async loadMix(file, over) {
     await this.apply((await this.#parts.loader.readMix(file, this.#parts.root)).mix, over);
   }
-  /** The buses and definitions as they stand. @returns {Promise<Mix>} */
+  /** All that `apply` can set, as it was set: never what is being driven. @returns {Promise<Mix>} */
   mix() {
     return this.#link.ask({ call: "mix" });
+  }
+
+  /** Sets a global value, over its `glide` unless told otherwise. @param {string} name @param {number} value @param {number} [over] */
+  setParameter(name, value, over) {
+    return this.#link.ask({ event: { do: "parameter", name, to: value, over } });
+  }
+  /** As last set; undefined if there is no such parameter. @param {string} name @returns {Promise<number | undefined>} */
+  parameter(name) {
+    return this.#link.ask({ call: "parameter", name });
+  }
+  /** @param {string} name @param {number} weight 0..1. @param {number} [over] */
+  setSnapshot(name, weight, over) {
+    return this.#link.ask({ event: { do: "snapshot", name, to: weight, over } });
+  }
+  /** Its weight as last set; undefined if there is no such snapshot. @param {string} name @returns {Promise<number | undefined>} */
+  snapshot(name) {
+    return this.#link.ask({ call: "snapshot", name });
+  }
+  /** Removes it, with its links. @param {string} name */
+  undefineParameter(name) {
+    this.#link.send({ call: "undefineParameter", name });
+  }
+  /** @param {string} name */
+  undefineSnapshot(name) {
+    this.#link.send({ call: "undefineSnapshot", name });
+  }
+  /** Removes the links from a parameter to a target. @param {string} parameter @param {MixTarget} target */
+  unlink(parameter, target) {
+    this.#link.send({ call: "unlink", name: parameter, mix: { snapshots: { target: [{ ...target, value: 0 }] } } });
+  }
+  /** What links and snapshots are doing to the buses. @returns {Promise<Driven[]>} */
+  driven() {
+    return this.#link.ask({ call: "driven" });
   }
 
   /** The clock: how many frames have been rendered. It stands still until the first gesture. */
@@ -230,6 +257,16 @@ export class Engine {
     const date = { frame: Math.round(frame), cue: this.#link.newNumber() };
     this.#link.scope({ call: "at", ...date }, calls);
     return { cancel: () => this.#link.ask({ call: "cancel", ...date }) };
+  }
+  /**
+   * Runs `calls` at once, to be heard at the next `point` of the current music, or of `reference`. If the sound has
+   * no such point, the promise rejects and none of them is heard.
+   * @param {"beat" | "bar" | "end" | (string & {})} point Or a marker's name. @param {() => void} calls @param {Voice} [reference]
+   * @returns {Promise<{cancel: () => Promise<boolean>}>} `cancel` takes them back, and gives false if it is too late.
+   */
+  async sync(point, calls, reference) {
+    const cue = await this.#link.askScope({ call: "sync", point, voice: String(reference?.id ?? 0) }, calls);
+    return { cancel: () => this.#link.ask({ call: "cancelSynced", cue }) };
   }
   /** Runs `calls` at once. They are heard together, once all their sounds are ready. @param {() => void} calls */
   together(calls) {

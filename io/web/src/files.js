@@ -14,7 +14,16 @@ export function withResponses(bus, rename) {
 
 /** @param {SoundDefinition} sound @param {Rename} rename @returns {SoundDefinition} */
 function withSoundFiles(sound, rename) {
-  return { ...sound, files: [sound.files ?? []].flat().map((file) => rename(String(file))) };
+  const layers = Object.entries(sound.layers ?? {}).map(([name, layer]) => [
+    name,
+    typeof layer === "object" && "file" in layer ? { ...layer, file: rename(String(layer.file)) } : rename(String(layer)),
+  ]);
+  return {
+    ...sound,
+    files: sound.files && [sound.files].flat().map((file) => rename(String(file))),
+    intro: sound.intro && rename(String(sound.intro)),
+    layers: sound.layers && Object.fromEntries(layers),
+  };
 }
 
 /** @param {Mix} mix @param {Rename} renameSound @param {Rename} renameResponse @returns {Mix} */

@@ -10,7 +10,8 @@ import { Output } from "./output.js";
  * @typedef {import("./preload.js").Preload} Preload
  * @typedef {import("./voice.js").Voice} Voice
  * @typedef {import("./emitter.js").EmitterSettings} EmitterSettings
- * @typedef {import("./engine.js").VoiceInfo} VoiceInfo
+ * @typedef {import("./reports.js").VoiceInfo} VoiceInfo
+ * @typedef {import("./reports.js").Driven} Driven
  * @typedef {import("./preload.js").ClipInfo} ClipInfo
  * @typedef {import("./voices.js").EngineEvent} EngineEvent
  * @typedef {import("./voices.js").MusicOptions} MusicOptions
@@ -22,6 +23,9 @@ import { Output } from "./output.js";
  * @typedef {import("./schema.js").DuckRule} DuckRule
  * @typedef {import("./schema.js").Effect} Effect
  * @typedef {import("./schema.js").Mix} Mix
+ * @typedef {import("./schema.js").MixTarget} MixTarget
+ * @typedef {import("./schema.js").ParameterLink} ParameterLink
+ * @typedef {import("./schema.js").SnapshotValue} SnapshotValue
  * @typedef {import("./schema.js").Position} Position
  * @typedef {import("./schema.js").Send} Send
  * @typedef {import("./schema.js").SoundDefinition} SoundDefinition

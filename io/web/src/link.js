@@ -20,11 +20,13 @@ export function toJson(value) {
 /** The page's end of the worklet. The calls of one task travel together, as module/host.hpp describes. */
 export class Link {
   status = new Status(new Float64Array(), [], 0, 0);
-  /** Whether calls are being made inside `at`. */
+  /** Whether calls are being made inside `at` or `sync`. */
   dated = false;
   closed = false;
   /** @type {(news: never) => void} Hears all that answers no ticket. */
   onNews = () => {};
+  /** The context's time that is reaching the ears. */
+  heardTime = () => 0;
   #port;
   #tickets = new Tickets();
   /** @type {string[]} */
@@ -72,13 +74,13 @@ export class Link {
     );
   }
 
-  /** Sends `at` or `together` with the calls inside it, or nothing if they throw. @param {object} call @param {() => void} calls */
+  /** Sends `at`, `sync` or `together` with the calls inside it, or nothing if they throw. @param {object} call @param {() => void} calls */
   scope(call, calls) {
     const [length, dated] = [this.#lines.length, this.dated];
     /** @type {(() => void)[]} */
     const undo = [];
     this.send(call);
-    this.dated ||= "frame" in call;
+    this.dated ||= "frame" in call || "point" in call;
     this.#undo.push(undo);
     try {
       calls();
@@ -92,6 +94,14 @@ export class Link {
       this.#undo.pop();
       this.dated = dated;
     }
+  }
+
+  /** The same for one that has a result. @template T @param {object} call @param {() => void} calls @returns {Promise<T>} */
+  askScope(call, calls) {
+    return this.#tickets.issue((ticket) => {
+      this.scope({ ...call, ticket }, calls);
+      this.#undo.at(-1)?.push(() => this.#tickets.settle({ ticket }));
+    });
   }
 
   /**

@@ -34,6 +34,15 @@ export class Output {
     return { speakers, channels: Math.min(destination.channelCount & ~1, 8) };
   }
 
+  /** The context's time that is reaching the ears now. */
+  heardTime() {
+    const { context } = this;
+    if (!(context instanceof AudioContext) || context.state !== "running") return context.currentTime;
+    const { contextTime = 0, performanceTime = 0 } = context.getOutputTimestamp();
+    const since = performanceTime > 0 ? (performance.now() - performanceTime) / 1000 : 0;
+    return Math.min(contextTime + since, context.currentTime);
+  }
+
   /** Starts the context, as soon as the browser allows it. */
   resume() {
     this.#wanted = true;

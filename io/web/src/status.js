@@ -22,6 +22,7 @@ export class Status {
       up: readPoint(), velocity: readPoint(), forward: maybePoint(), focus: maybePoint() });
     const readBus = () => ({
       volume: next(),
+      pitch: next(),
       muted: flag(),
       paused: flag(),
       meter: { peak: next(), rms: next(), duckGain: next(), reductionDb: next() },
@@ -35,6 +36,7 @@ export class Status {
       pan: next(),
       pitch: next(),
       loop: flag(),
+      pace: { place: next(), speed: next(), since: next(), floor: next(), stands: flag(), seeks: next() },
     });
 
     this.serial = serial;
@@ -50,6 +52,7 @@ export class Status {
       stolen: next(),
       rejected: next(),
       underruns: next(),
+      synced: next(),
     };
     this.cache = { count: next(), bytes: next(), budget: next(), evictable: next() };
     this.headphones = flag();

@@ -1,6 +1,6 @@
 import { voiceParams } from "./schema.js";
 
-/** @typedef {Omit<import("./schema.js").SetAction, "do" | "id" | "sound" | "over">} VoiceValues */
+/** @typedef {Omit<import("./schema.js").SetAction, "do" | "id" | "sound" | "over" | "sync" | "syncTo">} VoiceValues */
 /**
  * A setter for each value, such as `setVolume` and `setGainDb`. `over` is the ramp's length in seconds.
  * @typedef {{[Key in keyof VoiceValues as `set${Capitalize<Key>}`]-?:
@@ -9,7 +9,7 @@ import { voiceParams } from "./schema.js";
 
 /** @type {new () => VoiceSetters} */
 const WithSetters = /** @type {never} */ (class {});
-for (const key of ["bus", "sends", ...Object.keys(voiceParams)]) {
+for (const key of ["bus", "sends", "layers", ...Object.keys(voiceParams)]) {
   /** @this {Voice} @param {unknown} value @param {number} [over] */
   WithSetters.prototype[`set${key[0].toUpperCase()}${key.slice(1)}`] = function (value, over) {
     return this.set({ [key]: value }, over);
@@ -35,6 +35,7 @@ export function expectValues(link, id, values) {
 export class Voice extends WithSetters {
   #link;
   #alive;
+  #heard = { seeks: 0, place: -Infinity };
 
   /**
    * Voices come from `play`.
@@ -61,9 +62,20 @@ export class Voice extends WithSetters {
   clearPosition(over) {
     return this.set({ position: null }, over);
   }
-  /** Moves the fade stage, which multiplies the volume, to 0..1. @param {number} gain @param {number} [over] */
-  fadeTo(gain, over) {
-    return this.#act({ do: "fade", to: gain, over });
+  /** @param {string} layer One of its definition's. @param {number} volume 0..1. @param {number} [over] */
+  setLayer(layer, volume, over) {
+    return this.set({ layers: { [layer]: volume } }, over);
+  }
+  /** Gives it a value of its own for a parameter. @param {string} name @param {number} value @param {number} [over] */
+  setParameter(name, value, over) {
+    return this.#act({ do: "parameter", name, to: value, over });
+  }
+  /**
+   * Moves the fade stage, which multiplies the volume, to 0..1.
+   * @param {number} gain @param {number} [over] @param {import("./schema.js").FadeAction["curve"]} [curve]
+   */
+  fadeTo(gain, over, curve) {
+    return this.#act({ do: "fade", to: gain, over, curve });
   }
   /** Moves to a place in the sound. @param {number} to */
   seek(to) {
@@ -97,6 +109,24 @@ export class Voice extends WithSetters {
   /** How far into the sound it is. */
   position() {
     return this.#read("time", 0);
+  }
+  /**
+   * The place that is reaching the ears now, for rhythm games. It moves smoothly, leaves out the limiter's and the
+   * browser's delay, counts on across loops, and never steps back but for a seek.
+   */
+  heardPosition() {
+    const { status } = this.#link;
+    const pace = this.#alive.has(this.id) && status.voices.get(this.id)?.pace;
+    if (!pace) return 0;
+    const since = pace.since + this.#link.heardTime() - status.time;
+    const place = pace.place + (pace.stands ? Math.min(since, 0) : since) * pace.speed;
+    const before = this.#heard.seeks === pace.seeks ? this.#heard.place : -Infinity;
+    this.#heard = { seeks: pace.seeks, place: Math.max(place, pace.floor, before) };
+    return this.#heard.place;
+  }
+  /** What links and snapshots are doing to it. @returns {Promise<import("./reports.js").Driven[]>} */
+  driven() {
+    return this.#link.ask({ call: "driven", voice: String(this.id) });
   }
   /** The sound's length; 0 while unknown. */
   duration() {

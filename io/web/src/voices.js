@@ -3,11 +3,11 @@ import { expectValues, Voice } from "./voice.js";
 /**
  * How to play a sound. `start` is the frame of `now()` to begin on, and `onEnd` is called if the voice finishes.
  * @typedef {import("./schema.js").PlayKeys & {start?: number, onEnd?: () => void}} PlayOptions
- * @typedef {PlayOptions & {crossFade?: number}} MusicOptions
+ * @typedef {PlayOptions & Pick<import("./schema.js").MusicAction, "crossFade" | "follow">} MusicOptions
  */
 /**
  * @typedef {object} EngineEvent Something that happened. Fields that do not apply to its kind are absent.
- * @property {"voiceEnded" | "underrun" | "warning"} kind
+ * @property {"voiceEnded" | "underrun" | "warning" | "beat" | "marker"} kind
  * @property {string} message The cause, in words.
  * @property {number} frame When, on the engine's clock.
  * @property {Voice} [voice]
@@ -17,6 +17,10 @@ import { expectValues, Voice } from "./voice.js";
  * @property {string} [reason] Such as "endOfSound", "poolFull" or "unreadable".
  * @property {number | null} [start] The voice's first frame, if it ever began.
  * @property {Voice} [rival] For a stolen voice, the play that took its place, if that is still alive.
+ * @property {number} [beat] The beat's number in the sound, from 0.
+ * @property {number} [bar] Its bar's, likewise.
+ * @property {number} [beatInBar] 0 on a bar line.
+ * @property {string} [marker] The marker's name.
  */
 /** @typedef {{event: EngineEvent, voice?: number, rival?: number}} EventNews */
 
@@ -66,7 +70,7 @@ export class Voices {
     if (this.alive.has(rival)) event.rival = this.find(rival);
     if (event.kind === "voiceEnded") this.alive.delete(voice);
 
-    if (event.kind !== "voiceEnded" || event.outcome === "failed") {
+    if (event.kind === "warning" || event.kind === "underrun" || event.outcome === "failed") {
       const named = !play || event.message.includes(play.name);
       guarded(() => this.#log(named ? event.message : `${play.voice.sound}: ${event.message}`));
     }

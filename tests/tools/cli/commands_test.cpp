@@ -208,6 +208,16 @@ TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
   EXPECT_NEAR(music_gain(1, 5), 1, 0.01);
   EXPECT_NEAR(music_gain(5.5, 7.4), 0.3, 0.02);
 
+  // The drums enter, and the finale, which was asked for at 13.75 s, takes over on the bar line at 15 s.
+  const Samples drums = samples_of(folder / "sounds/drums.wav");
+  Samples layered = between(theme, 10, 14.999);
+  const Samples layer = between(drums, 10, 14.999);
+  for (std::size_t i = 0; i < layered.size(); ++i) layered[i] = 0.8f * (layered[i] + layer[i]);
+  EXPECT_LT(max_difference(between(music, 10, 14.999), layered), 1e-3);
+  Samples finale = between(samples_of(folder / "sounds/finale.wav"), 0.125, 0.375);
+  for (float& sample : finale) sample *= 0.8f;
+  EXPECT_LT(max_difference(between(music, 15.125, 15.375), finale), 1e-3);
+
   const Samples effects = samples_of(folder / "stems/sfx.wav");
   auto right_db = [&](double at) {
     return to_db(rms(between(effects, at, at + 0.2, 1)) / rms(between(effects, at, at + 0.2, 0)));

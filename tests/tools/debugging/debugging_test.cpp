@@ -138,6 +138,35 @@ TEST_F(Debugging, ExplainAndThePlotShowDirectionConeDopplerAndSends) {
   EXPECT_THAT(plot(), AllOf(HasSubstr("azimuth 90°"), HasSubstr("cone 0.25"), HasSubstr("doppler 1.111×")));
 }
 
+TEST_F(Debugging, ExplainAndThePlotShowLinksSnapshotsAndBeats) {
+  folder.write("scene.json", R"({"duration": 2,
+    "buses": [{"name": "music", "volume": 1, "effects": [{"type": "gain", "id": "trim"}]}],
+    "sounds": {"calm": {"files": "dc.wav", "bpm": 240, "beatsPerBar": 2, "markers": {"lift": 0.125}},
+               "battle": {"layers": {"bass": "dc.wav"}}},
+    "parameters": {"danger": {"glide": 0.2}},
+    "links": [{"parameter": "danger", "sound": "calm", "key": "volume", "points": [[0, 1], [8, 0.5]]}],
+    "snapshots": {"paused": [{"bus": "music", "key": "volume", "value": 0.25},
+                             {"bus": "music", "effect": "trim", "key": "gainDb", "value": -20}]},
+    "events": [{"do": "music", "sound": "calm", "id": "calm", "loopEnd": 0.5},
+               {"at": 0.4, "do": "parameter", "name": "danger", "to": 8},
+               {"at": 0.8, "do": "snapshot", "name": "paused"},
+               {"at": 1.3, "do": "music", "sound": "battle", "sync": "bar"}]})");
+  const std::string out = explain("--id", "calm").out;
+  for (const char* wanted :
+       {R"(driven: link from "danger" multiplies volume by 0.5..1)",
+        R"(0:00.8.. to 0:01.5..  driven: snapshot "paused" multiplies music: volume by 0.25)",
+        "pulls music: trim gainDb toward -20", "driven volume +.*0.500", "music: driven +.*0.250",
+        "music: trim gainDb +.*0 -> -20", R"(link from "danger" +.*at 8: x 0.5)", "total +.*-38.1 dB"})
+    EXPECT_THAT(out, ContainsRegex(wanted));
+
+  // Time runs from x = 190 to 1030, so the bars of 0.5 s are 210 apart.
+  EXPECT_THAT(plot(),
+              AllOf(ContainsRegex(R"(line bar" d="M190.0 [0-9]+v-16M400.0 [0-9]+v-16M610.0)"),
+                    ContainsRegex(R"(line beat" d="M295.0 )"), HasSubstr("marker lift, 0:00.625"),
+                    HasSubstr("calm to battle at 0:01.500\nasked for at 0:01.300"), HasSubstr("value 8"),
+                    ContainsRegex("0:00.458\nvalue 2\\.[2-6]"), HasSubstr("weight 1")));
+}
+
 TEST_F(Debugging, ExplainsTotalIsHeardOnEveryLayout) {
   write_wav(folder / "mono.wav", sine(1000, 0.2, 48000), 48000, 1);
   write_wav(folder / "echo.wav", Samples{0, 0, 0.5f, 0.25f}, 48000, 1);

@@ -15,7 +15,7 @@ inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then:
   "duration": 21.5,
   "buses": [
     // "game" holds all that the pause menu muffles. Its lowpass is open until then.
-    { "name": "game", "effects": [{ "type": "filter", "filter": "lowpass", "frequency": 20000, "q": 0 }] },
+    { "name": "game", "effects": [{ "type": "filter", "id": "muffle", "frequency": 20000, "q": 0 }] },
     { "name": "music", "parent": "game", "sends": [{ "to": "hall", "gain": 0.45 }],
       "duck": { "trigger": "voice", "amount": 0.3, "attack": 0.04, "hold": 0.25 } },
     { "name": "sfx", "parent": "game", "sends": [{ "to": "hall", "gain": 1.2 }] },
@@ -24,13 +24,22 @@ inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then:
       "effects": [{ "type": "reverb", "seconds": 2.2, "wet": 1, "damping": 0.5, "preDelay": 0.02 }] }
   ],
   "sounds": {
+    "score": { "layers": { "theme": "sounds/theme.wav", "drums": "sounds/drums.wav" }, "bpm": 96 },
+    "finale": { "files": ["sounds/finale.wav"], "bpm": 96 },
     "chime": { "files": ["sounds/chime.wav"], "volume": 0.3 },
     "blip": { "files": ["sounds/blip.wav"], "bus": "ui", "volume": 0.6 },
     "step": { "files": ["sounds/step1.wav", "sounds/step2.wav", "sounds/step3.wav"],
               "volume": [0.6, 0.75], "pitch": [0.92, 1.08] }
   },
+  // The events say what is happening, and these say how that sounds.
+  "parameters": { "action": { "value": 0, "glide": 1.5 } },
+  "links": [{ "parameter": "action", "sound": "score", "layer": "drums", "key": "volume", "points": [[0, 0], [1, 1]] }],
+  "snapshots": {
+    "paused": [{ "bus": "game", "key": "volume", "value": 0.7 },
+               { "bus": "game", "effect": "muffle", "key": "frequency", "value": 400 }]
+  },
   "events": [
-    { "at": 0, "do": "music", "sound": "sounds/theme.wav", "loop": false, "fadeIn": 0.2 },
+    { "at": 0, "do": "music", "sound": "score", "loop": false, "fadeIn": 0.2 },
     { "at": 0, "do": "listener", "position": [0, 0] },
 
     // One bell, pitched to E G A C E, from left to right.
@@ -43,7 +52,8 @@ inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then:
     // The music ducks under the voice.
     { "at": 5.2, "do": "play", "sound": "sounds/hello.wav", "id": "hello", "bus": "voice" },
 
-    // Something flies past from right to left, and footsteps come back.
+    // Something flies past from right to left, and footsteps come back. The drums enter with it.
+    { "at": 7.8, "do": "parameter", "name": "action", "to": 1 },
     { "at": 7.8, "do": "play", "sound": "sounds/hum.wav", "id": "craft", "loop": true, "volume": 0.5,
       "pitch": 1.03, "position": [420, 60], "minDistance": 150, "maxDistance": 450, "fadeIn": 0.5 },
     { "at": 8.1, "do": "set", "id": "craft", "position": [160, 60], "over": 0.7 },
@@ -59,13 +69,15 @@ inline constexpr std::string_view scene = R"(// The Mixtide demo. Edit it, then:
 
     // The pause menu opens, is stepped through, and closes.
     { "at": 12.5, "do": "play", "sound": "blip", "pitch": 1.4983 },
-    { "at": 12.5, "do": "bus", "name": "game", "volume": 0.7, "over": 0.25,
-      "effects": [{ "type": "filter", "filter": "lowpass", "frequency": 400, "q": 0 }] },
+    { "at": 12.5, "do": "snapshot", "name": "paused", "to": 1, "over": 0.25 },
     { "at": 13.4375, "do": "play", "sound": "blip" },
     { "at": 13.75, "do": "play", "sound": "blip" },
     { "at": 14.6875, "do": "play", "sound": "blip", "pitch": 1.4983 },
-    { "at": 14.6875, "do": "bus", "name": "game", "volume": 1, "over": 0.35,
-      "effects": [{ "type": "filter", "filter": "lowpass", "frequency": 20000, "q": 0 }] },
+    { "at": 14.6875, "do": "snapshot", "name": "paused", "to": 0, "over": 0.35 },
+
+    // The finale is asked for in the menu, and waits for the bar line at 15 s.
+    { "at": 13.75, "do": "music", "sound": "finale", "id": "finale", "loop": false, "sync": "bar",
+      "crossFade": 0.1, "curve": "equalPower" },
 
     { "at": 15.4, "do": "play", "sound": "sounds/away.wav", "bus": "voice" },
 

@@ -14,6 +14,10 @@ struct Sound {
 
 /// Eight bars in C major at 96 beats a minute, the last of which rings out.
 Sound theme();
+/// Percussion to lay over it.
+Sound drums();
+/// A busier way through its last two bars.
+Sound finale();
 /// Two spoken-sounding lines.
 Sound hello();
 Sound away();

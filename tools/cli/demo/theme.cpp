@@ -42,12 +42,17 @@ constexpr std::array<Note, 21> tune{{{0, 76},  {1.5, 79},  {2, 74},  {3, 71},   
 
 class Score {
  public:
+  /// It begins on beat `first`.
+  explicit Score(double first = 0)
+      : first_(first),
+        sound_{2, std::vector<float>(2 * std::lround(((last_beat - first) * beat + ring_out) * rate))} {}
+
   /// Adds `wave` from beat `start`, eased in and out so that no note clicks.
   void add(double start, double length, double attack, double release, double gain, double pan, auto wave) {
     const double angle = (pan + 1) * std::numbers::pi / 4;
     const double left = gain * std::cos(angle);
     const double right = gain * std::sin(angle);
-    auto at = static_cast<std::size_t>(std::lround(start * beat * rate)) * 2;
+    auto at = static_cast<std::size_t>(std::lround((start - first_) * beat * rate)) * 2;
     for (int i = 0; i < length * rate && at < sound_.samples.size(); ++i, at += 2) {
       const double t = static_cast<double>(i) / rate;
       const double sample = wave(t) * ease(t / attack) * ease((length - t) / release);
@@ -55,10 +60,11 @@ class Score {
       sound_.samples[at + 1] += static_cast<float>(sample * right);
     }
   }
-  Sound finish() { return normalised(std::move(sound_), 0.7f); }
+  Sound finish(float peak = 0.7f) { return normalised(std::move(sound_), peak); }
 
  private:
-  Sound sound_{2, std::vector<float>(2 * std::lround((last_beat * beat + ring_out) * rate))};
+  double first_;
+  Sound sound_;
 };
 
 void add_pad(Score& score, const Chord& chord) {
@@ -124,7 +130,51 @@ void add_beat(Score& score) {
   }
 }
 
+/// A snare on the off beats and a shaker on every sixteenth, from beat `first`.
+void add_drums(Score& score, int first) {
+  Noise noise(2);
+  for (int sixteenth = 4 * first; sixteenth < 4 * last_beat; ++sixteenth) {
+    if (sixteenth % 8 == 4) {
+      score.add(sixteenth / 4.0, 0.2, 0.001, 0.08, 0.2, -0.15,
+                [&](double t) { return noise() * std::exp(-24 * t) + sine(196, t) * std::exp(-30 * t); });
+    }
+    score.add(sixteenth / 4.0, 0.06, 0.008, 0.03, sixteenth % 4 == 2 ? 0.04 : 0.02, -0.5,
+              [&, last = 0.0](double t) mutable {
+                const double sample = noise();
+                return (sample - std::exchange(last, sample)) * std::exp(-40 * t);
+              });
+  }
+}
+
+/// Sixteenths that climb through two octaves of the chord.
+void add_run(Score& score, const Chord& chord) {
+  for (int i = 0; i < 8; ++i) {
+    const double frequency = frequency_of(chord.upper[i % 4] + 12 + 12 * (i >> 2));
+    score.add(chord.start + 0.25 * i, 0.6, 0.003, 0.3, 0.11, 0.15 * i - 0.5,
+              [=](double t) { return harmonics(frequency, t, 0.5 * std::exp(-6 * t)) * std::exp(-6 * t); });
+  }
+}
+
 }  // namespace
+
+Sound drums() {
+  Score score;
+  add_drums(score, 0);
+  return score.finish(0.3f);
+}
+
+Sound finale() {
+  constexpr int first = 24;
+  Score score(first);
+  for (const Chord& chord : chords) {
+    if (chord.start < first) continue;
+    add_pad(score, chord);
+    add_bass(score, chord);
+    add_run(score, chord);
+  }
+  add_drums(score, first);
+  return score.finish();
+}
 
 Sound theme() {
   Score score;

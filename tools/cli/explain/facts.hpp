@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,9 +12,15 @@ namespace mixtide::cli {
 struct Fact {
   std::string name;
   std::string value;
+  std::string under{};  ///< The name of the row that it is a detail of.
+
+  std::string key() const { return under + '\n' + name; }
 };
 
-/// Where the voice is heard from, and its sends. What is at its default is left out.
-std::vector<Fact> facts_of(const VoiceInfo& info);
+/// Where the voice is heard from, its sends and layers, and what drives it. Defaults are left out.
+std::vector<Fact> facts_of(const VoiceInfo& info, std::span<const Driven> driven);
+
+/// What a link or snapshot does to its target, up to the number, which is given beside it.
+std::pair<std::string, float> effect_of(const Driven& driven, const Driven::Cause& cause);
 
 }  // namespace mixtide::cli

@@ -33,13 +33,19 @@ void for_each_value(const VoiceInfo& info, Act act) {
   });
 }
 
-/// The voice's parameters that are gains.
+/// The voice's parameters that are gains, and what links and snapshots make of them.
 std::vector<Stage> own_gains(const VoiceInfo& info) {
   std::vector<Stage> stages;
   for_each_value<detail::Unit::gain, detail::Unit::decibels>(
       info, [&](const detail::Param& param, double value) {
         stages.push_back({std::string(param.key), param.unit == detail::Unit::gain ? value : from_db(value)});
       });
+  for (const Driven& driven : info.voice.driven()) {
+    if (!driven.target.layer.empty() || !driven.target.send.empty()) continue;
+    if (driven.target.key == "volume") stages.push_back({"driven volume", info.driven_volume});
+    if (driven.target.key == "gainDb")
+      stages.push_back({"driven gainDb", from_db(driven.heard.value_or(0) - driven.set.value_or(0))});
+  }
   return stages;
 }
 
@@ -73,7 +79,8 @@ bool has_cone(const VoiceInfo& info) {
 }
 
 /// Every stage of one quantum, each with the energy that left it.
-std::vector<Stage> stages_of(const VoiceInfo& info, detail::Probe::Reading reading) {
+std::vector<Stage> stages_of(const VoiceInfo& info, std::span<const Driven> driven,
+                             detail::Probe::Reading reading) {
   std::vector<Stage> stages = own_gains(info);
   stages.insert(stages.end(), {{"fade", info.fade}, {"distance", info.distance_gain}});
   if (has_cone(info)) stages.push_back({"cone", info.cone_gain});
@@ -84,6 +91,10 @@ std::vector<Stage> stages_of(const VoiceInfo& info, detail::Probe::Reading readi
   for_each_value<detail::Unit::hertz>(info, [&](const detail::Param& param, double) {
     filters.append(filters.empty() ? "" : " and ").append(param.key);
   });
+  const auto filters_voice = [](const Driven& each) {
+    return each.target.key == "lowpass" || each.target.key == "highpass";
+  };
+  if (std::ranges::any_of(driven, filters_voice)) filters = "driven filters";
   if (!filters.empty()) stages.insert(stages.begin(), {filters, 1, reading.filtered});
   stages.push_back({"pan and ramps", 1, reading.placed});
   std::ranges::move(reading.buses, std::back_inserter(stages));
@@ -133,6 +144,9 @@ void note(Story& story, const Spell& now) {
       if (spell.to != now.from || spell.cause != now.cause) continue;
       spell.to = now.to;
       spell.lowest = std::min(spell.lowest, now.lowest);
+      if (spell.values && now.values)
+        spell.values = {std::min(spell.values->low, now.values->low),
+                        std::max(spell.values->high, now.values->high)};
       return;
     }
   }
@@ -170,6 +184,7 @@ const std::string& VoiceTracer::ducker_of(const Engine& engine, const BusSetting
 
 VoiceTracer::Route VoiceTracer::route_from(const Engine& engine, std::string name) {
   Route route;
+  const std::vector<Driven> driven = engine.driven();
   while (const Bus bus = engine.bus(name)) {
     const BusSettings settings = bus.settings();
     const BusMeter meter = bus.meter();
@@ -181,6 +196,8 @@ VoiceTracer::Route VoiceTracer::route_from(const Engine& engine, std::string nam
       route.hindrances.push_back(
           {fmt::format(R"(ducked: "{}" turns "{}" down)", ducker, name), meter.duck_gain});
     }
+    std::ranges::copy_if(driven, std::back_inserter(route.driven),
+                         [&](const Driven& each) { return each.target.bus == name; });
     if (bus.paused()) route.paused_bus = name;
     name = settings.parent.value_or("");
   }
@@ -202,6 +219,14 @@ void VoiceTracer::follow(Engine& engine, const VoiceInfo& info, const Route& rou
   for (const Stage& hindrance : route.hindrances) note(story, {hindrance.name, first, next, hindrance.gain});
   if (info.cone_gain < noticeable && !info.is_virtual)
     note(story, {"turned away: the listener is outside its inner cone", first, next, info.cone_gain});
+  std::vector<Driven> driven = info.voice.driven();
+  driven.insert(driven.end(), route.driven.begin(), route.driven.end());
+  for (const Driven& each : driven) {
+    for (const Driven::Cause& cause : each.causes) {
+      const auto [words, value] = effect_of(each, cause);
+      note(story, {words, first, next, 1, Range{value, value}});
+    }
+  }
   story.lowest_doppler = std::min(story.lowest_doppler, info.doppler);
   story.highest_doppler = std::max(story.highest_doppler, info.doppler);
 
@@ -210,8 +235,8 @@ void VoiceTracer::follow(Engine& engine, const VoiceInfo& info, const Route& rou
              .to = next,
              .source = reading.source,
              .distance = info.distance,
-             .facts = facts_of(info)};
-  now.stages = stages_of(info, std::move(reading));
+             .facts = facts_of(info, driven)};
+  now.stages = stages_of(info, driven, std::move(reading));
   now.passing = info.state == VoiceState::stopping || (info.fade > story.last_fade && info.fade < 1);
   story.last_fade = info.fade;
   measure(story, std::move(now), std::lround(moment_seconds * engine.options().rate));

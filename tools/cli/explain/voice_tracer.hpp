@@ -31,7 +31,8 @@ struct Spell {
   std::string cause;
   Frames from = 0;
   Frames to = 0;
-  double lowest = 1;  ///< The gain that it came down to, for causes that vary.
+  double lowest = 1;              ///< The gain that it came down to, for causes that vary.
+  std::optional<Range> values{};  ///< Those that a link or snapshot gave, which end its `cause`.
 };
 
 /// What one voice went through.
@@ -62,10 +63,11 @@ class VoiceTracer {
   const Story* story(VoiceId voice) const;
 
  private:
-  /// What the buses above a voice do to keep it from being heard.
+  /// What the buses above a voice do to keep it from being heard, and what drives them.
   struct Route {
     std::vector<Stage> hindrances{};
     std::string paused_bus{};
+    std::vector<Driven> driven{};
   };
   Route route_from(const Engine& engine, std::string name);
   const std::string& ducker_of(const Engine& engine, const BusSettings& bus);

@@ -21,6 +21,7 @@ text{font-family:system-ui,"Segoe UI",Helvetica,Arial,sans-serif;font-size:12px;
 .peak{fill:#bccadb}.rms{fill:#6a86a8}
 .line,.duck,.reduction{fill:none;stroke-width:1.6;stroke-linejoin:round}.duck{stroke:#9c2fae}.reduction{stroke:#d7263d}
 .azimuth{stroke:#0072b2}.elevation{stroke:#56b4e9;stroke-dasharray:4 2}.cone{stroke:#e69f00}.doppler{stroke:#cc79a7}
+.fade,.input{stroke:#0072b2}.beat{stroke:#9aa5b1;stroke-width:1}.bar{stroke:#3e4c59;stroke-width:1}.marker{stroke:#009e73}.transition{stroke:#d55e00}
 .finished{fill:#009e73}.stopped{fill:#0072b2}.stolen{fill:#e69f00}.rejected{fill:#d55e00}.failed{fill:#000}.playing{fill:#7b8794}
 .virtual{fill:url(#hatch);pointer-events:none}.paused{fill:#fff;fill-opacity:.72;pointer-events:none}
 </style>

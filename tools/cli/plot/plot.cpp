@@ -48,6 +48,8 @@ std::string plot(std::string_view title, const Trace& trace, const RenderReport&
   canvas.time_axis("Voices");
   plot_voices(canvas, trace, report);
   plot_places(canvas, trace, report);
+  plot_music(canvas, trace, report);
+  plot_inputs(canvas, trace, report.rate);
   return canvas.finish(title);
 }
 

@@ -19,5 +19,9 @@ void plot_buses(Canvas& canvas, const Trace& trace, int rate);
 void plot_voices(Canvas& canvas, const Trace& trace, const RenderReport& report);
 /// Direction, cone and doppler of the voices that have any and that lasted longest.
 void plot_places(Canvas& canvas, const Trace& trace, const RenderReport& report);
+/// Beats, markers, fades and transitions, in a panel for each sound.
+void plot_music(Canvas& canvas, const Trace& trace, const RenderReport& report);
+/// The parameters that moved, and the snapshots that were up.
+void plot_inputs(Canvas& canvas, const Trace& trace, int rate);
 
 }  // namespace mixtide::cli

@@ -18,6 +18,33 @@ void Trace::Column::add(const Column& other) {
   reduction_db = std::max(reduction_db, other.reduction_db);
 }
 
+Trace::Trace(const Scene& scene) {
+  const auto add = [&](const Mix& mix) {
+    for (const auto& [name, parameter] : mix.parameters) parameters_[name];
+    for (const auto& [name, values] : mix.snapshots) snapshots_[name];
+  };
+  add(scene.mix);
+  for (const SceneEvent& event : scene.events)
+    if (const auto* links = std::get_if<action::Links>(&event.what)) add(links->mix);
+}
+
+void Trace::start(Engine& engine) {
+  subscription_ = engine.observe({.on_event = [this](const Event& event) { note(event); }});
+}
+
+void Trace::note(const Event& event) {
+  using Kind = Landmark::Kind;
+  if (event.kind != EventKind::beat && event.kind != EventKind::marker) return;
+  const Kind kind = event.kind == EventKind::marker ? Kind::marker
+                    : event.beat_in_bar == 0        ? Kind::bar
+                                                    : Kind::beat;
+  Track& track = tracks_[event.voice.id()];
+  Frames& free_from = track.free_from[static_cast<int>(kind)];
+  if (event.frame < free_from) return;
+  free_from = event.frame + column_frames_;
+  track.landmarks.push_back({event.frame, kind, event.marker});
+}
+
 void Trace::add_quantum(Engine& engine, Frames first) {
   const int quantum = engine.options().quantum;
   if (column_frames_ == 0) column_frames_ = quantum;
@@ -40,7 +67,9 @@ void Trace::add_quantum(Engine& engine, Frames first) {
     trace.columns.resize(first / column_frames_ + 1);
     trace.columns.back().add(column);
   }
-  if (first % column_frames_ == 0) look_at_voices(engine, first);
+  if (first % column_frames_ != 0) return;
+  look_at_voices(engine, first);
+  look_at_inputs(engine, first);
 }
 
 /// A bus that is made again under a removed one's name carries on in its panel.
@@ -62,6 +91,16 @@ void Trace::widen_columns() {
   };
   for (auto& [voice, place] : places_)
     for (auto* points : {&place.azimuth, &place.elevation, &place.cone, &place.doppler}) thin(*points);
+  for (auto& [voice, track] : tracks_) thin(track.fade);
+  for (Inputs* inputs : {&parameters_, &snapshots_})
+    for (auto& [name, points] : *inputs) thin(points);
+}
+
+void Trace::look_at_inputs(Engine& engine, Frames first) {
+  for (const bool snapshot : {false, true}) {
+    for (auto& [name, points] : snapshot ? snapshots_ : parameters_)
+      if (const auto value = detail::gliding_input(engine, name, snapshot)) points.push_back({first, *value});
+  }
 }
 
 void Trace::look_at_voices(const Engine& engine, Frames first) {
@@ -72,6 +111,11 @@ void Trace::look_at_voices(const Engine& engine, Frames first) {
       if (info.elevation) place.elevation.push_back({first, *info.elevation});
       place.cone.push_back({first, info.cone_gain});
       place.doppler.push_back({first, info.doppler});
+    }
+    if (info.begun && (info.music || tracks_.contains(info.voice.id()))) {
+      Track& track = tracks_[info.voice.id()];
+      track.music = info.music;
+      track.fade.push_back({first, info.fade});
     }
     const bool paused = info.state == VoiceState::paused;
     if (!paused && !info.is_virtual) continue;

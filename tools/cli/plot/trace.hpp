@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include <mixtide/engine.hpp>
+#include <mixtide/scene.hpp>
 #include "core/src/internal/bus_tap.hpp"
 
 namespace mixtide::cli {
@@ -46,6 +49,27 @@ class Trace {
     std::vector<Point> doppler;
   };
 
+  /// A beat, bar line or marker that a voice passed.
+  struct Landmark {
+    enum class Kind { beat, bar, marker };
+    Frames frame;
+    Kind kind;
+    std::string name{};  ///< A marker's.
+  };
+  /// A voice that is music, or that has beats or markers.
+  struct Track {
+    bool music = false;
+    std::vector<Point> fade;
+    std::vector<Landmark> landmarks;
+    std::array<Frames, 3> free_from{};  ///< By kind. Those that crowd closer than the columns are left out.
+  };
+  /// The values of parameters, or the weights of snapshots, by name.
+  using Inputs = std::map<std::string, std::vector<Point>>;
+
+  explicit Trace(const Scene& scene);
+
+  /// For RenderOptions::on_start.
+  void start(Engine& engine);
   /// For RenderOptions::on_quantum.
   void add_quantum(Engine& engine, Frames first);
 
@@ -54,10 +78,15 @@ class Trace {
   std::span<const Stretch> stretches(VoiceId voice) const;
   /// Null for a voice that was never spatial.
   const Place* place(VoiceId voice) const;
+  const std::unordered_map<VoiceId, Track>& tracks() const { return tracks_; }
+  const Inputs& parameters() const { return parameters_; }
+  const Inputs& snapshots() const { return snapshots_; }
 
  private:
   void follow(const Bus& bus);
   void widen_columns();
+  void note(const Event& event);
+  void look_at_inputs(Engine& engine, Frames first);
   void look_at_voices(const Engine& engine, Frames first);
 
   Frames column_frames_ = 0;
@@ -65,6 +94,10 @@ class Trace {
   std::vector<BusTrace> buses_;  // Removed ones too.
   std::unordered_map<VoiceId, std::vector<Stretch>> stretches_;
   std::unordered_map<VoiceId, Place> places_;
+  std::unordered_map<VoiceId, Track> tracks_;
+  Inputs parameters_;
+  Inputs snapshots_;
+  Subscription subscription_;
   std::vector<float> samples_;
 };
 
