@@ -13,6 +13,8 @@ template <class T>
 std::string type_of(const T& value) {
   if constexpr (is_optional<T>) {
     return type_of(typename T::value_type{});
+  } else if constexpr (std::same_as<T, Follow>) {
+    return R"(boolean | "beat")";
   } else if constexpr (std::is_enum_v<T>) {
     std::string choices;
     for (const std::string_view name : names(value))
@@ -22,7 +24,7 @@ std::string type_of(const T& value) {
     return "boolean";
   } else if constexpr (std::is_arithmetic_v<T> || std::same_as<T, Seconds>) {
     return "number";
-  } else if constexpr (OneOf<T, std::string, BusName, std::filesystem::path>) {
+  } else if constexpr (OneOf<T, std::string, BusName, EffectId, std::filesystem::path>) {
     return "string";
   } else if constexpr (std::same_as<T, Position>) {
     return "Position";
@@ -40,6 +42,26 @@ std::string type_of(const T& value) {
     return "Send[]";
   } else if constexpr (std::same_as<T, std::vector<BusSettings>>) {
     return "BusSettings[]";
+  } else if constexpr (std::same_as<T, std::vector<Marker>>) {
+    return "Record<string, number | number[]>";
+  } else if constexpr (std::same_as<T, std::map<std::string, float>>) {
+    return "Record<string, number>";
+  } else if constexpr (std::same_as<T, std::vector<SoundLayer>>) {
+    return "Record<string, string | SoundLayer>";
+  } else if constexpr (std::same_as<T, decltype(MixTarget::effect)>) {
+    return "number | string";
+  } else if constexpr (std::same_as<T, std::vector<LinkPoint>>) {
+    return "(readonly number[])[]";
+  } else if constexpr (std::same_as<T, std::map<std::string, Parameter>>) {
+    return "Record<string, Parameter>";
+  } else if constexpr (std::same_as<T, std::vector<ParameterLink>>) {
+    return "ParameterLink[]";
+  } else if constexpr (std::same_as<T, decltype(Mix::snapshots)>) {
+    return "Record<string, SnapshotValue[]>";
+  } else if constexpr (std::same_as<T, std::vector<int>>) {
+    return "number[]";
+  } else if constexpr (std::same_as<T, SoundDefinition>) {
+    return "SoundDefinition";
   } else {
     static_assert(std::same_as<T, std::map<std::string, SoundDefinition>>, "name this type's counterpart");
     return "Record<string, SoundDefinition>";
@@ -74,6 +96,10 @@ struct Properties {
     add(param.key, "number | [number, number]", unit_and_range(param));
   }
   void flag(std::string_view key, bool field) { (*this)(key, field); }
+  template <class T>
+  void unless(std::string_view key, const T& field, const T& /*usual*/) {
+    (*this)(key, field);
+  }
   bool null(std::string_view /*key*/, const auto& /*nulls*/) { return !(nullable = true); }
   static bool lists(std::string_view /*key*/, const auto& /*items*/) { return true; }
   static void refuse(std::string_view /*cause*/) {}
@@ -83,6 +109,7 @@ void print_type(std::string_view name, auto value, std::string_view first = {}) 
   fmt::print("\n/**\n * @typedef {{object}} {}\n{}", name, first);
   Properties properties;
   keys(properties, value);
+  if (SceneEvent event; name.ends_with("Action")) sync_keys(properties, event);
   fmt::print(" */\n");
 }
 
@@ -137,7 +164,13 @@ void print_schema() {
   print_type("Space", Space{});
   print_type("Settings", SceneSettings{});
   print_type("PlayKeys", PlayOptions{});
-  print_type("SoundDefinition", SoundDefinition{});
+  print_type("SoundLayer", SoundLayer{});
+  // With layers it needs no files.
+  print_type("SoundDefinition", SoundDefinition{.layers = {{}}});
+  print_type("Parameter", Parameter{});
+  print_type("MixTarget", MixTarget{});
+  print_type("ParameterLink", ParameterLink{});
+  print_type("SnapshotValue", SnapshotValue{});
   print_type("DuckRule", DuckRule{});
   print_type("Send", Send{});
   print_type("BusSettings", BusSettings{});

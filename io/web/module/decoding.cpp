@@ -9,7 +9,7 @@
 #include "io/src/files/errors.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/scene/json.hpp"
-#include "io/web/module/remote_file.hpp"
+#include "io/web/module/file_header.hpp"
 #include "io/web/module/script.hpp"
 
 /// The number of the fetched file with this path, or 0 if there is none yet.
@@ -78,11 +78,11 @@ MIXTIDE_TO_SCRIPT(openSound) void open_sound(int file) {
     auto reader = AudioReader::open(std::make_unique<FetchedFile>(file), std::string(received()));
     if (!reader) return reader.error();
     tell_warnings(*reader);
-    static_assert(std::is_trivially_copyable_v<FileHeader>);
-    const FileHeader info{{reader->format(), reader->frames(), reader->encoding().bits},
-                          FetchedFile(file).size()};
+    const std::vector<Marker>& markers = reader->markers();
+    const std::string header = pack(
+        {{reader->format(), reader->frames(), reader->encoding().bits, markers}, FetchedFile(file).size()});
     readers.insert_or_assign(file, *std::move(reader));
-    script_give(&info, sizeof info);
+    script_give(header.data(), header.size());
     return {};
   });
 }

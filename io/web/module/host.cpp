@@ -7,6 +7,7 @@
 
 #include <mixtide/scene_json.hpp>
 #include "core/src/internal/mixer_hooks.hpp"
+#include "core/src/internal/sound_rules.hpp"
 #include "io/src/engine/settings.hpp"
 #include "io/src/scene/read_parts.hpp"
 #include "io/web/module/reports.hpp"
@@ -29,8 +30,9 @@ int number_in(const Json& object, std::string_view key) {
   return static_cast<int>(member(object, key).number);
 }
 
-int number_of_id(std::string_view id) {
-  int number = 0;
+template <class Number = int>
+Number number_of_id(std::string_view id) {
+  Number number = 0;
   std::from_chars(id.data(), id.data() + id.size(), number);
   return number;
 }
@@ -80,7 +82,7 @@ void Host::run(std::string_view& lines) {
       if (ticket != 0) tell(fmt::format(R"({{"ticket":{},"value":{}}})", ticket, *result));
     } else if (ticket != 0) {
       tell(fmt::format(R"({{"ticket":{},"error":{}}})", ticket, json_string(result.error().message())));
-    } else {
+    } else if (voice != 0 || !refusal_) {
       tell_event({.kind = voice != 0 ? EventKind::voice_ended : EventKind::warning,
                   .message = result.error().message(),
                   .frame = mixer_->now(),
@@ -93,8 +95,14 @@ void Host::run(std::string_view& lines) {
 
 /// Gives its value as JSON.
 Result<std::string> Host::make(const Node& call, std::string_view& lines) {
-  if (const Json* event = call.json.find("event")) return make_event(call, {*event, call.problems});
   const std::string& name = member(call.json, "call").text;
+  // A load waits for no point, and somebody may wait for it.
+  if (call.json.find("holding") != nullptr) return make_load(name, call);
+  if (refusal_) {
+    if (name == "together" || name == "at" || name == "sync") run(lines);
+    return *refusal_;
+  }
+  if (const Json* event = call.json.find("event")) return make_event(call, {*event, call.problems});
   const auto scope = [&] { run(lines); };
   if (name == "together") {
     mixer_->together(scope);
@@ -107,14 +115,37 @@ Result<std::string> Host::make(const Node& call, std::string_view& lines) {
       return cue.second.first == number_in(call.json, "cue") && cue.second.second.cancel();
     };
     return std::string(std::any_of(first, last, cancels) ? "true" : "false");
+  } else if (name == "sync") {
+    return make_sync(call, lines);
+  } else if (name == "cancelSynced") {
+    const Cue cue = mixer_->cue(number_of_id<std::uint64_t>(member(call.json, "cue").text));
+    return std::string(cue.cancel() ? "true" : "false");
+  } else if (name == "parameter" || name == "snapshot") {
+    const std::string& input = member(call.json, "name").text;
+    return number_json(name == "snapshot" ? mixer_->snapshot(input) : mixer_->parameter(input));
+  } else if (name == "driven") {
+    const Json* voice = call.json.find("voice");
+    return driven_json(voice != nullptr ? voice_named(voice->text).driven() : mixer_->driven());
   } else if (name == "mix") {
     return to_json(mixer_->mix());
   } else if (name == "voices") {
     return voices_json(*this);
   } else {
-    return call.json.find("holding") != nullptr ? make_load(name, call) : make_edit(name, call);
+    return make_edit(name, call);
   }
   return no_value({});
+}
+
+/// Gives the cue's id, as text.
+Result<std::string> Host::make_sync(const Node& call, std::string_view& lines) {
+  const std::string& reference = member(call.json, "voice").text;
+  const Result<Cue> cue =
+      mixer_->sync(member(call.json, "point").text, [&] { run(lines); }, voice_named(reference));
+  if (cue) return json_string(std::to_string(cue->id()));
+  refusal_ = cue.error();
+  run(lines);
+  refusal_.reset();
+  return cue.error();
 }
 
 Result<std::string> Host::make_event(const Node& call, const Node& event) {
@@ -147,8 +178,7 @@ Result<std::string> Host::make_load(std::string_view name, const Node& call) {
     Holding& holding = holdings_[number];
     for (const Json& sound : member(call.json, "sounds").items) {
       for (const std::string& file : files_of(sound.text))
-        holding.clips.push_back(
-            library_->load(file, name == "load", detail::storage_of(*mixer_, sound.text, storage)));
+        holding.clips.push_back(preload_file(sound.text, file, name == "load", storage));
     }
   }
   return no_value({});
@@ -160,7 +190,7 @@ Result<std::string> Host::make_edit(std::string_view name, const Node& call) {
   std::optional<std::size_t> amount;
   read_key(call, "over", over);
   read_key(call, "amount", amount);
-  // A bus's effect is read as a mix of one bus with that effect alone.
+  // A bus's effect is read as a mix of one bus with that effect alone, and a target as one snapshot's.
   const Mix mix = call.json.find("mix") != nullptr
                       ? detail::scene::read_mix({member(call.json, "mix"), call.problems})
                       : Mix{};
@@ -179,6 +209,9 @@ Result<std::string> Host::make_edit(std::string_view name, const Node& call) {
     bus.clear();
   }
   if (name == "undefineSound") mixer_->undefine_sound(subject);
+  if (name == "undefineParameter") mixer_->undefine_parameter(subject);
+  if (name == "undefineSnapshot") mixer_->undefine_snapshot(subject);
+  if (name == "unlink") mixer_->unlink(subject, mix.snapshots.begin()->second.at(0).target);
   if (name == "unloadAll") library_->unload_all();
   if (name == "trimCache") library_->cache.trim(size);
   if (name == "setCacheBudget") library_->cache.set_budget(size);
@@ -225,17 +258,31 @@ void Host::played(Voice voice, const std::string& id, const std::string& /*sound
 }
 
 std::vector<std::string> Host::files_of(const std::string& sound) const {
-  auto definition = mixer_->sound_definition(sound);
-  return definition ? std::move(definition->files) : std::vector{sound};
+  const auto definition = mixer_->sound_definition(sound);
+  if (!definition) return {sound};
+  std::vector<std::string> files;
+  detail::for_each_file(*definition, [&](const std::string& file) { files.push_back(file); });
+  return files;
+}
+
+/// A stream holds all its file's bytes, so one that is to be ready is a compressed clip.
+Clip Host::preload_file(const std::string& sound, const std::string& file, bool urgent, Storage storage) {
+  const auto definition = mixer_->sound_definition(sound);
+  const bool streamed = definition && definition->defaults.stream.value_or(false);
+  Clip clip = library_->load(file, urgent,
+                             streamed ? Storage::compressed : detail::storage_of(*mixer_, sound, storage));
+  library_->cache.entry(file).preloaded |= !urgent;
+  return clip;
 }
 
 void Host::preload(const std::string& name) {
-  for (const std::string& file : files_of(name))
-    library_->load(file, false, detail::storage_of(*mixer_, name, Storage::decoded));
+  for (const std::string& file : files_of(name)) preload_file(name, file, false, Storage::decoded);
 }
 
 void Host::unload(const std::string& name) {
   for (const std::string& file : files_of(name)) library_->unload(file);
+  if (const auto definition = mixer_->sound_definition(name); definition && detail::is_arranged(*definition))
+    detail::stop_unloaded(*mixer_, name);
 }
 
 }  // namespace mixtide::web

@@ -18,7 +18,7 @@ class Host final : private detail::scene::Verbs {
  public:
   /// Opens the mixer. Only then may anything else be called.
   Result<> open(const SceneSettings& settings, const OutputFormat& output);
-  /// Makes calls, up to the end of `lines` or of the `at` or `together` that they are in.
+  /// Makes calls, up to the end of `lines` or of the `at`, `sync` or `together` that they are in.
   void run(std::string_view& lines);
   /// Tells events, and the results of loads.
   void update();
@@ -42,8 +42,10 @@ class Host final : private detail::scene::Verbs {
   Result<std::string> make(const Node& call, std::string_view& lines);
   Result<std::string> make_event(const Node& call, const Node& event);
   Result<std::string> make_load(std::string_view name, const Node& call);
+  Result<std::string> make_sync(const Node& call, std::string_view& lines);
   Result<std::string> make_edit(std::string_view name, const Node& call);
   std::vector<std::string> files_of(const std::string& sound) const;
+  Clip preload_file(const std::string& sound, const std::string& file, bool urgent, Storage storage);
   void tell_event(const Event& event, int voice) const;
 
   std::string name_of(const std::string& sound) const override { return sound; }
@@ -61,6 +63,7 @@ class Host final : private detail::scene::Verbs {
   std::map<int, Holding> holdings_;
   std::multimap<Frames, std::pair<int, Cue>> cues_;  // By their frames, so that past ones can go.
   std::optional<Frames> start_;                      // Of the play being made.
+  std::optional<Error> refusal_;                     // Of the sync whose calls are being passed over.
   mutable std::optional<Error> failure_;             // Of the event being made.
 };
 

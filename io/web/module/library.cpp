@@ -94,7 +94,8 @@ Clip Library::add(std::string_view name, std::string_view url, Storage storage) 
 
 Stream Library::stream(std::string_view name) {
   detail::ClipCache::Entry& entry = cache.entry(name);
-  if (entry.added || entry.clip.compressed()) return {};
+  if (entry.added || entry.clip.compressed() || (entry.preloaded && entry.clip.state() == LoadState::ready))
+    return {};
   std::shared_ptr<const void> token = entry.streams.lock();
   if (!token) entry.streams = token = std::make_shared<const char>();
   auto decoder = std::make_unique<RemoteDecoder>(name, std::move(token));
@@ -153,6 +154,7 @@ Result<> Library::take_piece(Load& load) const {
   const StreamInfo held =
       load.compresses() ? StreamInfo{header.format, detail::compressed_head} : StreamInfo(header);
   const bool keep_surround = load.is_response || channels_of(mixer_->speakers()) > 2;
+  if (load.filled == 0) load.builder.set_markers(header.markers);
   Result<> built = load.filled == 0 ? begin_clip(load.builder, held, keep_surround) : Result<>();
   if (built) built = load.builder.append(file.samples());
   if (built && frames < load.piece_frames()) {

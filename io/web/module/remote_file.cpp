@@ -1,6 +1,5 @@
 #include "io/web/module/remote_file.hpp"
 
-#include <cstring>
 #include <map>
 #include <utility>
 
@@ -41,7 +40,7 @@ void RemoteFile::answer(int file, Answer kind, std::string_view bytes) {
   RemoteFile& it = *found->second;
   it.waiting_ = false;
   switch (kind) {
-    case Answer::header: std::memcpy(&it.info_.emplace(), bytes.data(), sizeof(FileHeader)); break;
+    case Answer::header: it.info_ = unpack(bytes); break;
     case Answer::error: it.error_.emplace(ErrorCode::bad_file, std::string(bytes)); break;
     case Answer::samples:
       it.first_ = it.asked_;

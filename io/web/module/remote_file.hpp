@@ -5,14 +5,9 @@
 #include <span>
 #include <string>
 
-#include <mixtide/stream.hpp>
+#include "io/web/module/file_header.hpp"
 
 namespace mixtide::web {
-
-/// What the worker learns on opening a file. Both instances run the same module, so it goes as its own bytes.
-struct FileHeader : StreamInfo {
-  std::uint64_t bytes = 0;
-};
 
 /// A sound file that the worker fetches and decodes, as the worklet sees it. It has one request out at a
 /// time.

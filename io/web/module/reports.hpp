@@ -9,6 +9,9 @@ namespace mixtide::web {
 std::string event_json(const Event& event, int voice, int rival);
 /// How far some loads have come and, once all have settled, their clips.
 std::string holding_json(int number, const std::vector<Clip>& clips, std::size_t settled);
+/// Null if it is empty.
+std::string number_json(std::optional<float> number);
+std::string driven_json(const std::vector<Driven>& list);
 /// Mixer::voices().
 std::string voices_json(const Host& host);
 

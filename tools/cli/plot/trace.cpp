@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include "core/src/internal/mixer_hooks.hpp"
+
+#include "core/src/internal/readings.hpp"
 
 namespace mixtide::cli {
 namespace {
