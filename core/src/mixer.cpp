@@ -20,6 +20,7 @@ struct MixerParts {
       : link(options, setup.journal),
         core(link, options, setup.hrtf),
         control(std::move(options), link, core, setup) {
+    control.limiter_delay = core.latency();
     core.drain();
   }
   MixerParts(const MixerParts&) = delete;
@@ -129,6 +130,7 @@ MixerStats Mixer::stats() const {
   stats.mixed_voices = link.mixed_voices.get();
   stats.virtual_voices = link.virtual_voices.get();
   stats.ringing = link.ringing.get();
+  stats.synced = control_->timeline.synced();
   stats.played = control_->voices.plays();
   return stats;
 }
@@ -148,6 +150,11 @@ Result<> Mixer::spectrum(std::span<std::uint8_t> bins) const {
 
 std::unique_lock<std::recursive_mutex> detail::lock(const Mixer& mixer) {
   return Access::control(mixer).lock();
+}
+
+void detail::set_output_clock(Mixer& mixer, OutputClock clock) {
+  const auto held = lock(mixer);
+  Access::control(mixer).output_clock = std::move(clock);
 }
 
 void detail::post_event(Mixer& mixer, Event event) {

@@ -32,6 +32,8 @@ class MIXTIDE_API Bus {
   BusSettings settings() const;
   /// The volume last set.
   float volume() const;
+  /// The pitch last set.
+  float pitch() const;
   /// Whether it is muted.
   bool muted() const;
   /// Whether pause() holds this bus itself.
@@ -41,6 +43,8 @@ class MIXTIDE_API Bus {
 
   /// 0..1. Allocates nothing.
   Result<> set_volume(float volume, Over over = {}) const;
+  /// 1/64..8. Multiplies the pitch of its voices and of those under it, for slow motion.
+  Result<> set_pitch(float pitch, Over over = {}) const;
   /// A stage of its own: the volume stays as set.
   Result<> set_muted(bool muted, Over over = {}) const;
   /// Replaces the chain. The n-th effect of a kind keeps its state and ramps; other changes crossfade.
@@ -55,8 +59,8 @@ class MIXTIDE_API Bus {
   Result<> set_sends(std::vector<Send> sends, Over over = {}) const;
   /// Crossfades to another parent.
   Result<> set_parent(std::string parent, Over over = {}) const;
-  /// Crossfades its voices and children to its parent, which its sound definitions then name too. Sends and
-  /// duck rules that name it go. The five default buses cannot be removed.
+  /// Crossfades its voices and children to its parent, which its sound definitions then name too. Sends,
+  /// duck rules, links and snapshot values that name it go. The five default buses cannot be removed.
   Result<> remove(Over over = {}) const;
 
   /// Stops the voices of this bus and of those under it. Tails ring on.

@@ -6,6 +6,8 @@
 #include <span>
 
 #include <mixtide/audio_format.hpp>
+#include <mixtide/music.hpp>
+#include <vector>
 
 namespace mixtide {
 namespace detail {
@@ -58,6 +60,8 @@ class MIXTIDE_API Clip {
   /// One channel of a ready clip; otherwise empty. For a 16-bit clip the first call makes a copy as floats,
   /// which stays with the clip and counts in bytes().
   std::span<const float> samples(int channel) const noexcept;
+  /// The cue points of a ready clip's file, in order of time.
+  std::span<const Marker> markers() const noexcept;
   /// True if a voice, a builder or another copy also holds the clip.
   bool shared() const noexcept { return data_.use_count() > 1; }
 
@@ -88,6 +92,8 @@ class MIXTIDE_API ClipBuilder {
                  int bits = 32);
   /// Adds whole interleaved frames. Fails past limits::clip_bytes.
   Result<> append(std::span<const float> samples);
+  /// Gives the sound its own markers, before finish().
+  void set_markers(std::vector<Marker> markers);
   /// Makes the clip ready, which starts the voices that wait for it. Fails if it has no frames.
   Result<> finish();
   /// Makes the clip failed, which ends those voices.

@@ -12,7 +12,7 @@ namespace detail {
 struct Access;
 }
 
-/// The function that Mixer::together() or Mixer::at() runs. It only refers to it, and so allocates nothing.
+/// The function that Mixer::together(), at() or sync() runs. It only refers to it, and so allocates nothing.
 class Calls {
  public:
   template <std::invocable Function>
@@ -27,7 +27,8 @@ class Calls {
   void (*run_)(void*);
 };
 
-/// The calls that one Mixer::at() dated: a small copyable handle. Dropping it cancels nothing.
+/// The calls that one Mixer::at() or Mixer::sync() has put off: a small copyable handle. Dropping it cancels
+/// nothing.
 class MIXTIDE_API Cue {
  public:
   /// A handle onto nothing.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,6 +13,28 @@
 
 namespace mixtide {
 
+/// A name for an effect, by which links and snapshots find it wherever it stands in its chain.
+class EffectId {
+ public:
+  /// In bytes. A longer id makes the call that gets it fail.
+  static constexpr std::size_t longest = 47;
+
+  constexpr EffectId() = default;
+  constexpr EffectId(std::string_view name)
+      : size_(static_cast<unsigned char>(name.copy(text_.data(), text_.size()))) {}
+  constexpr EffectId(const char* name) : EffectId(std::string_view(name)) {}
+  EffectId(const std::string& name) : EffectId(std::string_view(name)) {}
+
+  constexpr std::string_view view() const noexcept { return {text_.data(), size_}; }
+  constexpr bool empty() const noexcept { return size_ == 0; }
+
+  bool operator==(const EffectId&) const = default;
+
+ private:
+  std::array<char, longest + 1> text_{};
+  unsigned char size_ = 0;
+};
+
 /// The responses of Web Audio's BiquadFilterNode.
 enum class FilterType { lowpass, highpass, bandpass, notch, allpass, peaking, lowshelf, highshelf };
 
@@ -21,6 +44,8 @@ struct Filter {
   float frequency = 350;  ///< Hz, clamped to 10 Hz..just under Nyquist.
   float q = 1;            ///< In dB for lowpass and highpass. Shelves ignore it.
   float gain_db = 0;      ///< For peaking and shelves.
+  EffectId id{};
+
   bool operator==(const Filter&) const = default;
 };
 
@@ -31,6 +56,8 @@ struct Reverb {
   float damping = 0.3f;  ///< 0..1: how much sooner high frequencies die.
   Seconds pre_delay{0};  ///< Silence before the tail.
   float decay = 3;       ///< Mid frequencies fall 60 dB in seconds (1 - 10^(-3/decay)) / 0.9.
+  EffectId id{};
+
   bool operator==(const Reverb&) const = default;
 };
 
@@ -42,12 +69,16 @@ struct Compressor {
   Seconds attack{0.003};
   Seconds release{0.25};
   std::optional<float> makeup_db{};  ///< Left empty, it follows from the curve as in Web Audio.
+  EffectId id{};
+
   bool operator==(const Compressor&) const = default;
 };
 
 /// A plain gain.
 struct Gain {
   float gain_db = 0;  ///< Up to +24.
+  EffectId id{};
+
   bool operator==(const Gain&) const = default;
 };
 
@@ -56,6 +87,8 @@ struct Delay {
   Seconds time{0.25};     ///< Between echoes, from 1 ms to 10 s. A change crossfades.
   float feedback = 0.3f;  ///< 0..0.99.
   float wet = 0.35f;      ///< The output is (1 - wet) dry + wet echoes.
+  EffectId id{};
+
   bool operator==(const Delay&) const = default;
 };
 
@@ -65,6 +98,7 @@ struct Convolution {
   float wet = 0.35f;      ///< The output is (1 - wet) dry + wet convolved.
   bool normalize = true;  ///< Brings the response to a standard loudness.
   Clip response{};        ///< A loaded clip to use in place of reading `file`.
+  EffectId id{};
 
   bool operator==(const Convolution&) const = default;
 };

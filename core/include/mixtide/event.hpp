@@ -15,6 +15,8 @@ enum class EventKind {
   device_restored,  ///< Sound reaches a device again.
   mix_reloaded,     ///< A watched mix file was saved and is now in force.
   warning,          ///< Something the developer should know; also passed to the log.
+  beat,             ///< A voice with a `bpm` passed a beat.
+  marker,           ///< A voice passed a marker.
 };
 
 /// How a voice ended.
@@ -46,6 +48,10 @@ struct Event {
   Reason reason = Reason::end_of_sound;
   std::optional<Frames> start{};  ///< The voice's first frame, if it ever began.
   Voice rival{};                  ///< For a stolen voice, the play that took its place.
+  std::int64_t beat = 0;          ///< The beat's number in the sound, from 0.
+  std::int64_t bar = 0;           ///< Its bar's, likewise.
+  int beat_in_bar = 0;            ///< 0 on a bar line.
+  std::string marker{};           ///< The marker's name.
 };
 
 /// The enumerator's name, as scenes and reports spell it: "stolen", "poolFull".

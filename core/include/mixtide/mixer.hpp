@@ -32,6 +32,7 @@ struct MixerStats {
   std::uint64_t stolen = 0;
   std::uint64_t rejected = 0;
   std::uint64_t underruns = 0;
+  int synced = 0;  ///< Cues of sync() that are still waiting.
 };
 
 /// Keeps an Observer registered. It may outlive its mixer.
@@ -83,7 +84,7 @@ class MIXTIDE_API Mixer {
   void set_sound_volume(std::string_view sound, float volume, Over over = {});
   /// Those voices, oldest first.
   std::vector<Voice> voices_of(std::string_view sound) const;
-  /// Stops every voice, music and dated plays included.
+  /// Stops every voice, music and dated plays included, and cancels all that is synced.
   void stop_all(Over over = {});
   /// Pauses every voice alive now. Later plays, such as a pause menu's, are heard.
   void pause_all(Over over = {});
@@ -96,7 +97,7 @@ class MIXTIDE_API Mixer {
   Voice play_music(const Clip& clip, const MusicOptions& options = {});
   /// The current track, to pause, resume, seek or query; an empty handle if there is none.
   Voice music() const;
-  /// Stops the current track, and any that it was replacing.
+  /// Stops the current track and any that it was replacing, and cancels what is synced to them.
   void stop_music(Over over = {});
 
   /// The bus of that name, or an empty handle.
@@ -108,15 +109,32 @@ class MIXTIDE_API Mixer {
   /// Adds a sound definition, or replaces the one of that name. Voices already playing go on, and those on
   /// its bus follow it to a new one.
   Result<> define_sound(std::string_view name, SoundDefinition definition);
-  /// Removes one.
+  /// Removes one, with the links and snapshot values that name it.
   void undefine_sound(std::string_view name);
   /// The definition of that name, if there is one.
   std::optional<SoundDefinition> sound_definition(std::string_view name) const;
   /// Creates, edits and removes buses and defines sounds, all or nothing, in one quantum. What `mix` leaves
-  /// out stays.
+  /// out stays. Parameters and snapshots replace those of their names, and links those with the same
+  /// parameter and target.
   Result<> apply(const Mix& mix, Over over = {});
-  /// The buses and sound definitions as they stand.
+  /// All that apply() can set, as it was set: never what is being driven, nor the values that the game has
+  /// given to parameters.
   Mix mix() const;
+
+  /// Sets a parameter's global value, over its `glide` unless told otherwise. Allocates nothing.
+  Result<> set_parameter(std::string_view name, float value, Over over = {});
+  /// As last set; empty if there is no such parameter.
+  std::optional<float> parameter(std::string_view name) const;
+  /// Moves a snapshot's weight, 0..1. Allocates nothing.
+  Result<> set_snapshot(std::string_view name, float weight, Over over = {});
+  /// Its weight as last set; empty if there is no such snapshot.
+  std::optional<float> snapshot(std::string_view name) const;
+  /// Removes a parameter with its links, a snapshot, or the links from a parameter to a target.
+  void undefine_parameter(std::string_view name);
+  void undefine_snapshot(std::string_view name);
+  void unlink(std::string_view parameter, const MixTarget& target);
+  /// What links and snapshots are doing to each of their targets now, at the parameters' global values.
+  std::vector<Driven> driven() const;
 
   /// Moves the listener of that `index`. If check_listener() refuses it, this gives false, and warns.
   bool set_listener(const Listener& listener, Over over = {});
@@ -138,6 +156,10 @@ class MIXTIDE_API Mixer {
   /// Runs `calls` at once. One quantum hears all of them: the first in which every sound that they play is
   /// ready. If `calls` throws, none is heard.
   void together(Calls calls);
+  /// Runs `calls` at once, to be heard at the next `point` of the current music, or of `reference`: "beat",
+  /// "bar", "end" or a marker's name. The audio thread picks the frame. With nothing to follow they are heard
+  /// at once. If the sound is known to have no such point, they are not run.
+  Result<Cue> sync(std::string_view point, Calls calls, Voice reference = {});
   /// The cue with this id.
   Cue cue(std::uint64_t id) const noexcept;
   /// The delay that the limiter's look-ahead adds to the output.

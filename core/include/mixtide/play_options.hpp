@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 
 #include <mixtide/bus_name.hpp>
+#include <mixtide/music.hpp>
 #include <mixtide/send.hpp>
 #include <mixtide/spatial.hpp>
 #include <mixtide/units.hpp>
@@ -53,6 +55,15 @@ struct PlayOptions {
   /// If the file is not in the cache, it is loaded with Storage::compressed. This goes before `stream`;
   /// false.
   std::optional<bool> compressed{};
+  std::optional<double> bpm{};  ///< Gives it beats; none. Beat k is first_beat + k 60 / bpm into the sound.
+  std::optional<int> beats_per_bar{};                    ///< 4.
+  std::optional<Seconds> first_beat{};                   ///< 0.
+  std::optional<std::vector<Marker>> markers{};          ///< The file's cue points.
+  std::optional<FadeCurve> curve{};                      ///< Of `fade_in` and `cross_fade`; linear.
+  std::optional<Follow> follow{};                        ///< Music only; no.
+  std::optional<std::map<std::string, float>> layers{};  ///< The volumes of its definition's layers; 1.
+  std::optional<std::map<std::string, float>>
+      parameters{};  ///< Values of its own, in place of the global ones.
 };
 
 /// Music takes every play option. Its own defaults are the "music" bus, `loop` and `stream` on, and a

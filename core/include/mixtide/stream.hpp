@@ -5,6 +5,8 @@
 #include <span>
 
 #include <mixtide/audio_format.hpp>
+#include <mixtide/music.hpp>
+#include <vector>
 
 namespace mixtide {
 namespace detail {
@@ -18,6 +20,7 @@ struct StreamInfo {
   std::optional<Frames> frames{};  ///< If known. A read that falls short corrects it.
   int bits =
       32;  ///< Of each sample at its source, or 0 for a lossy codec. A clip goes by it; see ClipBuilder.
+  std::vector<Marker> markers{};  ///< Its cue points.
 };
 
 /// Supplies a stream's samples. Called only from Stream::refill(), so it may block.

@@ -5,6 +5,9 @@
 #include <string>
 
 #include <mixtide/bus_name.hpp>
+#include <mixtide/music.hpp>
+#include <mixtide/parameters.hpp>
+#include <mixtide/result.hpp>
 #include <mixtide/send.hpp>
 #include <mixtide/spatial.hpp>
 #include <mixtide/units.hpp>
@@ -55,7 +58,7 @@ class MIXTIDE_API Voice {
   /// 1/64..8.
   bool set_pitch(float pitch, Over over = {}) const;
   /// Moves the fade stage, which multiplies the volume, to 0..1. The voice lives on at 0.
-  bool fade_to(float gain, Over over = {}) const;
+  bool fade_to(float gain, Over over = {}, FadeCurve curve = FadeCurve::linear) const;
   /// Switching looping off plays on to the end.
   bool set_loop(bool loop) const;
   /// Set a cutoff in Hz, or with std::nullopt take the filter out.
@@ -87,6 +90,10 @@ class MIXTIDE_API Voice {
   bool set_listener(std::optional<int> index) const;
   /// Replaces its sends. False too if there are more than four, or one names no bus.
   bool set_sends(const Sends& sends, Over over = {}) const;
+  /// 0..1, for one of its definition's layers. The error says why not; a voice that has ended is one.
+  Result<> set_layer(std::string_view layer, float volume, Over over = {}) const;
+  /// Gives it a value of its own for a parameter, which it then keeps whatever the global one does.
+  Result<> set_parameter(std::string_view parameter, float value, Over over = {}) const;
   /// Changes the rank for stealing and for being mixed.
   bool set_priority(int priority) const;
   /// Crossfades to another bus. False if there is none of that name.
@@ -100,6 +107,11 @@ class MIXTIDE_API Voice {
   bool is_virtual() const;
   /// How far into the sound the voice is.
   Seconds position() const;
+  /// The place that is reaching the ears now, for rhythm games. It moves smoothly, leaves out the limiter's
+  /// and the device's delay, counts on across loops, and never steps back but for a seek.
+  Seconds heard_position() const;
+  /// What links and snapshots are doing to this voice. Those on its buses are in Mixer::driven().
+  std::vector<Driven> driven() const;
   /// The sound's length; 0 while unknown.
   Seconds duration() const;
   /// The values last set, whatever their ramps have reached; a dated one counts from its frame. 0 once the
@@ -145,6 +157,18 @@ struct VoiceInfo {
   float spread = 0;                  ///< Its own, or what its radius makes it.
   float cone_gain = 1;               ///< 1 for a voice with no cone.
   float doppler = 1;                 ///< What doppler multiplies its pitch by.
+  float driven_volume = 1;           ///< What links and snapshots multiply its volume by.
+  float driven_pitch = 1;            ///< The same for its pitch, with its buses' pitch.
+  std::optional<double> beat{};      ///< `position` in beats, if it has a `bpm`.
+  int beats_per_bar = 4;
+
+  /// One of its definition's layers.
+  struct Layer {
+    std::string name{};
+    float volume = 1;  ///< As last set, times its definition's.
+    float driven = 1;  ///< What links and snapshots multiply that by.
+  };
+  std::vector<Layer> layers{};
 };
 
 }  // namespace mixtide

@@ -22,6 +22,7 @@ void Control::make(const Call& call, Frames frame, bool dated) {
   const Command& command = call.command;
   if (call.voices) {
     const Outbox::Hold hold(outbox);
+    if (!dated && command.op == Op::stop) timeline.make_way(call, false);
     const auto make_if_covered = [&](Slot& slot) {
       // A call made now also reaches the plays that are dated later, or they would outlive a stop_all().
       const bool reached = dated ? !slot.booked : serial_of(slot.id) <= call.plays_before;
@@ -37,6 +38,8 @@ void Control::make(const Call& call, Frames frame, bool dated) {
   } else if (for_hearing(command.op)) {
     voices.pool.hear(command);
     send(command, dated);
+  } else if (for_drives(command.op)) {
+    drives.make(command, dated);
   } else {
     buses.make(command, dated);
   }
@@ -47,19 +50,30 @@ void Control::make(Slot& slot, const Command& command, Frames frame, bool dated)
     case Op::play: return admit(slot, dated);
     case Op::stop:
       return stop(slot, {{Outcome::stopped, command.payload<Reason>()}, frame}, command.ramp, dated);
-    case Op::fade: voices.pool.take(slot, command); break;
+    case Op::fade:
+      voices.pool.take(slot, command);
+      slot.fade_curve = command.payload<FadeTarget>().curve;
+      break;
+    case Op::ending:
+      if (dated) return;
+      slot.leaving = command.payload<Leaving>();
+      break;
     case Op::move: slot.bus = buses.model().home(command.payload<BusId>()); break;
     case Op::pause: slot.paused = command.payload<bool>(); break;
     case Op::seek:
       slot.seek = command.payload<SeekTarget>();
       if (dated && !slot.play_held()) return;
       break;
-    default: store(command, slot.values); note_set(slot, param_of(command.op));
+    default:
+      if (layer_of(command.op) >= 0) slot.layers[layer_of(command.op)] = command.payload<float>();
+      if (own_value_of(command.op) >= 0) slot.own[own_value_of(command.op)] = command.payload<OwnValue>();
+      store(command, slot.values);
+      note_set(slot, param_of(command.op));
   }
   send(command, dated);
 }
 
-void Control::unmake(const Line<Call>& calls) {
+void Control::unmake(const Line<Call>& calls, Reason reason) {
   std::vector<const Picks*> drawn;
   calls.for_each([&](const Call& call) {
     const Slot* slot = call.command.op == Op::play ? &voices[call.command.target] : nullptr;
@@ -70,8 +84,9 @@ void Control::unmake(const Line<Call>& calls) {
   calls.for_each([&](const Call& call) {
     const Command& command = call.command;
     if (command.op == Op::edit) buses.unmake(command);
+    if (command.op == Op::drives) loans.recall(*command.payload<const DriveProgram*>());
     if (command.op == Op::play)
-      make({Command{Op::stop, command.target, command.generation}.with(Reason::requested)}, clock(), false);
+      make({Command{Op::stop, command.target, command.generation}.with(reason)}, clock(), false);
   });
 }
 

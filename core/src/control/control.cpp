@@ -17,6 +17,7 @@ Control::Control(MixerOptions given, Link& shared, RendererPort& port, const Mix
       voices(options, shared, port, outbox),
       loans(shared, journal.get()),
       buses(*this),
+      drives(*this),
       events(shared.size.slots, setup.lockstep) {
   static_cast<void>(buses.edit(default_buses(), 0));
 }
@@ -51,6 +52,11 @@ void Control::finish(Slot& slot, Ending ending) {
   if (outcome == Outcome::rejected && slot.picks.sound != nullptr) sounds.undo(slot.picks);
   const bool failed = ending.verdict.outcome == Outcome::failed;
 
+  if (slot.values.extended || slot.source->kind != Source::Kind::clip ||
+      (ending.start >= 0 && slot.source->marked)) {
+    take_passings();
+    slot.markers.reset();
+  }
   if (slot.watched) watch(slot);
   watched_voices -= static_cast<int>(std::exchange(slot.watched, false));
   if (journal) journal->note_end(slot.id);
@@ -71,6 +77,23 @@ void Control::finish(Slot& slot, Ending ending) {
 
 void Control::warn(std::string message) {
   events.push(Event{.kind = EventKind::warning, .message = std::move(message), .frame = clock()});
+}
+
+void Control::take_passings() {
+  for (Passing passing{}; link.passings.pop(std::span(&passing, 1)) > 0;) {
+    const Slot* slot = voices.find(passing.voice);
+    if (slot == nullptr || (!options.on_event && observers.empty())) continue;
+    const int per_bar = slot->values.timing.per_bar;
+    events.push(Event{.kind = passing.marker != nullptr ? EventKind::marker : EventKind::beat,
+                      .frame = passing.frame,
+                      .voice = handle<Voice>(slot->id),
+                      .sound = std::string(Sound::name_of(slot->sound.get())),
+                      .bus = buses.name_of(slot->bus),
+                      .beat = passing.beat,
+                      .bar = passing.beat / per_bar,
+                      .beat_in_bar = static_cast<int>(passing.beat % per_bar),
+                      .marker = passing.marker != nullptr ? passing.marker->name : ""});
+  }
 }
 
 /// Reports what can only be known later: a loop that does not fit its sound, and a stream's underruns.

@@ -6,6 +6,7 @@
 #include "core/src/access.hpp"
 #include "core/src/control/buses/bus_table.hpp"
 #include "core/src/control/buses/loans.hpp"
+#include "core/src/control/drives/drive_table.hpp"
 #include "core/src/control/event_queue.hpp"
 #include "core/src/control/outbox.hpp"
 #include "core/src/control/registry.hpp"
@@ -21,6 +22,8 @@ struct PlayRequest {
   const Stream* stream = nullptr;
   std::shared_ptr<CustomSource>* custom = nullptr;
   bool music = false;
+  const action::Recorded* recorded = nullptr;  ///< Then `sound` is what it is played as.
+  const Sound* file = nullptr;                 ///< And this is what is loaded.
 };
 
 /// Everything that belongs to the game thread. The public Mixer, Voice and Bus are handles onto it, and hold
@@ -54,7 +57,7 @@ struct Control {
   /// Counts a call as made on `frame`. Unless the renderer has had it `dated`, it is sent.
   void make(const Call& call, Frames frame, bool dated);
   /// Takes back the calls of a cancelled batch.
-  void unmake(const Line<Call>& calls);
+  void unmake(const Line<Call>& calls, Reason reason);
   /// Behind a backlog even a `dated` command is sent, or an older value that is held there would follow it.
   void send(const Command& command, bool dated) {
     if (!dated || outbox.backlogged()) outbox.post(command);
@@ -109,6 +112,13 @@ struct Control {
            (outcome == Outcome::failed && options.log);
   }
   void warn(std::string message);
+  /// Passes a failure on to the log, since games seldom look.
+  Error refuse(Error error) {
+    warn(error.message());
+    return error;
+  }
+  /// Turns the beats and markers that voices have passed into events.
+  void take_passings();
 
   // voice_info.cpp
   /// What the renderer says of a voice, or null if it has not met it yet.
@@ -117,6 +127,16 @@ struct Control {
   Seconds position(const Slot& slot) const noexcept;
   VoiceInfo describe(const Slot& slot) const;
   void describe_place(const Slot& slot, VoiceInfo& info) const;
+  void describe_drives(const Slot& slot, VoiceInfo& info) const;
+  Seconds heard_position(Slot& slot) const;
+
+  // voice_drives.cpp
+  /// Whether a voice with these layers may be given the layers and parameters of `options`.
+  Result<> check_own(const PlayOptions& options, std::span<const std::string_view> layers) const;
+  /// Gives them to a voice, or none of them.
+  Result<> set_own(Slot& slot, const PlayOptions& options, Over layers_over, Over values_over);
+  Result<> set_layer(Slot& slot, std::string_view layer, float volume, Over over);
+  Result<> set_own_value(Slot& slot, std::string_view parameter, float value, Over over);
 
   // update.cpp
   void update();
@@ -138,9 +158,12 @@ struct Control {
   VoiceTable voices;
   Loans loans;
   BusTable buses;
+  DriveTable drives;
   EventQueue events;
   std::vector<std::weak_ptr<const Observer>> observers;
   std::weak_ptr<const std::function<void(BusSettings&)>> overrule;  ///< See set_overrule().
+  OutputClock output_clock;
+  Frames limiter_delay = 0;
   MixerStats totals;
   std::recursive_mutex mutex;
 

@@ -14,7 +14,8 @@ const char* name_of(Enum value, std::initializer_list<const char*> names) noexce
 }  // namespace
 
 const char* to_string(EventKind kind) noexcept {
-  return name_of(kind, {"voiceEnded", "underrun", "deviceLost", "deviceRestored", "mixReloaded", "warning"});
+  return name_of(kind, {"voiceEnded", "underrun", "deviceLost", "deviceRestored", "mixReloaded", "warning",
+                        "beat", "marker"});
 }
 
 const char* to_string(Outcome outcome) noexcept {

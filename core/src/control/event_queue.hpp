@@ -46,7 +46,7 @@ class EventQueue {
 
  private:
   static constexpr std::size_t spare_ends = 65536;
-  static constexpr std::size_t most_others = 1024;
+  static constexpr std::size_t most_others = 4096;
 
   std::size_t capacity_;
   std::vector<EndRecord> ends_;

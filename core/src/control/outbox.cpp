@@ -8,7 +8,9 @@
 namespace mixtide::detail {
 
 Outbox::Outbox(Control& control, bool lockstep)
-    : control_(control), link_(control.link), lockstep_(lockstep) {}
+    : control_(control), link_(control.link), lockstep_(lockstep) {
+  inputs_.reserve(limits::parameters);
+}
 
 bool Outbox::drain() noexcept {
   if (!lockstep_) return false;
@@ -33,10 +35,13 @@ void Outbox::hold(const Command& command) noexcept {
     if (!std::exchange(slot.listed, true)) slots_.push_back(&slot);
   } else if (for_hearing(command.op)) {
     hearing_ramps_[command.op == Op::speakers ? limits::listeners : command.target] = command.ramp;
+  } else if (command.op == Op::input) {
+    std::erase_if(inputs_, [&](const auto& held) { return held.first == command.target; });
+    inputs_.emplace_back(command.target, command.ramp);
   } else {
     HeldBus& held = buses_[index_of(command.target)];
     if (std::exchange(held.id, command.target) != command.target) held.ramps = {};
-    held.ramps[std::min(static_cast<int>(command.op) - static_cast<int>(Op::bus_volume), 3)] = command.ramp;
+    held.ramps[std::min(static_cast<int>(command.op) - static_cast<int>(Op::bus_volume), 4)] = command.ramp;
     any_bus_ = true;
   }
 }
@@ -45,6 +50,11 @@ void Outbox::post(std::shared_ptr<BusEdit> edit) {
   const bool was_stuck = backlogged_;
   queue_edit(std::move(edit));
   was_stuck ? retry() : flush();
+}
+
+void Outbox::post(std::shared_ptr<const CompiledDrives> program) {
+  program_ = std::move(program);
+  backlogged_ ? retry() : flush();
 }
 
 /// Edits that wait become one, except that a bus's name may be used again after its removal.
@@ -68,7 +78,7 @@ void Outbox::flush() {
     room = std::ranges::all_of(buses_, [&](HeldBus& held) { return flush(held); });
     any_bus_ = !room;
   }
-  room = room && flush_hearing();
+  room = room && flush_hearing() && flush_drives();
   if (room) {
     // In order of play. One that waits for room in the renderer must not hold up the stops that will make it.
     std::ranges::sort(slots_, {}, &Slot::id);
@@ -88,6 +98,19 @@ bool Outbox::flush_edits() {
     return false;
   }
   return true;
+}
+
+bool Outbox::flush_drives() {
+  if (program_ && !stage_or_drain(control_.loans.lend(program_))) {
+    control_.loans.recall(*program_);
+    return false;
+  }
+  program_.reset();
+  std::erase_if(inputs_, [&](const auto& held) {
+    const auto [input, ramp] = held;
+    return stage(Command{Op::input, input, 0, ramp}.with(control_.drives[static_cast<int>(input)].value));
+  });
+  return inputs_.empty();
 }
 
 bool Outbox::flush_hearing() noexcept {
@@ -116,7 +139,8 @@ bool Outbox::flush(HeldBus& held) {
   if (const std::optional<int> ramp = std::exchange(held.ramps.back(), {}))
     queue_edit(control_.buses.restate_effects(*bus, *ramp));
   return flush_edits() && send(Op::bus_volume, *bus->settings.volume) &&
-         send(Op::bus_mute, *bus->settings.muted) && send(Op::bus_pause, bus->paused);
+         send(Op::bus_mute, *bus->settings.muted) && send(Op::bus_pause, bus->paused) &&
+         send(Op::bus_pitch, *bus->settings.pitch);
 }
 
 bool Outbox::flush(Slot& slot) noexcept {

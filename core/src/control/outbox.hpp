@@ -8,6 +8,7 @@
 
 namespace mixtide::detail {
 
+struct CompiledDrives;
 struct Control;
 
 /// Sends commands, and loses none. When one cannot be sent, its verb is marked on its voice or bus, whose
@@ -39,6 +40,7 @@ class Outbox {
     post_slowly({command.op, command.target, command.generation, command.ramp, command.low, command.high});
   }
   void post(std::shared_ptr<BusEdit> edit);
+  void post(std::shared_ptr<const CompiledDrives> program);
   /// Control has counted the dated calls before `key` as made, so the renderer must make them before it takes
   /// whatever is sent next.
   void mark(BatchKey key) noexcept {
@@ -61,7 +63,8 @@ class Outbox {
  private:
   struct HeldBus {
     BusId id = no_bus;
-    std::array<std::optional<int>, 4> ramps{};  // For volume, mute, pause and effects, where those are held.
+    std::array<std::optional<int>, 5>
+        ramps{};  // For volume, mute, pause, pitch and effects, where those are held.
   };
 
   [[gnu::always_inline]] bool stage(const Command& command) noexcept {
@@ -83,6 +86,7 @@ class Outbox {
   void queue_edit(std::shared_ptr<BusEdit> edit);
   void flush();
   bool flush_edits();
+  bool flush_drives();
   bool flush_hearing() noexcept;
   bool flush(HeldBus& held);
   bool flush(Slot& slot) noexcept;
@@ -102,6 +106,8 @@ class Outbox {
   std::array<HeldBus, bus_indices> buses_{};
   bool any_bus_ = false;
   std::array<std::optional<int>, limits::listeners + 1> hearing_ramps_;  // The last is for the speakers.
+  std::shared_ptr<const CompiledDrives> program_;
+  std::vector<std::pair<std::uint32_t, int>> inputs_;  // With their ramps.
   std::vector<Slot*> slots_;
 };
 

@@ -1,5 +1,6 @@
 #include "core/src/control/timeline.hpp"
 
+#include <fmt/core.h>
 #include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
 
@@ -33,7 +34,25 @@ std::uint64_t Timeline::at(Frames frame, Calls calls) {
 }
 
 void Timeline::together(Calls calls) {
-  run({.waits = true}, date_, calls);
+  run({.waits = true, .sync = scope_ != nullptr ? scope_->sync : SyncPoint{}}, date_, calls);
+}
+
+std::uint64_t Timeline::sync(const SyncPoint& point, Calls calls) {
+  return run({.waits = true, .sync = point, .apart = true}, date_, calls);
+}
+
+void Timeline::make_way(const Call& call, bool starts_music) {
+  // By index, since cancelling runs the game's destructors, which may come back here.
+  for (std::size_t i = synced_.size(); i > 0; i = std::min(i - 1, synced_.size())) {
+    Batch& batch = *synced_[i - 1];
+    if (batch.key.frame <= control_.clock() && batch.yields_to(call, starts_music))
+      cancel(batch, starts_music ? Reason::replaced : Reason::requested);
+  }
+}
+
+int Timeline::synced() const noexcept {
+  return static_cast<int>(
+      std::ranges::count_if(synced_, [](const Batch* batch) { return batch->is(Batch::State::waiting); }));
 }
 
 std::uint64_t Timeline::run(Scope scope, Frames date, Calls calls) {
@@ -61,7 +80,7 @@ void Timeline::close(const Scope& scope, Frames outer_date) {
   date_ = outer_date;
   refresh();
   if (scope_ == nullptr) return seal();
-  if (scope.first == nullptr || (scope_->waits && !scope.waits)) return;
+  if (scope.first == nullptr || (scope_->waits && (!scope.waits || scope.apart))) return;
   Scope& outer = *scope_;
   Batch& first = *scope.first;
   if (outer.waits && outer.current != nullptr && outer.current->key.frame == first.key.frame) {
@@ -69,6 +88,7 @@ void Timeline::close(const Scope& scope, Frames outer_date) {
     if (!first.is(Batch::State::waiting)) return;
     while (Call* call = first.calls.pop()) outer.current->calls.push(*call);
     outer.current->needs_sounds |= first.needs_sounds;
+    outer.current->sync.changes_music |= first.sync.changes_music;
     open_.sift([&](const Batch& batch) { return &batch == &first; });
     first.claim(Batch::State::cancelled);
     return batches_.give(first);
@@ -87,7 +107,9 @@ Batch& Timeline::open_batch(Scope& scope) {
   std::construct_at(&batch);
   batch.index = index;
   batch.key = {frame(), ++serial_};
-  must_book_ |= date_ >= present_;
+  batch.sync = scope.sync;
+  batch.needs_sounds = static_cast<bool>(batch.sync);
+  must_book_ |= date_ >= present_ || batch.sync;
   open_.push(batch);
   if (scope.last != nullptr) scope.last->sibling = cue_of(batch);
   if (scope.first == nullptr) scope.first = &batch;
@@ -104,6 +126,8 @@ void Timeline::book(const Command& command, const Selector& voices) {
   batch.calls.push(call);
   if (voices.sound != nullptr) SoundTable::hold(*voices.sound);
   batch.needs_sounds |= scope.waits && command.op == Op::play;
+  batch.sync.changes_music |=
+      command.op == Op::play ? control_.voices[command.target].music : command.op == Op::stop && voices.music;
   if (scope_ == nullptr) seal();
 }
 
@@ -135,6 +159,7 @@ void Timeline::seal() {
       batch.holders = 2;
       ++batches_out_;
       booked_.push(batch);
+      if (batch.sync) synced_.push_back(&batch);
     });
     control_.link.booked.give(open_);
   }
@@ -157,14 +182,14 @@ bool Timeline::cancel(std::uint64_t cue) {
   return any;
 }
 
-bool Timeline::cancel(Batch& batch) {
+bool Timeline::cancel(Batch& batch, Reason reason) {
   if (!batch.claim(Batch::State::cancelled)) return false;
   // The commands that follow may reach the renderer for plays that are still open.
   must_book_ |= scope_ != nullptr;
   waits_seen_.reset();
   const bool was_counting = std::exchange(counting_, true);
   control_.link.cancellations.fetch_add(1, std::memory_order_relaxed);
-  control_.unmake(batch.calls);
+  control_.unmake(batch.calls, reason);
   counting_ = was_counting;
   return true;
 }
@@ -192,13 +217,26 @@ void Timeline::count(Batch& batch) {
   if (batch.needs_sounds && batch.is(Batch::State::waiting)) return loading_.push(batch);
   if (batch.claim_to_run()) {
     control_.outbox.mark({present_, serial_ + 1});
-    batch.calls.for_each([&](const Call& call) { control_.make(call, batch.key.frame, true); });
+    batch.calls.for_each([&](const Call& call) { control_.make(call, batch.frame(), true); });
+    if (batch.sync) report(batch);
+  } else if (batch.is(Batch::State::dropped)) {
+    control_.unmake(batch.calls, batch.dropped_for);
   }
   release(batch);
 }
 
+void Timeline::report(const Batch& batch) {
+  if (batch.pointless)
+    control_.warn("a synced call was made at once, since the sound that it follows has no such point");
+  if (batch.missed < 0) return;
+  control_.warn(
+      fmt::format("a synced call was {:.3f} s late, since a sound that it plays was not ready; preload it",
+                  static_cast<double>(batch.heard_at - batch.missed) / control_.options.rate));
+}
+
 void Timeline::release(Batch& batch) noexcept {
   if (--batch.holders > 0) return;
+  if (batch.sync) std::erase(synced_, &batch);
   while (Call* call = batch.calls.pop()) {
     if (call->voices.sound != nullptr) control_.sounds.release(*call->voices.sound);
     calls_.give(*call);

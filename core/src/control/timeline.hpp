@@ -41,7 +41,7 @@ class Recycler {
 /// here until the clock has reached its frame. Then catch_up() counts it as made.
 class Timeline {
  public:
-  explicit Timeline(Control& control) : control_(control) {}
+  explicit Timeline(Control& control) : control_(control) { synced_.reserve(256); }
 
   /// False when catch_up() has nothing to do.
   bool engaged() const noexcept { return engaged_; }
@@ -58,6 +58,11 @@ class Timeline {
   /// Runs `calls` with their date, and gives their cue's id.
   std::uint64_t at(Frames frame, Calls calls);
   void together(Calls calls);
+  std::uint64_t sync(const SyncPoint& point, Calls calls);
+  /// Cancels the synced batches that give way to a call which is made now.
+  void make_way(const Call& call, bool starts_music);
+  /// How many of those are waiting.
+  int synced() const noexcept;
   void book(const Command& command, const Selector& voices = {});
   bool cancel(std::uint64_t cue);
   void catch_up();
@@ -67,6 +72,8 @@ class Timeline {
 
   struct Scope {
     bool waits = false;  // For its sounds.
+    SyncPoint sync{};
+    bool apart = false;  // It is no part of a `together` around it.
     Scope* outer = nullptr;
     Batch* first = nullptr;
     Batch* last = nullptr;
@@ -79,7 +86,8 @@ class Timeline {
   void seal();
   bool can_be_queued(const Batch& batch) const noexcept;
   Batch* find(std::uint64_t cue) noexcept;
-  bool cancel(Batch& batch);
+  bool cancel(Batch& batch, Reason reason = Reason::requested);
+  void report(const Batch& batch);
   void count(Batch& batch);
   void release(Batch& batch) noexcept;
   void refresh() noexcept;
@@ -95,6 +103,7 @@ class Timeline {
   Line<Batch> open_;
   BatchHeap<Side::control> booked_;
   BatchHeap<Side::control> loading_;  // Due, but for their sounds.
+  std::vector<Batch*> synced_;
   std::optional<std::uint32_t> waits_seen_;
   std::uint64_t serial_ = 0;
   std::size_t batches_out_ = 0;

@@ -10,7 +10,8 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
   const Verdict& verdict = record.ending.verdict;
   const SoundDefinition* definition =
       record.sound.get() != nullptr ? record.sound->definition.get() : nullptr;
-  if (record.failed_source && record.failed_source->error) return record.failed_source->error->message();
+  if (const auto cause = record.failed_source ? record.failed_source->why() : std::nullopt)
+    return cause->message();
   switch (verdict.reason) {
     case Reason::end_of_sound: return "it played to its end";
     case Reason::requested: return "it was stopped";
@@ -118,6 +119,7 @@ class Delivery {
 void Control::update() {
   auto held = enter();
   collect();
+  take_passings();
   loans.free_returned();
   sounds.tidy();
   outbox.retry();
@@ -137,6 +139,10 @@ void Control::update() {
   }
   if (const std::size_t dropped = events.take_dropped(); dropped > 0) {
     warn(fmt::format("{} end events were dropped, because update() was not called for too long", dropped));
+  }
+  if (link.passings_lost.get()) {
+    link.passings_lost.set(false);
+    warn("beat and marker events were dropped, because update() was not called for too long");
   }
   if (delivering) return;
 

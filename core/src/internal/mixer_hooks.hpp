@@ -54,6 +54,19 @@ MIXTIDE_API Result<> move_listener(Mixer& mixer, const action::Listen& move);
 /// A listener after such a move.
 MIXTIDE_API Listener moved(Listener listener, const action::Listen& move) noexcept;
 
+/// A play of a capture, with what the engine chose for it.
+MIXTIDE_API Voice replay(Mixer& mixer, std::string_view sound, const PlayOptions& options, bool music,
+                         const action::Recorded& recorded);
+/// A stop of a capture that has `join`, or that starts on `frame`.
+MIXTIDE_API void replay_stop(const Voice& voice, Over over, Frames frame, bool join);
+/// Links of a capture. What they name need not be defined.
+MIXTIDE_API void replay_links(Mixer& mixer, const action::Links& links);
+
+/// Gives the frame of the mixer's output, with its fraction, that is leaving the speakers at this instant.
+/// `handed` is how many render() has handed out, which stands in for it in a mixer that has no such clock.
+using OutputClock = std::function<double(Frames handed)>;
+MIXTIDE_API void set_output_clock(Mixer& mixer, OutputClock clock);
+
 /// After a dated play that is due in the coming quantum. A lockstep mixer admits it now, so that a rejected
 /// one gives back its random picks before the next play draws its own.
 MIXTIDE_API void settle(Mixer& mixer);

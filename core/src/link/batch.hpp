@@ -46,9 +46,23 @@ struct BatchKey {
   auto operator<=>(const BatchKey&) const = default;
 };
 
+/// The point of a voice that a batch waits for.
+struct SyncPoint {
+  enum class Kind : std::uint8_t { none, beat, bar, end, marker };
+
+  Kind kind = Kind::none;
+  std::size_t marker = 0;      ///< The hash of its name.
+  VoiceId reference = 0;       ///< 0 for the current music.
+  bool follows_music = false;  ///< The reference is a music track, whichever way it is named.
+  bool changes_music = false;  ///< The batch starts or stops a track.
+
+  explicit operator bool() const noexcept { return kind != Kind::none; }
+};
+
 /// Calls that take effect together. Whichever thread first moves `state` on decides whether they do.
 struct Batch {
-  enum class State : std::uint8_t { waiting, run, cancelled };
+  /// Control has `cancelled` it, or the renderer has `dropped` it.
+  enum class State : std::uint8_t { waiting, run, cancelled, dropped };
 
   bool claim(State next_state) noexcept {
     State expected = State::waiting;
@@ -61,6 +75,22 @@ struct Batch {
   BatchKey key{};
   Line<Call> calls{};
   bool needs_sounds = false;  ///< It waits until every sound that it plays is ready.
+  SyncPoint sync{};
+  // Of a synced batch. The renderer writes them before it moves `state` on.
+  Frames heard_at = 0;
+  Frames missed = -1;  ///< The first point that passed while its sounds were not ready.
+  Reason dropped_for = Reason::requested;
+  bool pointless = false;  ///< Its reference turned out to have no such point.
+
+  Frames frame() const noexcept { return sync ? heard_at : key.frame; }
+
+  /// Whether it is to give way to a call that starts music, or that stops music or everything.
+  bool yields_to(const Call& call, bool starts_music) const noexcept {
+    if (!sync || call.command.op != Op::stop) return sync && starts_music && sync.changes_music;
+    return call.voices.bus == master_bus || ((call.voices.music || call.voices.bus == music_bus) &&
+                                             (sync.follows_music || sync.changes_music));
+  }
+
   std::atomic<State> state{State::waiting};
   Batch* next = nullptr;                         ///< For whichever thread has it in a Line.
   std::array<std::array<Batch*, 2>, 2> heaps{};  ///< Its two children in each Side's heap.

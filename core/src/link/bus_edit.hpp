@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <mixtide/mix.hpp>
+#include "core/src/link/drives.hpp"
 #include "core/src/link/link.hpp"
 #include "core/src/params/effect_params.hpp"
 #include "dsp/dynamics/ducker.hpp"
@@ -17,12 +18,29 @@ namespace mixtide::detail {
 struct Insert {
   std::uint64_t id = 0;
   std::unique_ptr<dsp::Effect> processor;
-  /// Makes the processor head for `values`. Null for a custom effect.
-  void (*tune)(Insert& insert, int frames) noexcept = nullptr;
-  Effect values;
-  int ramp = 0;                  ///< The frames that it was last tuned over.
-  const void* runner = nullptr;  ///< The one InsertChain that is running it.
-  bool stale = false;            ///< It must forget its sound before it runs again.
+  /// Makes the processor head for `heard`. Null for a custom effect.
+  void (*steer)(Insert& insert, int frames) noexcept = nullptr;
+  Effect values;                  ///< As set.
+  Effect heard;                   ///< With the drives.
+  std::array<Drive, 6> drives{};  ///< For each row.
+  std::array<Drive, 6> wanted{};  ///< The same, while they are being worked out.
+  int ramp = 0;                   ///< The frames that it was last tuned over.
+  const void* runner = nullptr;   ///< The one InsertChain that is running it.
+  bool stale = false;             ///< It must forget its sound before it runs again.
+
+  /// Makes the processor head for `values`, as they are driven.
+  void tune(int frames) noexcept {
+    copy_params(heard, values);
+    describe(heard, [&](const auto& kind, auto& own) {
+      static_assert(std::tuple_size_v<decltype(kind.params)> <= std::tuple_size_v<decltype(drives)>);
+      for_each_numbered_row(kind.params, [&](const auto& param, int index) {
+        if constexpr (Drivable<decltype(param.field(own))>)
+          param.field(own) = drives[index].of(param, param.field(own));
+      });
+    });
+    ramp = frames;
+    steer(*this, frames);
+  }
 };
 
 struct Chain : Parcel {
@@ -47,6 +65,7 @@ struct BusChange {
   bool removes = false;
   std::optional<BusId> parent{};
   std::optional<float> volume{};
+  std::optional<float> pitch{};
   std::optional<bool> muted{};
   std::shared_ptr<const Chain> chain{};  ///< Handed back by itself, as are the rules.
   std::shared_ptr<const DuckRules> ducks{};

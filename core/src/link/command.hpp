@@ -15,18 +15,23 @@ enum class Op : std::uint32_t {
   // For the voice in slot `target`.
   play,  // The slot's VoiceSpec. In the journal: Beginning.
   set,   // The first of one verb for each row of `voice_params`. Its field of VoiceValues.
-  fade = set + voice_param_count,  // float
-  first_sends,                     // SendPair, which waits for the next.
-  sends,                           // SendPair: the last two.
-  move,                            // BusId
-  seek,                            // SeekTarget
-  pause,                           // bool
-  stop,                            // Reason
+  fade = set + voice_param_count,      // FadeTarget
+  first_sends,                         // SendPair, which waits for the next.
+  sends,                               // SendPair: the last two.
+  layer,                               // The first of one verb for each layer. float
+  own_value = layer + limits::layers,  // Likewise for each parameter that it has a value for. OwnValue
+  ending = own_value + limits::parameters_per_voice,  // Leaving
+  entrance,  // Only in the journal, ahead of a play whose start the renderer chose. Entrance
+  move,      // BusId
+  seek,      // SeekTarget
+  pause,     // bool
+  stop,      // Reason
 
   // For the bus whose id is `target`.
   bus_volume,    // float
   bus_mute,      // bool
   bus_pause,     // bool. With no bus, it is for every bus that there is then.
+  bus_pitch,     // float
   effect_value,  // EffectValue, for the parameter whose index is `generation`.
   effect_tune,   // EffectValue: the effect heads for the values that it has been sent.
 
@@ -34,6 +39,8 @@ enum class Op : std::uint32_t {
   listener_vector,  // optional<Position>: the ListenerVector in `generation`, which waits for the next.
   listener,         // ListenerPlace, for the listener in `target`. `generation` has its ListenerParts.
   speakers,         // bool: whether they are headphones.
+  input,            // float, for the parameter or snapshot whose index is `target`.
+  drives,           // const DriveProgram*. `generation` counts them.
   edit,             // const BusEdit*. `generation` counts edits. In the journal: EditPart.
   catch_up,         // BatchKey: control has counted the dated calls before it as made.
 };
@@ -46,12 +53,28 @@ constexpr bool for_voice(Op op) noexcept {
 constexpr bool for_hearing(Op op) noexcept {
   return op >= Op::listener_vector && op <= Op::speakers;
 }
+constexpr bool for_drives(Op op) noexcept {
+  return op == Op::input || op == Op::drives;
+}
+constexpr Op nth(Op first, int index) noexcept {
+  return static_cast<Op>(static_cast<int>(first) + index);
+}
+/// Which of the `count` verbs from `first` it is; -1 for any other.
+constexpr int place_among(Op op, Op first, int count) noexcept {
+  return op >= first && op < nth(first, count) ? static_cast<int>(op) - static_cast<int>(first) : -1;
+}
+constexpr int layer_of(Op op) noexcept {
+  return place_among(op, Op::layer, limits::layers);
+}
+constexpr int own_value_of(Op op) noexcept {
+  return place_among(op, Op::own_value, limits::parameters_per_voice);
+}
 constexpr Op set_op(int param) noexcept {
-  return static_cast<Op>(static_cast<int>(Op::set) + param);
+  return nth(Op::set, param);
 }
 /// The row of `voice_params` that a verb sets; -1 for any other verb.
 constexpr int param_of(Op op) noexcept {
-  return op >= Op::set && op < Op::fade ? static_cast<int>(op) - static_cast<int>(Op::set) : -1;
+  return place_among(op, Op::set, voice_param_count);
 }
 
 /// A set of a voice's verbs.
@@ -78,6 +101,28 @@ struct Beginning {
 struct EffectValue {
   std::uint64_t insert;  ///< The Insert's id. In the journal: its place in the chain.
   double number;
+};
+
+struct FadeTarget {
+  float gain;
+  FadeCurve curve;
+};
+
+struct OwnValue {
+  int input;  ///< The parameter's index.
+  float value;
+};
+
+/// With `join`, the voice ends with its present pass. Otherwise, a stop that follows begins on `frame`.
+struct Leaving {
+  Frames frame;
+  bool join;
+};
+
+/// Its `ramp` is the crossfade.
+struct Entrance {
+  double offset;
+  double lead;
 };
 
 using SendPair = std::array<SendGain, 2>;

@@ -21,6 +21,12 @@ struct BusStatus {
   Gauge<float> reduction_db;
 };
 
+/// A parameter or a snapshot, as far as its glide has come.
+struct InputStatus {
+  Gauge<float> value;
+  Gauge<std::uint32_t> raised;  ///< A snapshot's: higher for one that was raised later.
+};
+
 /// Memory that control lends to the renderer, which hands it back when it is done with it.
 struct Parcel {
   mutable const Parcel* next = nullptr;
@@ -102,9 +108,15 @@ struct Link {
   std::optional<Channel<JournalEntry>> journal;
   Paged<VoiceStatus> statuses;
   Paged<PlaceStatus> places;
+  Paged<Published<Progress>> progress;
+  Channel<Passing> passings{2048};
+  Gauge<bool> passings_lost;
+  std::array<InputStatus, limits::parameters> inputs;
   std::array<BusStatus, bus_indices> buses;
   alignas(64) std::atomic<Frames> clock{0};
-  std::atomic<std::uint32_t> waits_ended{0};  ///< Counts the batches that ran after waiting for their sounds.
+  std::atomic<std::uint32_t> waits_ended{
+      0};                ///< Counts the batches that ran, or were dropped, after waiting.
+  Gauge<Frames> handed;  ///< How much of the clock render() has handed out.
   Gauge<int> mixed_voices;
   Gauge<int> virtual_voices;
   Gauge<bool> ringing;

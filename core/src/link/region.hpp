@@ -17,6 +17,7 @@ struct Region {
   double loop_start = -1;  ///< Negative: the sound's own.
   double loop_end = -1;
   bool loop = false;
+  double lead = 0;  ///< The frames before `offset` that the playhead starts, to join another sound exactly.
 };
 
 /// Seconds as the nearest frame, within 0..endless.
@@ -36,6 +37,9 @@ struct PlayOrder {
   Frames length = 1;
   LoopPoints loop{0, 1};  ///< Never empty, and within the length.
   bool looping = false;
+  /// Frames that the playhead goes on past the length, so that the resampler rings out into a sound that
+  /// joins this one. With any, the length may be short of the source's.
+  int tail = 0;
 
   /// A loop is cut at the sound's end. If nothing is left of it, the whole sound loops.
   static PlayOrder plan(const Region& region, const AudioFormat& format, Frames length) noexcept {

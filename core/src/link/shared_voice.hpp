@@ -12,6 +12,7 @@ namespace mixtide::detail {
 
 class Source;
 struct PoolVoice;
+struct DriveTarget;
 
 /// A value that one thread publishes and others glance at. It orders nothing else.
 template <class T>
@@ -39,7 +40,8 @@ enum class Side { control, render };
 struct SharedSound {
   Instances& of(Side side) noexcept { return instances[static_cast<int>(side)]; }
   std::array<Instances, 2> instances;
-  std::size_t hash = 0;  ///< Of its name.
+  std::size_t hash = 0;                  ///< Of its name.
+  std::span<const DriveTarget> targets;  ///< The renderer's: what links and snapshots drive in its voices.
 };
 
 inline std::size_t hash_of(const SharedSound* sound) noexcept {
@@ -64,6 +66,8 @@ struct VoiceSpec {
   int fade_in = 0;     ///< Frames.
   int cross_fade = 0;  ///< Frames over which a music track's forerunners fade.
   bool music = false;
+  FadeCurve curve : 8 = FadeCurve::linear;
+  Follow follow : 8 = Follow::no;
 };
 
 /// How and why a play ended, or will.
@@ -120,24 +124,54 @@ struct alignas(32) VoiceStatus {
   Gauge<bool> placed;     ///< Its PlaceStatus is its own.
 };
 
-/// How a voice in a 3D world was last heard.
-class PlaceStatus {
+/// A struct that one thread publishes, and others read whole. The writer never waits.
+template <class T>
+class Published {
  public:
-  void set(const Heard& heard) noexcept {
-    const auto words = std::bit_cast<Words>(heard);
-    for (std::size_t i = 0; i < words.size(); ++i) words_[i].set(words[i]);
+  void set(const T& value) noexcept {
+    const auto words = std::bit_cast<Words>(value);
+    const std::uint32_t version = version_.load(std::memory_order_relaxed);
+    version_.store(version + 1, std::memory_order_relaxed);
+    for (std::size_t i = 0; i < words.size(); ++i) words_[i].store(words[i], std::memory_order_release);
+    version_.store(version + 2, std::memory_order_release);
   }
 
-  Heard get() const noexcept {
-    Words words{};
-    for (std::size_t i = 0; i < words.size(); ++i) words[i] = words_[i].get();
-    return std::bit_cast<Heard>(words);
+  T get() const noexcept {
+    for (Words words{};;) {
+      const std::uint32_t version = version_.load(std::memory_order_acquire);
+      for (std::size_t i = 0; i < words.size(); ++i) words[i] = words_[i].load(std::memory_order_acquire);
+      if (version % 2 == 0 && version == version_.load(std::memory_order_relaxed))
+        return std::bit_cast<T>(words);
+    }
   }
 
  private:
-  using Words = std::array<std::uint32_t, sizeof(Heard) / sizeof(std::uint32_t)>;
+  using Words = std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>;
 
-  std::array<Gauge<std::uint32_t>, std::tuple_size_v<Words>> words_;
+  std::atomic<std::uint32_t> version_{0};
+  std::array<std::atomic<std::uint32_t>, std::tuple_size_v<Words>> words_{};
+};
+
+/// How a voice in a 3D world was last heard.
+using PlaceStatus = Published<Heard>;
+
+/// A playhead's way, counted on across loops. It is published again only when it is no longer a straight
+/// line.
+struct Progress {
+  Frames clock;  ///< When it was on `frame`.
+  double frame;
+  double speed;  ///< The source's frames to one of the mixer's, on the way there.
+  double floor;  ///< Where it began, or last sought to.
+  std::uint32_t seeks;
+  std::uint32_t stands;  ///< 1 if it went no further.
+};
+
+/// A beat or a marker that a voice has passed.
+struct Passing {
+  VoiceId voice;
+  Frames frame;
+  std::int64_t beat;
+  const Marker* marker;  ///< Null for a beat.
 };
 
 }  // namespace mixtide::detail

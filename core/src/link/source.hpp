@@ -9,6 +9,7 @@
 #include <mixtide/clip.hpp>
 
 #include "core/src/link/region.hpp"
+#include "core/src/params/voice_params.hpp"
 
 namespace mixtide::detail {
 
@@ -21,6 +22,26 @@ struct ClipPlanes {
   bool in_16_bits = false;
   float scale = 1;  ///< What a 16-bit sample of 1 stands for.
 };
+
+struct LayerGains;
+
+/// A stretch of a source in which its time runs straight: all of it, or one pick of a playlist.
+struct Pass {
+  /// Markers, and the frame that their time counts from.
+  struct Cues {
+    const Markers* markers = nullptr;
+    Frames origin = 0;
+  };
+
+  Frames origin = 0;  ///< The frame of its time 0.
+  Frames end = endless;
+  std::array<Cues, 2> cues{};
+};
+
+inline Markers in_order(Markers markers) {
+  std::ranges::sort(markers, {}, [](const Marker& marker) { return std::tie(marker.time, marker.name); });
+  return markers;
+}
 
 /// NaN and infinity become silence, as does anything so large that summing voices could overflow.
 inline float clean_sample(float sample) noexcept {
@@ -46,6 +67,27 @@ class Source {
     error = std::move(cause);
     state.store(LoadState::failed, std::memory_order_release);
   }
+
+  /// Before it is ready. Those at no time that makes sense are left out.
+  void set_markers(Markers given) {
+    std::erase_if(given,
+                  [](const Marker& marker) { return !valid(marker.time) || marker.time < Seconds(0); });
+    markers = in_order(std::move(given));
+    marked = !markers.empty();
+  }
+
+  /// Game thread: why it has failed.
+  virtual std::optional<Error> why() const { return error; }
+  /// Whichever thread has its voice: lets a source that is made of others find that they have loaded.
+  virtual void poll() noexcept {}
+  /// Audio thread, once it is ready.
+  virtual Pass pass_at(Frames /*frame*/) noexcept { return {.cues = {{{&markers, 0}}}}; }
+  /// Once it is ready: adds the names of all its markers.
+  virtual void list_markers(std::vector<std::string_view>& names) const {
+    for (const Marker& marker : markers) names.emplace_back(marker.name);
+  }
+  /// Audio thread: where reading goes on after a seam that this source knows nothing of, or -1.
+  virtual void expect_next(Frames /*frame*/) noexcept {}
 
   /// Audio thread: whether these frames, all within the length, can be copied now.
   virtual bool has(Frames /*first*/, Frames /*count*/) const noexcept { return true; }
@@ -73,7 +115,8 @@ class Source {
   /// Game thread: that voice has retired.
   virtual void detach() noexcept {}
 
-  enum class Kind { clip, stream, custom };
+  /// One that is made of others is a `stream` if any of them is, and else `built`.
+  enum class Kind { clip, stream, custom, built };
   Kind kind = Kind::clip;
   const void* origin = this;  ///< What the game played, by which its voices are found.
   std::atomic<LoadState> state{LoadState::loading};
@@ -83,7 +126,10 @@ class Source {
   int surround = 0;            ///< The channels that those were folded from, if it can give them too.
   std::uint32_t speakers = 0;  ///< Theirs, as in AudioFormat.
   int frames_ahead =
-      32768;  ///< What a stream is sure to hold of them, which bounds how fast it can be played.
+      32768;            ///< What a stream is sure to hold of them, which bounds how fast it can be played.
+  bool marked = false;  ///< It has markers, in itself or in a part.
+  LayerGains* layers = nullptr;
+  Markers markers{};
   std::optional<Error> error{};
   std::atomic<std::uint32_t> underruns{0};  ///< Counted by the renderer.
   std::atomic<bool> came_back_late{false};  ///< A virtual stream was not ready when it could have been heard.

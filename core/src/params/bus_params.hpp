@@ -9,11 +9,14 @@ namespace mixtide::detail {
 
 inline constexpr Param bus_volume{"volume", Unit::gain, 0, 1};
 
+inline constexpr Param bus_pitch{"pitch", Unit::none, 1.0 / 64, 8};
+
 /// The fields of BusSettings that an edit may give or leave empty.
 inline constexpr std::tuple bus_keys{
     row(MIXTIDE_FIELD(parent), {"parent"}), row(MIXTIDE_FIELD(volume), bus_volume),
     row(MIXTIDE_FIELD(muted), {"muted"}),   row(MIXTIDE_FIELD(effects), {"effects"}),
     row(MIXTIDE_FIELD(duck), {"duck"}),     row(MIXTIDE_FIELD(sends), {"sends"}),
+    row(MIXTIDE_FIELD(pitch), bus_pitch),
 };
 
 /// Any faster than its shortest times, a duck is heard as a click.

@@ -125,9 +125,39 @@ inline void copy_params(Effect& to, const Effect& from) noexcept {
   });
 }
 
-/// False for a null custom effect, and for a value that is NaN or infinite.
+/// Empty if it has none.
+inline std::string_view id_of(const Effect& effect) noexcept {
+  return std::visit(
+      [](const auto& values) {
+        if constexpr (requires { values.id; }) return values.id.view();
+        return std::string_view();
+      },
+      effect);
+}
+
+/// Does nothing for a custom effect.
+inline void set_id(Effect& effect, std::string_view id) noexcept {
+  std::visit(
+      [&](auto& values) {
+        if constexpr (requires { values.id; }) values.id = id;
+      },
+      effect);
+}
+
+/// The place in `chain` of the effect that a target names; -1 if there is none.
+inline int find_effect(const MixTarget& target, std::span<const Effect> chain) noexcept {
+  const auto* id = std::get_if<std::string>(&target.effect);
+  const auto* index = std::get_if<int>(&target.effect);
+  const auto place = id != nullptr      ? std::ranges::find(chain, *id, id_of) - chain.begin()
+                     : index != nullptr ? *index
+                                        : -1;
+  return place >= 0 && place < std::ssize(chain) ? static_cast<int>(place) : -1;
+}
+
+/// False for a null custom effect, for an id that is too long, and for a value that is NaN or infinite.
 inline bool valid_effect(const Effect& effect) noexcept {
   if (const auto* custom = std::get_if<CustomInsert>(&effect)) return *custom != nullptr;
+  if (id_of(effect).size() > EffectId::longest) return false;
   return describe(effect,
                   [](const auto& kind, const auto& values) { return all_valid(kind.params, values); });
 }

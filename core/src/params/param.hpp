@@ -110,6 +110,15 @@ constexpr auto names(Attenuation /*tag*/) {
 constexpr auto names(Speakers /*tag*/) {
   return words("stereo", "headphones", "quad", "5.1", "7.1", "automatic");
 }
+constexpr auto names(FadeCurve /*tag*/) {
+  return words("linear", "equalPower");
+}
+constexpr auto names(Follow /*tag*/) {
+  return words("no", "time", "beat");
+}
+constexpr auto names(PickOrder /*tag*/) {
+  return words("random", "shuffle", "sequence");
+}
 constexpr auto names(Panning /*tag*/) {
   return words("offset", "direction");
 }

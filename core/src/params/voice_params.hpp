@@ -13,6 +13,18 @@ struct SendGain {
 };
 using VoiceSendGains = std::array<SendGain, limits::sends_per_voice>;
 
+/// In order of time.
+using Markers = std::vector<Marker>;
+
+/// The beats and markers that a play gives its sound.
+struct Timing {
+  double beat = 0;   ///< Seconds from one to the next; 0 for none.
+  double first = 0;  ///< Seconds.
+  int per_bar = 4;
+  const Markers* markers = nullptr;  ///< In place of the sound's own.
+  double bpm = 0;                    ///< As it was given.
+};
+
 /// A voice's values, at their defaults.
 struct VoiceValues {
   float volume = 1;
@@ -39,6 +51,7 @@ struct VoiceValues {
   std::optional<float> radius{};  ///< The mixer's.
   std::optional<int> listener{};
   VoiceSendGains sends{};
+  Timing timing{};
 
   Falloff falloff() const noexcept { return {min_distance, max_distance, attenuation, rolloff}; }
 };
@@ -98,8 +111,16 @@ inline constexpr auto voice_params = std::tuple_cat(
         row(MIXTIDE_FIELD(priority), {.key = "priority", .ramps = false, .ranks = true}),
     });
 
-/// What only a play can give.
+/// Its beats.
+inline constexpr std::tuple tempo_params{
+    row(MIXTIDE_FIELD(bpm), {"bpm", Unit::none, 1, 10000}),
+    row(MIXTIDE_FIELD(beats_per_bar), {"beatsPerBar", Unit::none, 1, 1000}),
+    row(MIXTIDE_FIELD(first_beat), {"firstBeat", Unit::seconds, 0, 1e9}),
+};
+
+/// What else only a play can give.
 inline constexpr std::tuple start_params{
+    row(MIXTIDE_FIELD(curve), {"curve"}),
     row(MIXTIDE_FIELD(loop_start), {"loopStart", Unit::seconds, 0}),
     row(MIXTIDE_FIELD(loop_end), {"loopEnd", Unit::seconds, 0}),
     row(MIXTIDE_FIELD(offset), {"offset", Unit::seconds, 0}),
@@ -108,7 +129,7 @@ inline constexpr std::tuple start_params{
     row(MIXTIDE_FIELD(compressed), {"compressed"}),
 };
 
-inline constexpr auto play_params = std::tuple_cat(voice_params, start_params);
+inline constexpr auto play_params = std::tuple_cat(voice_params, tempo_params, start_params);
 
 /// The fade stage, which has a verb of its own and no play option.
 inline constexpr Param fade_param{"to", Unit::gain, 0, 1};

@@ -26,8 +26,8 @@ class Probe::State {
     for (const RenderBus* bus : core.buses_.routing_.order()) {
       for (const Insert* insert : inserts(*bus)) {
         auto known = sweeps_.extract(insert->id);
-        Sweep sweep = known ? std::move(known.mapped()) : Sweep{insert->values, insert->values};
-        if (sweep.to != insert->values) sweep = {sweep.to, insert->values, insert->ramp};
+        Sweep sweep = known ? std::move(known.mapped()) : Sweep{insert->heard, insert->heard};
+        if (sweep.to != insert->heard) sweep = {sweep.to, insert->heard, insert->ramp};
         sweep.done += core.context_.size.quantum;
         present.emplace(insert->id, std::move(sweep));
       }
@@ -132,7 +132,7 @@ class Probe::State {
       note(stage, gain);
     };
     for (const Insert* insert : inserts(bus)) {
-      if (insert->tune == nullptr) continue;  // A custom effect cannot be copied, and no scene has one.
+      if (insert->steer == nullptr) continue;  // A custom effect cannot be copied, and no scene has one.
       const auto name = describe(insert->values, [](const auto& kind, const auto&) { return kind.name; });
       if (std::holds_alternative<Compressor>(insert->values)) {
         scale(name, insert, static_cast<const dsp::Compressor&>(*insert->processor).gain());
@@ -143,6 +143,7 @@ class Probe::State {
     }
     scale("duck", &bus.duck, core.context_.link.buses[index_of(bus.id)].duck_gain.get());
     scale("volume", &bus.volume, bus.volume.value());
+    scale("driven", &bus.driven, bus.driven.value());
     scale("mute", &bus.mute, bus.mute.value());
     if (const auto& limiter = core.buses_.limiter_; limiter && bus.id == master_bus)
       scale("limiter", &limiter, limiter->gain());
@@ -158,7 +159,7 @@ class Probe::State {
     }
     if (copy->values == sweep.to) return *copy->processor;
     copy->values = sweep.to;
-    copy->tune(*copy, sweep.frames);
+    copy->tune(sweep.frames);
     // A new copy joins a sweep where the real effect has got to.
     for (Frames done = size.quantum; done < sweep.done; done += size.quantum)
       copy->processor->process(dsp::Planar(size.channels, size.quantum).block(size.quantum));

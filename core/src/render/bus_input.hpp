@@ -35,7 +35,12 @@ struct BusInput {
   float reach = 1;        ///< The same, to the output or to a duck rule that listens.
   dsp::Planar buffer;
   dsp::Ramp volume{1.0f};
+  dsp::Ramp driven{1.0f};  ///< The volume stage of links and snapshots.
   dsp::Ramp mute{1.0f};
+  dsp::Ramp pitch{1.0f};
+  dsp::Ramp driven_pitch{1.0f};
+  float last_pitch = 1;          ///< With those of the buses above it, as this quantum starts.
+  float next_pitch = 1;          ///< The same, as it ends.
   std::unique_ptr<Field> field;  ///< Made on the game thread, once headphones are asked for.
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/src/link/link.hpp"
 #include "core/src/render/bus_input.hpp"
+#include "core/src/render/drives/inputs.hpp"
 #include "core/src/render/voices/listeners.hpp"
 #include "core/src/render/voices/placement.hpp"
 #include "core/src/render/voices/voice_filters.hpp"
@@ -54,6 +55,19 @@ struct RenderContext {
     return bus != nullptr;
   }
 
+  /// What a bus and those above it will multiply pitch by, some frames into the quantum.
+  float pitch_of(const BusInput& bus, int frame) const noexcept {
+    float product = 1;
+    for (const BusInput* each = &bus; each != nullptr;
+         each = each->parent != no_bus ? buses[index_of(each->parent)] : nullptr) {
+      for (dsp::Ramp stage : {each->pitch, each->driven_pitch}) {
+        stage.advance(frame);
+        product *= stage.value();
+      }
+    }
+    return product;
+  }
+
   Link& link;
   const Dimensions size;
   const dsp::Interpolation interpolation;
@@ -68,6 +82,10 @@ struct RenderContext {
   Paged<VoiceFilters::Bank> filters;
   Paged<Placement> placements;
   Paged<VoiceSends> sends;
+  Paged<VoiceDrives> drives;
+  Inputs inputs{link};
+  /// The frames over which voices are to reach BusInput::next_pitch; -1 if no bus has a new one.
+  int bus_pitch_frames = -1;
   dsp::Planar gathered{2, gather_frames};
   dsp::Planar resampled{dsp::max_speakers, size.quantum};
   dsp::Planar before_seek{2, size.quantum};

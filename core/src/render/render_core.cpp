@@ -8,7 +8,8 @@ RenderCore::RenderCore(Link& link, const MixerOptions& options, std::shared_ptr<
     : context_(link, options.resampler, options.speakers == Speakers::headphones),
       voices_(context_, options),
       buses_(context_, voices_, options.limiter, std::move(hrtf)),
-      commands_(context_, voices_, buses_),
+      drives_(context_, voices_, buses_),
+      commands_(context_, voices_, buses_, drives_),
       output_(options.rate, link.size.channels, options.limiter) {
   if (options.speakers == Speakers::headphones) buses_.add_headphones();
 }
@@ -21,15 +22,17 @@ void RenderCore::render(std::span<float> samples) noexcept {
     samples = samples.subspan(written);
   }
   std::ranges::fill(samples, 0.0f);
+  context_.link.handed.set(context_.clock - output_.buffered_frames());
 }
 
 void RenderCore::drain() noexcept {
   const dsp::FlushToZero flush_to_zero;
-  commands_.drain();
+  commands_.drain(false);
 }
 
 void RenderCore::render_quantum() noexcept {
-  commands_.drain();
+  commands_.drain(true);
+  drives_.run();
   buses_.open_quantum();
   if (voices_.crowded()) buses_.trace_path_gains();
   voices_.render();

@@ -16,6 +16,7 @@ class RenderCore final : public RendererPort {
   void add_headphones() override { buses_.add_headphones(); }
   void drain() noexcept override;
 
+  Frames handed() const noexcept { return context_.link.handed.get(); }
   OutputStage& output() noexcept { return output_; }
   const BusTree& buses() const noexcept { return buses_; }
   int latency() const noexcept { return buses_.latency(); }
@@ -27,6 +28,7 @@ class RenderCore final : public RendererPort {
   RenderContext context_;
   VoicePool voices_;
   BusTree buses_;
+  DriveStage drives_;
   CommandReader commands_;
   OutputStage output_;
 };

@@ -120,6 +120,14 @@ std::span<const float> Clip::samples(int channel) const noexcept try {
   return {};
 }
 
+std::span<const Marker> Clip::markers() const noexcept {
+  return state() == LoadState::ready ? std::span<const Marker>(data_->markers) : std::span<const Marker>();
+}
+
+void ClipBuilder::set_markers(std::vector<Marker> markers) {
+  if (clip_) Access::data(clip_)->set_markers(std::move(markers));
+}
+
 ClipBuilder::ClipBuilder() {
   Access::data(clip_) = std::make_shared<ClipData>();
 }

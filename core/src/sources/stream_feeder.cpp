@@ -52,6 +52,7 @@ Result<> StreamFeeder::open() {
   channels_ = info->format.channels;
   resting_ = false;
   wanted_.reserve(StreamPages::page_count);
+  if (!pages_->has_head()) pages_->set_markers(info->markers);
   pages_->open(info->format, info->frames.value_or(0) > 0 ? std::min(*info->frames, endless) : endless);
   return {};
 }
@@ -98,6 +99,7 @@ void StreamFeeder::list_wanted(const StreamPages::Demand& demand) {
   want_from(demand.frame);
   if (demand.fading >= 0) want_from(demand.fading);
   if (demand.seek) want_from(*demand.seek);
+  if (demand.next >= 0) want_from(demand.next);
   // Twice what the voice counts on: 1.4 s of a file at 48 kHz.
   want(order, demand.frame, 2 * pages_->frames_ahead / StreamPages::page_frames);
   // Just after a seam, the frames behind the playhead are the loop's last.
@@ -127,6 +129,25 @@ std::optional<Refill> refill_if_open(const Stream& stream) {
 void rest_unless_heard(const Stream& stream) {
   StreamFeeder& feeder = *Access::feeder(stream);
   if (feeder.pages()->need() != Source::Need::now) feeder.rest();
+}
+
+void prime(const Stream& stream, bool in_surround) {
+  Access::feeder(stream)->pages()->prime(in_surround);
+}
+
+LoadState start_state(const Stream& stream) noexcept {
+  const StreamPages& pages = *Access::feeder(stream)->pages();
+  if (pages.load_state() != LoadState::ready) return pages.load_state();
+  return pages.played() || pages.has(0, std::min<Frames>(pages.length, page_frames)) ? LoadState::ready
+                                                                                     : LoadState::loading;
+}
+
+std::optional<Error> error_of(const Stream& stream) {
+  return start_state(stream) == LoadState::failed ? Access::feeder(stream)->pages()->error : std::nullopt;
+}
+
+void abandon(const Stream& stream) noexcept {
+  Access::feeder(stream)->pages()->detach();
 }
 
 bool abandoned(const Stream& stream) noexcept {

@@ -51,7 +51,7 @@ bool StreamPages::attach(const Region& region, bool in_surround) noexcept {
   Tenancy tenancy = Tenancy::free;
   if (!tenancy_.compare_exchange_strong(tenancy, Tenancy::taking)) return false;
   region_ = region;
-  in_surround_ = in_surround;
+  if (!primed_) in_surround_ = in_surround;
   looping_.store(region.loop, std::memory_order_relaxed);
   tenancy_.store(Tenancy::taken, std::memory_order_release);
   return true;
@@ -69,6 +69,8 @@ void StreamPages::give_up() noexcept {
 
 std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
   const Tenancy tenancy = tenancy_.load(std::memory_order_acquire);
+  if (primed_ && tenancy == Tenancy::free)
+    return Demand{PlayOrder::plan({}, format, length), 0, -1, std::nullopt};
   if (tenancy != Tenancy::taken && tenancy != Tenancy::begun) return std::nullopt;
   Demand demand{PlayOrder::plan(region_, format, length), frame_.load(std::memory_order_acquire),
                 fading_.load(std::memory_order_relaxed), std::nullopt};
@@ -78,6 +80,7 @@ std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
   if (const double seconds = seek_.load(std::memory_order_relaxed); seconds >= 0) {
     demand.seek = demand.order.landing(to_frames(seconds, format.rate));
   }
+  demand.next = next_.load(std::memory_order_relaxed);
   return demand;
 }
 
@@ -90,6 +93,7 @@ void StreamPages::belong_to(std::shared_ptr<Source> clip, Frames head) {
   speakers = clip_->speakers;
   surround = clip_->surround;
   length = clip_->length.load();
+  set_markers(clip_->markers);
   // Memory is never slow to answer, and there may be many such voices.
   frames_ahead = 3 * page_frames;
   state.store(LoadState::ready, std::memory_order_release);

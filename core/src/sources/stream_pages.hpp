@@ -14,7 +14,7 @@ namespace mixtide::detail {
 class StreamPages final : public Source {
  public:
   static constexpr int page_frames = 4096;
-  static constexpr int page_count = 30;
+  static constexpr int page_count = 34;
 
   StreamPages() { kind = Kind::stream; }
 
@@ -26,11 +26,17 @@ class StreamPages final : public Source {
   void give_up() noexcept override;
   bool attach(const Region& region, bool in_surround) noexcept override;
   void expect_seek(double seconds) noexcept override { seek_.store(seconds, std::memory_order_relaxed); }
+  void expect_next(Frames frame) noexcept override { next_.store(frame, std::memory_order_relaxed); }
   void detach() noexcept override { tenancy_.store(Tenancy::over, std::memory_order_release); }
 
   /// Before it is played: makes it a voice of a compressed clip, which gives the `head` frames at its start.
   /// With any, the stream is ready at once.
   void belong_to(std::shared_ptr<Source> clip, Frames head);
+  /// Before it is refilled: has its start decoded without waiting for a voice.
+  void prime(bool in_surround) noexcept {
+    primed_ = true;
+    in_surround_ = in_surround;
+  }
   bool has_head() const noexcept { return head_ > 0; }
   /// Whether frames of this format can follow the head.
   bool fits(const AudioFormat& decoded) const noexcept {
@@ -46,10 +52,12 @@ class StreamPages final : public Source {
     Frames frame;
     Frames fading;
     std::optional<Frames> seek;
+    Frames next = -1;
   };
-  /// Empty until a voice has taken the stream.
+  /// Empty until a voice has taken the stream, unless it is primed.
   std::optional<Demand> demand() const noexcept;
   Need need() const noexcept { return need_.load(std::memory_order_acquire); }
+  bool played() const noexcept { return tenancy_.load(std::memory_order_acquire) != Tenancy::free; }
   /// True once that voice has retired, or was stopped before it began.
   bool abandoned() const noexcept { return tenancy_.load(std::memory_order_acquire) == Tenancy::over; }
   /// Sets the format and makes the stream ready, with no pages yet.
@@ -83,6 +91,8 @@ class StreamPages final : public Source {
   std::atomic<Frames> fading_{-1};
   std::atomic<bool> looping_{false};
   std::atomic<double> seek_{-1};
+  std::atomic<Frames> next_{-1};
+  bool primed_ = false;
 };
 
 }  // namespace mixtide::detail

@@ -9,6 +9,7 @@
 
 #include <mixtide/audio_format.hpp>
 #include <mixtide/file_reader.hpp>
+#include <mixtide/music.hpp>
 
 namespace mixtide {
 
@@ -40,6 +41,8 @@ class MIXTIDE_API AudioReader {
   const AudioFormat& format() const;
   /// Its container and codec.
   const Encoding& encoding() const;
+  /// Its cue points, in order of time.
+  const std::vector<Marker>& markers() const;
   /// The true length, whatever the file declares. It is never empty.
   std::optional<Frames> frames() const;
 

@@ -57,7 +57,8 @@ class MIXTIDE_API Engine : public Mixer {
   /// Loads a file into the cache and waits for it. A file that is in the cache stays as it is stored.
   Result<Clip> load(const std::filesystem::path& file, Storage storage = Storage::decoded);
   /// Starts loading a file, or all the files of a sound definition, in the background. A definition's are
-  /// also compressed if it says so.
+  /// also compressed if it says so. If it says `stream`, they are only opened and their starts decoded, until
+  /// unload(). Either way the sound is then ready to start on a beat, as music too.
   Preload preload(const std::string& sound, Storage storage = Storage::decoded);
   /// The same for many.
   Preload preload_many(const std::vector<std::string>& sounds, Storage storage = Storage::decoded);

@@ -10,6 +10,8 @@
 #include <mixtide/c/device.h>
 #include <mixtide/c/engine.h>
 #include <mixtide/c/event.h>
+#include <mixtide/c/music.h>
+#include <mixtide/c/parameters.h>
 #include <mixtide/c/play.h>
 #include <mixtide/c/spatial.h>
 #include <mixtide/c/voice.h>

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <mixtide/clip.hpp>
+#include <mixtide/stream.hpp>
 
 namespace mixtide {
 namespace detail {
@@ -25,7 +26,7 @@ class MIXTIDE_API Preload {
   Result<> wait() const;
   /// The failures so far.
   std::vector<Error> errors() const;
-  /// One clip for each file, in the order asked for.
+  /// One clip for each file that is not streamed, in the order asked for.
   const std::vector<Clip>& clips() const noexcept { return clips_; }
 
  private:
@@ -34,6 +35,7 @@ class MIXTIDE_API Preload {
       : clips_(std::move(clips)), scheduler_(&scheduler) {}
 
   std::vector<Clip> clips_;
+  std::vector<Stream> streams_;
   detail::Scheduler* scheduler_ = nullptr;  // Null for the platform's own.
 };
 

@@ -116,6 +116,10 @@ mixtide_result mixtide_bus_set_volume(mixtide_engine* engine, const char* bus, f
   return guard([&] { unwrap(bus_of(engine, bus).set_volume(volume, to_over(over))); });
 }
 
+mixtide_result mixtide_bus_set_pitch(mixtide_engine* engine, const char* bus, float pitch, double over) {
+  return guard([&] { unwrap(bus_of(engine, bus).set_pitch(pitch, to_over(over))); });
+}
+
 mixtide_result mixtide_bus_set_muted(mixtide_engine* engine, const char* bus, int32_t muted, double over) {
   return guard([&] { unwrap(bus_of(engine, bus).set_muted(muted != 0, to_over(over))); });
 }

@@ -14,6 +14,7 @@ struct Mirror<Kind> {
   static void fields(auto& c, auto& x, auto pair) {
     table_fields(descriptor<Kind>.params, c, x, pair);
     if constexpr (requires { x.file; }) pair(c.file, x.file);
+    if constexpr (requires { x.id; }) pair(c.id, x.id);
   }
 };
 
@@ -43,6 +44,7 @@ struct Mirror<BusSettings> {
     pair(c.parent, x.parent);
     pair(c.volume, x.volume);
     pair(c.muted, x.muted);
+    pair(c.pitch, x.pitch);
   }
 };
 

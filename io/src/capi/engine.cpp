@@ -158,6 +158,15 @@ mixtide_result mixtide_at(mixtide_engine* engine, int64_t frame, void (*calls)(v
   });
 }
 
+mixtide_result mixtide_sync(mixtide_engine* engine, const char* point, mixtide_voice reference,
+                            void (*calls)(void* user), void* user, mixtide_cue* cue) {
+  return guard_handle(cue, [&] {
+    const Cue made = unwrap(cpp(engine).sync(
+        need(point, "point"), [&] { need(calls, "calls")(user); }, cpp(engine).voice(reference)));
+    if (cue != nullptr) *cue = made.id();
+  });
+}
+
 mixtide_result mixtide_together(mixtide_engine* engine, void (*calls)(void* user), void* user) {
   return guard([&] { cpp(engine).together([&] { need(calls, "calls")(user); }); });
 }

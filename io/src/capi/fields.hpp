@@ -122,7 +122,7 @@ C write_field(const X& x, Texts& texts) {
     return x.count();
   } else if constexpr (std::is_same_v<X, Voice>) {
     return x.id();
-  } else if constexpr (std::is_same_v<X, BusName>) {
+  } else if constexpr (OneOf<X, BusName, EffectId>) {
     return texts.keep(x.view());
   } else if constexpr (std::is_same_v<X, std::filesystem::path>) {
     return texts.keep(text_of(x));

@@ -25,6 +25,7 @@ struct Mirror<TrackOptions> {
     pair(c.loop, x.loop);
     pair(c.fade_in, x.fade_in);
     pair(c.cross_fade, x.cross_fade);
+    pair(c.follow, x.follow);
     pair(c.start, x.start);
   }
 };
@@ -37,6 +38,20 @@ struct Mirror<SoundDefinition> {
     pair(c.volume, x.volume);
     pair(c.pitch, x.pitch);
     pair(c.cooldown, x.cooldown);
+    pair(c.intro, x.intro);
+    pair(c.order, x.order);
+    pair(c.playlist, x.playlist);
+  }
+};
+
+template <>
+struct Mirror<SoundLayer> {
+  using C = mixtide_layer;
+  static void fields(auto& c, auto& x, auto pair) {
+    pair(c.volume, x.volume);
+    pair(c.name, x.name);
+    pair(c.file, x.file);
+    pair(c.loop, x.loop);
   }
 };
 
@@ -47,6 +62,19 @@ void read_options(const typename Mirror<Options>::C& c, PlayOptions& options) {
   Mirror<Options>::fields(c, options, [](const auto& from, auto& to) { read_field(from, to); });
   // Two pointers fit inside a std::function, so this allocates nothing.
   if (c.on_end != nullptr) options.on_end = [on_end = c.on_end, user = c.user] { on_end(user); };
+}
+
+std::optional<std::map<std::string, float>> read_values(const mixtide_named_value* values,
+                                                        std::size_t count) {
+  if (count == 0) return std::nullopt;
+  std::map<std::string, float> named;
+  for (const auto& [name, value] : need_array(values, count, "the array"))
+    named[need(name, "a name")] = static_cast<float>(value);
+  return named;
+}
+
+mixtide_named_value marker_to_c(const Marker& marker, Texts& texts) {
+  return {texts.keep(marker.name), marker.time.count()};
 }
 
 MusicOptions music_options(const mixtide_music_options* given) {
@@ -64,6 +92,11 @@ PlayOptions play_options(const mixtide_play_options* given) {
   const auto c = read_struct<PlayOptions>(given);
   read_options<PlayOptions>(c, options);
   if (c.sends != nullptr || c.send_count != 0) options.sends = read_sends(c.sends, c.send_count);
+  if (c.markers != nullptr) options.markers.emplace();
+  for (const auto& [name, time] : need_array(c.markers, c.marker_count, "markers"))
+    options.markers->push_back({need(name, "a name"), Seconds(time)});
+  options.layers = read_values(c.layers, c.layer_count);
+  options.parameters = read_values(c.parameters, c.parameter_count);
   return options;
 }
 
@@ -150,6 +183,20 @@ void mixtide_sound_definition_init(mixtide_sound_definition* definition, size_t 
   init_sized(definition, size, defaults<SoundDefinition>());
 }
 
+void mixtide_layer_init(mixtide_layer* layer, size_t size) {
+  init_sized(layer, size, defaults<SoundLayer>());
+}
+
+mixtide_result mixtide_clip_list_markers(mixtide_engine* engine, mixtide_clip clip,
+                                         mixtide_named_value* markers, size_t capacity, size_t* count) {
+  const ListOutput output(markers, capacity, count);
+  return guard([&] {
+    Texts& texts = fresh_texts<mixtide_clip_list_markers>();
+    output.write(state(engine).handles.at<Clip>(clip)->markers(),
+                 [&](const Marker& marker) { return marker_to_c(marker, texts); });
+  });
+}
+
 mixtide_result mixtide_define_sound(mixtide_engine* engine, const char* name,
                                     const mixtide_sound_definition* definition) {
   return guard([&] {
@@ -157,6 +204,7 @@ mixtide_result mixtide_define_sound(mixtide_engine* engine, const char* name,
     auto sound = to_cpp<SoundDefinition>(c);
     for (const char* file : need_array(c.files, c.file_count, "files"))
       sound.files.emplace_back(need(file, "a file"));
+    sound.layers = read_list(c.layers, c.layer_count, defaults<SoundLayer>(), to_cpp<SoundLayer>);
     sound.defaults = play_options(c.defaults);
     unwrap(cpp(engine).define_sound(need(name, "name"), std::move(sound)));
   });
@@ -183,7 +231,19 @@ mixtide_result mixtide_get_sound(mixtide_engine* engine, const char* name,
     for (const Send& send : found->defaults.sends)
       write_sized(&sends[options.send_count++], sizeof(mixtide_send), to_c(send, texts));
     if (found->defaults.sends) options.sends = sends.data();
-    mixtide_sound_definition c = to_c(*found);
+    thread_local std::vector<mixtide_named_value> markers;
+    thread_local std::array<mixtide_layer, limits::layers> layers;
+    markers.clear();
+    // So that an empty list is not null.
+    markers.reserve(1);
+    for (const Marker& marker : found->defaults.markers.value_or(std::vector<Marker>()))
+      markers.push_back(marker_to_c(marker, texts));
+    options.markers = found->defaults.markers ? markers.data() : nullptr;
+    options.marker_count = markers.size();
+    mixtide_sound_definition c = to_c(*found, texts);
+    for (const SoundLayer& layer : found->layers)
+      write_sized(&layers[c.layer_count++], sizeof(mixtide_layer), to_c(layer, texts));
+    c.layers = layers.data();
     c.files = files.data();
     c.file_count = files.size();
     c.defaults = &options;

@@ -93,7 +93,7 @@ class ListOutput {
     std::size_t index = 0;
     for (const auto& item : list) {
       if (index == capacity_) break;
-      if constexpr (std::is_class_v<C>) {
+      if constexpr (requires(C c) { c.size; }) {
         write_sized(reinterpret_cast<std::byte*>(items_) + index++ * size_, size_, convert(item));
       } else {
         items_[index++] = convert(item);

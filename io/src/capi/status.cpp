@@ -17,6 +17,10 @@ struct Mirror<Event> {
     pair(c.reason, x.reason);
     pair(c.start, x.start);
     pair(c.rival, x.rival);
+    pair(c.marker, x.marker);
+    pair(c.beat, x.beat);
+    pair(c.bar, x.bar);
+    pair(c.beat_in_bar, x.beat_in_bar);
   }
 };
 
@@ -48,6 +52,7 @@ struct Mirror<MixerStats> {
     pair(c.stolen, x.stolen);
     pair(c.rejected, x.rejected);
     pair(c.underruns, x.underruns);
+    pair(c.synced, x.synced);
   }
 };
 
@@ -107,7 +112,7 @@ int32_t mixtide_poll_event(mixtide_engine* engine, mixtide_event* event, size_t 
 }
 
 const char* mixtide_event_kind_name(int32_t kind) {
-  return name_of<EventKind>(kind, MIXTIDE_EVENT_WARNING);
+  return name_of<EventKind>(kind, MIXTIDE_EVENT_MARKER);
 }
 
 const char* mixtide_outcome_name(int32_t outcome) {

@@ -33,6 +33,10 @@ struct Mirror<VoiceInfo> {
     pair(c.spread, x.spread);
     pair(c.cone_gain, x.cone_gain);
     pair(c.doppler, x.doppler);
+    pair(c.driven_volume, x.driven_volume);
+    pair(c.driven_pitch, x.driven_pitch);
+    pair(c.beat, x.beat);
+    pair(c.beats_per_bar, x.beats_per_bar);
   }
 };
 
@@ -47,6 +51,16 @@ mixtide_result set(mixtide_engine* engine, mixtide_voice id, Setter setter) noex
     if (voice.state() >= VoiceState::stopping) return fail(MIXTIDE_ERROR_STALE, "the voice has ended");
     return fail(MIXTIDE_ERROR_INVALID_ARGUMENT,
                 "a value is NaN or infinite, or the voice's source cannot loop or seek");
+  });
+}
+
+/// The same for a setter that says why it failed.
+template <class Setter>
+mixtide_result set_named(mixtide_engine* engine, mixtide_voice id, Setter setter) noexcept {
+  return set(engine, id, [&](Voice voice) {
+    if (voice.state() == VoiceState::ended) return false;
+    unwrap(setter(voice));
+    return true;
   });
 }
 
@@ -195,6 +209,25 @@ mixtide_result mixtide_voice_set_sends(mixtide_engine* engine, mixtide_voice voi
   });
 }
 
+mixtide_result mixtide_voice_fade_along(mixtide_engine* engine, mixtide_voice voice, float gain, double over,
+                                        int32_t curve) {
+  return set(engine, voice, [&](Voice v) {
+    return v.fade_to(gain, to_over(over), given<FadeCurve>(curve).value_or(FadeCurve::linear));
+  });
+}
+
+mixtide_result mixtide_voice_set_layer(mixtide_engine* engine, mixtide_voice voice, const char* layer,
+                                       float volume, double over) {
+  return set_named(engine, voice,
+                   [&](Voice v) { return v.set_layer(need(layer, "layer"), volume, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_parameter(mixtide_engine* engine, mixtide_voice voice, const char* name,
+                                           float value, double over) {
+  return set_named(engine, voice,
+                   [&](Voice v) { return v.set_parameter(need(name, "name"), value, to_over(over)); });
+}
+
 mixtide_result mixtide_voice_set_priority(mixtide_engine* engine, mixtide_voice voice, int32_t priority) {
   return set(engine, voice, [&](Voice v) { return v.set_priority(priority); });
 }
@@ -221,6 +254,10 @@ int32_t mixtide_voice_is_virtual(mixtide_engine* engine, mixtide_voice voice) {
 
 double mixtide_voice_get_time(mixtide_engine* engine, mixtide_voice voice) {
   return get<double>(engine, voice, &Voice::position);
+}
+
+double mixtide_voice_get_heard_time(mixtide_engine* engine, mixtide_voice voice) {
+  return get<double>(engine, voice, &Voice::heard_position);
 }
 
 double mixtide_voice_get_duration(mixtide_engine* engine, mixtide_voice voice) {

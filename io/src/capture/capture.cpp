@@ -60,7 +60,7 @@ void Capture::follow(Mixer& mixer) {
 void Capture::gather(Mixer& mixer, ClipCache& cache) {
   gathered_.frame = mixer.now();
   for (Change& change : take_changes(mixer)) {
-    if (std::string* file = sound_played(change)) {
+    for (std::string* file : files_played(change)) {
       const ClipCache::Entry* entry = file->empty() ? nullptr : &cache.entry(*file);
       if (const Clip clip = std::exchange(change.clip, {})) {
         if (const ClipCache::Entry* cached = cache.find(clip)) entry = cached;

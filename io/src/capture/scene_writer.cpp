@@ -38,11 +38,17 @@ SceneSettings replay_settings(const MixerOptions& options) {
 
 }  // namespace
 
-std::string* sound_played(Change& change) {
-  if (!change.what) return nullptr;
-  if (auto* music = std::get_if<action::Music>(&*change.what)) return &music->sound;
-  auto* play = std::get_if<action::Play>(&*change.what);
-  return play != nullptr ? &play->sound : nullptr;
+std::vector<std::string*> files_played(Change& change) {
+  std::vector<std::string*> files;
+  if (!change.what) return files;
+  if (SoundDefinition* parts = scene::parts_of(*change.what)) {
+    for_each_file(*parts, [&](std::string& file) { files.push_back(&file); });
+  } else if (auto* music = std::get_if<action::Music>(&*change.what)) {
+    files.push_back(&music->sound);
+  } else if (auto* play = std::get_if<action::Play>(&*change.what)) {
+    files.push_back(&play->sound);
+  }
+  return files;
 }
 
 SceneWriter::SceneWriter(AtomicFile file, std::filesystem::path folder, const CapturedOptions& options)
@@ -84,14 +90,15 @@ void SceneWriter::add(Change change) {
   frame_ = change.frame;
   if (!change.what) return note_gap(change.gap);
   if (left_out_.contains(change.voice)) return;
-  std::string* sound = sound_played(change);
-  const bool has_file = sound != nullptr && !sound->empty();
-  if (has_file) *sound = relative(*sound);
-  scene::for_each_file(*change.what, [&](std::string& file) { file = relative(file); });
-  if ((sound == nullptr || has_file) && event(*change.what)) return;
+  const std::vector<std::string*> played = files_played(change);
+  if (std::ranges::none_of(played, &std::string::empty)) {
+    for (std::string* file : played) *file = relative(*file);
+    if (played.empty()) scene::for_each_file(*change.what, [&](std::string& file) { file = relative(file); });
+    if (event(*change.what)) return;
+  }
 
   // The rest of the scene must not miss what was left out.
-  if (sound != nullptr) left_out_.insert(change.voice);
+  if (!played.empty()) left_out_.insert(change.voice);
   if (const auto* music = std::get_if<action::Music>(&*change.what))
     event(action::StopMusic{music->options.cross_fade});
   if (auto* buses = std::get_if<action::Buses>(&*change.what)) {

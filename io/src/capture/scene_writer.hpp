@@ -14,8 +14,8 @@
 
 namespace mixtide::detail {
 
-/// The name of the sound that a change starts; null if it starts none.
-std::string* sound_played(Change& change);
+/// The names of the files that a change plays; none if it is no play.
+std::vector<std::string*> files_played(Change& change);
 
 /// What an engine was opened with, as far as its sound depends on that.
 struct CapturedOptions {

@@ -67,7 +67,7 @@ void ClipCache::drop(Entry& entry) {
   cached_.pop_back();
   if (cached_.capacity() > 4096 && cached_.capacity() > 8 * cached_.size()) cached_.shrink_to_fit();
   entry.clip = {};
-  entry.added = false;
+  entry.added = entry.preloaded = false;
   note_idle(entry);
 }
 

@@ -24,8 +24,9 @@ class ClipCache {
  public:
   struct Entry {
     SoundPath sound;
-    Clip clip{};         ///< Empty when not cached.
-    bool added = false;  ///< It came from the game, so it could not be loaded again.
+    Clip clip{};             ///< Empty when not cached.
+    bool added = false;      ///< It came from the game, so it could not be loaded again.
+    bool preloaded = false;  ///< Once it is ready, it plays in place of a stream.
     std::uint64_t last_used = 0;
     /// Each spelling met so far, with what keeps the mixer from forgetting it.
     std::vector<std::pair<std::string, std::shared_ptr<const void>>> names{};

@@ -45,6 +45,7 @@ Result<> ClipLoad::open() {
   reader_ = *std::move(reader);
   const StreamInfo& info = reader_->info();
   if (compressed_ && !smaller_compressed(info, bytes_.size())) compressed_.reset();
+  builder_.set_markers(info.markers);
   piece_.resize(compressed_head * info.format.channels);
   Result<> begun = response_ ? check_response(info.format, info.frames) : Result<>();
   if (begun) {

@@ -1,6 +1,8 @@
 // The engine's verbs for loading and for the cache.
 #include <algorithm>
 
+#include "core/src/internal/sound_rules.hpp"
+#include "core/src/internal/stream_hooks.hpp"
 #include "io/src/engine/engine_services.hpp"
 #include "io/src/internal/paths.hpp"
 
@@ -9,28 +11,38 @@ namespace {
 
 /// A definition's files, or else the name itself.
 std::vector<std::string> files_of(const Mixer& mixer, const std::string& sound) {
-  auto definition = mixer.sound_definition(sound);
-  return definition ? std::move(definition->files) : std::vector{sound};
+  const auto definition = mixer.sound_definition(sound);
+  if (!definition) return {sound};
+  std::vector<std::string> files;
+  detail::for_each_file(*definition, [&](const std::string& file) { files.push_back(file); });
+  return files;
 }
 
 bool settled(const Clip& clip) noexcept {
   return clip.state() != LoadState::loading;
 }
 
+bool primed(const Stream& stream) noexcept {
+  return detail::start_state(stream) != LoadState::loading;
+}
+
 }  // namespace
 
 float Preload::progress() const noexcept {
-  if (clips_.empty()) return 1;
-  return static_cast<float>(std::ranges::count_if(clips_, settled)) / static_cast<float>(clips_.size());
+  if (clips_.empty() && streams_.empty()) return 1;
+  return static_cast<float>(std::ranges::count_if(clips_, settled) +
+                            std::ranges::count_if(streams_, primed)) /
+         static_cast<float>(clips_.size() + streams_.size());
 }
 
 bool Preload::done() const noexcept {
-  return std::ranges::all_of(clips_, settled);
+  return std::ranges::all_of(clips_, settled) && std::ranges::all_of(streams_, primed);
 }
 
 Result<> Preload::wait() const {
   detail::Scheduler& scheduler = scheduler_ != nullptr ? *scheduler_ : detail::Scheduler::system();
   for (const Clip& clip : clips_) scheduler.wait([&] { return settled(clip); });
+  for (const Stream& stream : streams_) scheduler.wait([&] { return primed(stream); });
   const std::vector<Error> failures = errors();
   return failures.empty() ? Result<>{} : failures.front();
 }
@@ -39,6 +51,9 @@ std::vector<Error> Preload::errors() const {
   std::vector<Error> failures;
   for (const Clip& clip : clips_) {
     if (auto error = clip.error()) failures.push_back(*std::move(error));
+  }
+  for (const Stream& stream : streams_) {
+    if (auto error = detail::error_of(stream)) failures.push_back(*std::move(error));
   }
   return failures;
 }
@@ -61,13 +76,23 @@ Preload Engine::preload(const std::string& sound, Storage storage) {
 
 Preload Engine::preload_many(const std::vector<std::string>& sounds, Storage storage) {
   const auto held = detail::lock(*this);
-  std::vector<Clip> clips;
+  Preload loads({}, services_->scheduler);
   for (const std::string& sound : sounds) {
     const Storage wanted = detail::storage_of(*this, sound, storage);
-    for (const std::string& file : files_of(*this, sound))
-      clips.push_back(services_->load(file, false, wanted));
+    const auto definition = sound_definition(sound);
+    const bool streamed =
+        wanted != Storage::compressed && definition && definition->defaults.stream.value_or(false);
+    for (const std::string& file : files_of(*this, sound)) {
+      if (const Stream stream = streamed ? services_->prime(file) : Stream()) {
+        loads.streams_.push_back(stream);
+        continue;
+      }
+      loads.clips_.push_back(services_->load(file, false, wanted));
+      services_->cache.entry(file).preloaded = true;
+    }
   }
-  return {std::move(clips), services_->scheduler};
+  if (!loads.streams_.empty() && services_->output == Output::offline) services_->streamer.refill_all();
+  return loads;
 }
 
 Result<Clip> Engine::load_from_memory(const std::string& name, std::span<const std::byte> bytes,
@@ -91,13 +116,17 @@ void Engine::unload(const std::string& sound) {
     detail::ClipCache::Entry& entry = cache.entry(file);
     for (const auto& spelling : entry.names) detail::stop_unloaded(*this, spelling.first);
     if (entry.clip) detail::stop_unloaded(*this, entry.clip);
+    services_->unprime(&entry);
     cache.drop(entry);
   }
+  if (const auto definition = sound_definition(sound); definition && detail::is_arranged(*definition))
+    detail::stop_unloaded(*this, sound);
 }
 
 void Engine::unload_all() {
   const auto held = detail::lock(*this);
   detail::ClipCache& cache = services_->cache;
+  services_->unprime(nullptr);
   while (!cache.cached().empty()) {
     detail::stop_unloaded(*this, cache.cached().back()->clip);
     cache.drop(*cache.cached().back());

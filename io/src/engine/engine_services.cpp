@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/src/internal/clip_hooks.hpp"
+#include "core/src/internal/stream_hooks.hpp"
 #include "io/src/capture/capture.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/watch/mix_watcher.hpp"
@@ -80,14 +81,42 @@ Clip EngineServices::load(std::string_view name, bool urgent, Storage storage) {
   return clip;
 }
 
-Stream EngineServices::stream(std::string_view name) {
-  ClipCache::Entry& entry = cache.entry(name);
-  if (entry.added || entry.clip.compressed()) return {};
+Stream EngineServices::open_stream(ClipCache::Entry& entry, bool primed) {
+  if (entry.added || entry.clip.compressed() || (entry.preloaded && entry.clip.state() == LoadState::ready))
+    return {};
   std::shared_ptr<const void> token = entry.streams.lock();
   if (!token) entry.streams = token = std::make_shared<const char>();
   Stream stream = files.stream(entry.sound, std::move(token));
+  if (primed) detail::prime(stream, files.keeps_surround);
   streamer.add(stream);
   return stream;
+}
+
+Stream EngineServices::stream(std::string_view name) {
+  ClipCache::Entry& entry = cache.entry(name);
+  const auto ready = primed_.find(entry.sound.path);
+  if (ready == primed_.end() || entry.added || start_state(ready->second) == LoadState::failed)
+    return open_stream(entry, false);
+  Stream stream = std::move(primed_.extract(ready).mapped());
+  prime(name);
+  return stream;
+}
+
+Stream EngineServices::prime(std::string_view name) {
+  ClipCache::Entry& entry = cache.entry(name);
+  const auto ready = primed_.find(entry.sound.path);
+  if (ready != primed_.end() && start_state(ready->second) != LoadState::failed) return ready->second;
+  Stream stream = open_stream(entry, true);
+  if (stream) primed_[entry.sound.path] = stream;
+  return stream;
+}
+
+void EngineServices::unprime(const ClipCache::Entry* entry) {
+  std::erase_if(primed_, [&](const auto& each) {
+    const bool goes = entry == nullptr || each.first == entry->sound.path;
+    if (goes) abandon(each.second);
+    return goes;
+  });
 }
 
 Stream EngineServices::stream_of(const Clip& clip) {

@@ -33,6 +33,11 @@ class EngineServices final : public SoundLibrary {
   Clip load(std::string_view name, bool urgent, Storage storage = Storage::decoded);
   Clip compressed_clip(std::string_view name) override { return load(name, true, Storage::compressed); }
   Stream stream(std::string_view name) override;
+  /// Keeps a stream of the sound open and its start decoded, for each next play until unprime(). Gives the
+  /// first, or an empty one for a sound that is not streamed.
+  Stream prime(std::string_view name);
+  /// With null, for all sounds.
+  void unprime(const ClipCache::Entry* entry);
   Stream stream_of(const Clip& clip) override;
   Clip response(std::string_view name) override;
   void update() override;
@@ -62,7 +67,10 @@ class EngineServices final : public SoundLibrary {
   std::unique_ptr<DeviceOutput> device;
 
  private:
+  Stream open_stream(ClipCache::Entry& entry, bool primed);
+
   const bool watching_;
+  std::map<std::filesystem::path, Stream> primed_;
   std::unique_ptr<MixWatcher> watcher_;
   std::unique_ptr<Capture> capture_;
 };

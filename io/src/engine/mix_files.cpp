@@ -53,6 +53,24 @@ Result<Mix> fitted(Mix edits, const Mix& old_file, const Mix& new_file,
   return edits;
 }
 
+void remove_from(Mixer& mixer, const Mix& gone) {
+  for (const ParameterLink& link : gone.links) mixer.unlink(link.parameter, link.target);
+  for (const auto& [name, values] : gone.snapshots) mixer.undefine_snapshot(name);
+  for (const auto& [name, parameter] : gone.parameters) mixer.undefine_parameter(name);
+  for (const auto& [name, sound] : gone.sounds) mixer.undefine_sound(name);
+}
+
+void remove_from(Mix& mix, const Mix& gone) {
+  std::erase_if(mix.links, [&](const ParameterLink& link) {
+    return gone.parameters.contains(link.parameter) ||
+           std::ranges::count(gone.links, link_key(link), link_key) > 0;
+  });
+  std::erase_if(mix.snapshots, [&](const auto& each) { return gone.snapshots.contains(each.first); });
+  std::erase_if(mix.parameters, [&](const auto& each) { return gone.parameters.contains(each.first); });
+  std::erase_if(mix.sounds, [&](const auto& each) { return gone.sounds.contains(each.first); });
+  drop_targets(mix, [&](const MixTarget& target) { return gone.sounds.contains(target.sound); });
+}
+
 }  // namespace
 
 MixFiles& MixFiles::of(Engine& engine) noexcept {
@@ -115,10 +133,8 @@ Result<bool> MixFiles::change(Mixer& mixer, Mix& old, const Mix& mix, bool in_fi
     if (scene::find_bus(buses, edit.name) == nullptr) from_files_.insert(edit.name);
   }
   if (in_file) apply_to(unchanged_, *noted);
-  for (const std::string& name : difference.removed) {
-    mixer.undefine_sound(name);
-    if (in_file) unchanged_.sounds.erase(name);
-  }
+  remove_from(mixer, difference.removed);
+  if (in_file) remove_from(unchanged_, difference.removed);
   old = mix;
   return !difference.empty();
 }

@@ -30,7 +30,7 @@ Result<> SoundReader::open_with(std::span<const DecoderFactory> decoders) {
   }
   auto own = AudioReader::open(std::move(file_), name_);
   if (!own) return own.error();
-  info_ = {own->format(), own->frames(), own->encoding().bits};
+  info_ = {own->format(), own->frames(), own->encoding().bits, own->markers()};
   own_ = *std::move(own);
   return {};
 }

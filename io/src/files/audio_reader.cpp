@@ -102,6 +102,10 @@ const Encoding& AudioReader::encoding() const {
   return state_->description().encoding;
 }
 
+const std::vector<Marker>& AudioReader::markers() const {
+  return state_->description().markers;
+}
+
 std::optional<Frames> AudioReader::frames() const {
   return state_->description().frames;
 }

@@ -11,6 +11,7 @@
 #include "io/src/internal/paths.hpp"
 #include "io/src/scene/files.hpp"
 #include "io/src/scene/json.hpp"
+#include "io/src/scene/music_references.hpp"
 #include "io/src/scene/read_scene.hpp"
 #include "io/src/scene/timeline.hpp"
 #include "io/src/scene/values.hpp"
@@ -31,6 +32,8 @@ class SoundChecker {
       for (std::size_t i = 0; i < sound.files.size(); ++i) {
         check(sound.files[i], fmt::format("{}.files[{}]", loaded_.definition_places[name], i), {});
       }
+      check(sound.intro, loaded_.definition_places[name] + ".intro", {});
+      check_layers(sound.layers, loaded_.definition_places[name] + ".layers");
     }
     for (const BusSettings& bus : scene_.mix.buses) {
       for_each_file(bus, [&](const std::string& file) {
@@ -44,15 +47,38 @@ class SoundChecker {
     std::set<std::string_view> names{""};
     for (std::size_t i = 0; i < scene_.events.size(); ++i) {
       for_each_file(scene_.events[i].what, [&](const std::string& file) {
-        check(resolve_sound(scene_, file), problems_.locate(fmt::format("events[{}].effects", i)), {}, true);
+        const bool response = parts_of(scene_.events[i].what) == nullptr;
+        check(resolve_sound(scene_, file),
+              problems_.locate(fmt::format("events[{}].{}", i, response ? "effects" : "parts")), {},
+              response);
       });
       const std::string& sound = sound_of(scene_.events[i]);
       if (scene_.mix.sounds.contains(sound) || !names.insert(sound).second) continue;
       check(resolve_sound(scene_, sound), problems_.locate(fmt::format("events[{}].sound", i)), sound);
     }
+    check_cue_points(scene_, problems_, [&](const std::string& path) {
+      return opened_.contains(path) ? &opened_.at(path).markers : nullptr;
+    });
   }
 
  private:
+  struct Opened {
+    int rate;
+    std::vector<Marker> markers;
+  };
+
+  void check_layers(std::span<const SoundLayer> layers, const std::string& place) {
+    for (const SoundLayer& layer : layers) {
+      check(layer.file, member_place(place, layer.name), {});
+      const auto first = opened_.find(layers.front().file), own = opened_.find(layer.file);
+      if (first == opened_.end() || own == opened_.end() || own->second.rate == first->second.rate) continue;
+      problems_.add(Error(ErrorCode::bad_file,
+                          fmt::format("{}: layers must be of one rate, but this is at {} Hz and {} at {} Hz",
+                                      member_place(place, layer.name), own->second.rate,
+                                      quote(layers.front().name), first->second.rate)));
+    }
+  }
+
   // `written` is an event's own spelling, which may have been meant as a definition's name.
   void check(const std::string& path, const std::string& place, std::string_view written,
              bool response = false) {
@@ -72,6 +98,7 @@ class SoundChecker {
     if (!reader) return reader.error();
     if (auto fits = response ? check_response(reader->format(), reader->frames()) : Result<>(); !fits)
       return Error(fits.error().code(), path + ": " + fits.error().message());
+    opened_[path] = {reader->format().rate, reader->markers()};
     Frames total = 0;
     for (Frames count = 1; count > 0 && (options_.decode || total == 0); total += count) {
       auto read = reader->read(std::span(buffer_).first(reader->format().channels * chunk));
@@ -113,6 +140,7 @@ class SoundChecker {
   Problems& problems_;
   const SceneCheckOptions& options_;
   std::set<std::pair<std::string, bool>> checked_;
+  std::map<std::string, Opened> opened_;
   std::vector<float> buffer_ = std::vector<float>(chunk * limits::channels);
 };
 

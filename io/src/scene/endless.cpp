@@ -34,6 +34,8 @@ struct LaterEnds {
 
 Result<> check_loops(const Scene& scene, int pool_size) {
   if (std::count_if(scene.events.begin(), scene.events.end(), starts_voice) > pool_size) return {};
+  // There is no telling beforehand what a synced event will come after, or be cancelled by.
+  if (!std::ranges::all_of(scene.events, &std::string::empty, &SceneEvent::sync)) return {};
   const auto order = running_order(scene.events);
   LaterEnds later;
   for (auto index = order.rbegin(); index != order.rend() && !later.anything; ++index) {
@@ -75,6 +77,17 @@ Seconds settling_time(const Scene& scene) {
         event.what);
   }
   return last + Seconds(0.5);
+}
+
+Seconds longest_sync(const Engine& engine) {
+  Seconds longest{0};
+  for (const VoiceInfo& voice : engine.voices()) {
+    // A playlist has no length.
+    const Seconds pass = voice.duration > Seconds(0) ? voice.duration : std::chrono::hours(1);
+    if (voice.state == VoiceState::playing)
+      longest = std::max(longest, 2 * pass / (voice.pitch * voice.driven_pitch));
+  }
+  return longest;
 }
 
 Result<> check_settled(const Engine& engine, const ScenePlayer& player) {

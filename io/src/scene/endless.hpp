@@ -14,4 +14,7 @@ Seconds settling_time(const Scene& scene);
 /// From settling_time() on: fails if a voice is paused or looping.
 Result<> check_settled(const Engine& engine, const ScenePlayer& player);
 
+/// How long a synced call could still have to wait for its point, if that is ever to come.
+Seconds longest_sync(const Engine& engine);
+
 }  // namespace mixtide::detail::scene

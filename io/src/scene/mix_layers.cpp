@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/src/internal/bus_model.hpp"
+#include "core/src/internal/drive_rules.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/scene/files.hpp"
 #include "io/src/scene/json_text.hpp"
@@ -43,6 +44,8 @@ void patch_member(Json& written, const Json* before, const Json& after) {
 void patch(Json& written, const Json& before, const Json& after) {
   if (same(before, after)) return;
   if (after.kind == Json::Kind::object) {
+    // A layer may be just its file.
+    if (written.kind != after.kind) return assign(written, after);
     std::erase_if(written.items, [&](const Json& item) { return after.find(item.key) == nullptr; });
     for (const Json& item : after.items) patch_member(written, before.find(item.key), item);
     return;
@@ -155,6 +158,29 @@ class LayerEditor {
     return {};
   }
 
+  Result<> edit_drives(const Mix& before, const Mix& after) {
+    if (same_drives(before, after)) return {};
+    const auto was = drives_tree(before), now = drives_tree(after);
+    if (!was || !now) return was ? now.error() : was.error();
+    for (const Json& entries : now->items) {
+      const Json& old = *was->find(entries.key);
+      if (same(old, entries)) continue;
+      const auto holds_any = [&](std::size_t level) {
+        return part(level, entries.key) != nullptr && !part(level, entries.key)->items.empty();
+      };
+      const std::size_t usual =
+          holds_any(home(entries.key)) ? home(entries.key) : std::min(home("buses"), home("sounds"));
+      const bool spread =
+          first_level([&](std::size_t level) { return level != usual && holds_any(level); }).has_value();
+      if (!spread && knowing(entries, usual) == usual) {
+        patch(made_part(usual, entries.key, entries.kind), old, entries);
+      } else {
+        edit_across_layers(old, entries, usual);
+      }
+    }
+    return {};
+  }
+
   /// A value that is overridden may still name a bus that has been removed.
   void drop_dead_links() {
     const auto dead = [&](const Json& value) {
@@ -174,6 +200,34 @@ class LayerEditor {
   }
 
  private:
+  /// By which a parameter, a snapshot or a link overrides another.
+  static std::string identity(Json entry) {
+    if (!entry.key.empty()) return entry.key;
+    std::erase_if(entry.items, [](const Json& member) { return member.key == "points"; });
+    std::ranges::sort(entry.items, {}, &Json::key);
+    return line_of(entry);
+  }
+
+  void edit_across_layers(const Json& before, const Json& after, std::size_t usual) {
+    const auto in = [](auto* entries, const std::string& name) -> decltype(entries) {
+      if (entries == nullptr) return nullptr;
+      const auto found = std::ranges::find(entries->items, name, identity);
+      return found != entries->items.end() ? &*found : nullptr;
+    };
+    for (const Json& entry : after.items) {
+      const std::string name = identity(entry);
+      const Json* old = in(&before, name);
+      if (old != nullptr && same(*old, entry)) continue;
+      const auto held =
+          first_level([&](std::size_t level) { return in(part(level, after.key), name) != nullptr; });
+      const std::size_t level = knowing(entry, held.value_or(usual));
+      Json& entries = made_part(level, after.key, after.kind);
+      old != nullptr&& level == held ? patch(*in(&entries, name), *old, entry)
+                                     : entries.items.push_back(entry);
+    }
+    remove(after.key, [&](const Json& entry) { return in(&after, identity(entry)) == nullptr; });
+  }
+
   Json* part(std::size_t level, std::string_view key) {
     Json* mix = &layers_[level].tree;
     if (is_project(layers_[level].file)) mix = member_of(member_of(mix, "features"), "audio");
@@ -269,6 +323,7 @@ Result<std::vector<Layer>> edit_layers(std::vector<Layer> layers, const Mix& bef
   LayerEditor editor(layers, deepest);
   if (auto edited = editor.edit_buses(before, after); !edited) return edited.error();
   if (auto edited = editor.edit_sounds(before, after); !edited) return edited.error();
+  if (auto edited = editor.edit_drives(before, after); !edited) return edited.error();
   editor.drop_dead_links();
   return layers;
 }

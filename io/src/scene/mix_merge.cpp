@@ -6,6 +6,7 @@
 
 #include <mixtide/scene_json.hpp>
 #include "core/src/internal/bus_model.hpp"
+#include "core/src/internal/drive_rules.hpp"
 #include "core/src/params/effect_params.hpp"
 #include "io/src/scene/json_text.hpp"
 #include "io/src/scene/values.hpp"
@@ -214,6 +215,23 @@ Result<> carry_sounds(const Mix& before, const Mix& after, Mix& onto, std::vecto
   return {};
 }
 
+Result<> carry_drives(const Mix& before, const Mix& after, Mix& onto, std::vector<Conflict>* conflicts,
+                      std::vector<std::string>& needed) {
+  if (same_drives(before, after)) return {};
+  const auto base = drives_tree(before), ours = drives_tree(after), theirs = drives_tree(onto);
+  for (const Result<Json>* tree : {&base, &ours, &theirs}) {
+    if (!*tree) return tree->error();
+  }
+  const Json merged = *Merger(conflicts).merge(&*base, &*ours, &*theirs, "");
+  std::ranges::move(buses_named(merged), std::back_inserter(needed));
+  auto mix = parse_mix(line_of(merged));
+  if (!mix) return mix.error();
+  mix->buses = std::move(onto.buses);
+  mix->sounds = std::move(onto.sounds);
+  onto = *std::move(mix);
+  return {};
+}
+
 }  // namespace
 
 Mix completed(Mix mix) {
@@ -238,12 +256,19 @@ void apply_to(Mix& mix, const Mix& edits) {
       if (edit.remove) sound.defaults.sends = without_bus(sound.defaults.sends, edit.name);
     }
   }
+  lay_drives(mix, edits);
+  for (const BusSettings& edit : edits.buses) {
+    if (edit.remove)
+      drop_targets(
+          mix, [&](const MixTarget& target) { return target.bus == edit.name || target.send == edit.name; });
+  }
   mix.buses = buses.settings();
 }
 
 Result<Mix> carry_over(const Mix& before, const Mix& after, Mix onto, std::vector<Conflict>* conflicts) {
   std::vector<std::string> needed;
   if (auto carried = carry_sounds(before, after, onto, conflicts, needed); !carried) return carried.error();
+  if (auto carried = carry_drives(before, after, onto, conflicts, needed); !carried) return carried.error();
   std::vector<BusSettings> edits;
   for (const BusSettings& bus : after.buses) {
     const BusSettings* base = find_bus(before.buses, bus.name);
@@ -316,6 +341,17 @@ Result<Json> tree_of(const SoundDefinition& sound, const std::string& name) {
   return only_entry({.sounds = {{name, sound}}});
 }
 
+Result<Json> drives_tree(const Mix& mix) {
+  const auto text = to_json(drives_of(mix));
+  const auto given = text ? parse_json(*text) : text.error();
+  Result<Json> tree = given ? parse_json(R"({"parameters": {}, "links": [], "snapshots": {}})") : given;
+  if (!tree) return tree;
+  for (Json& part : tree->items) {
+    if (const Json* own = given->find(part.key)) part = *own;
+  }
+  return unplaced(*std::move(tree));
+}
+
 std::vector<int> match_items(const Json& before, const Json& after) {
   std::vector<int> origins(after.items.size(), -1);
   std::vector<bool> used(before.items.size());
@@ -339,9 +375,10 @@ std::vector<int> match_items(const Json& before, const Json& after) {
 
 std::vector<std::string> buses_named(const Json& value) {
   std::vector<std::string> found;
-  const bool link =
-      value.key == "parent" || value.key == "trigger" || value.key == "to" || value.key == "bus";
+  const bool link = value.key == "parent" || value.key == "trigger" || value.key == "to" ||
+                    value.key == "bus" || value.key == "send";
   if (link && value.kind == Json::Kind::string) found.push_back(value.text);
+  if (value.key == "layers") return found;
   for (const Json& item : value.items) std::ranges::move(buses_named(item), std::back_inserter(found));
   return found;
 }

@@ -46,12 +46,14 @@ bool same(const SoundDefinition& a, const SoundDefinition& b);
 /// As to_json() spells it, except that `duck` is always a list.
 Result<Json> tree_of(const BusSettings& bus);
 Result<Json> tree_of(const SoundDefinition& sound, const std::string& name);
+/// Its "parameters", "links" and "snapshots", even where they are empty.
+Result<Json> drives_tree(const Mix& mix);
 
 /// For each item of the list `after`, its index in `before`, or -1 if it is new. An effect, a duck rule or a
 /// send whose values have changed is known by its first member: its type, trigger or target.
 std::vector<int> match_items(const Json& before, const Json& after);
 
-/// The buses that a bus, a sound or one of their members names.
+/// The buses that a part of a mix names.
 std::vector<std::string> buses_named(const Json& value);
 
 }  // namespace mixtide::detail::scene

@@ -13,9 +13,9 @@ Performer::Performer(Engine& engine, const Scene& scene, const ScenePlayerOption
       origin_(origin),
       subscription_(engine.observe({.on_event = [this](const Event& event) { note_end(event); }})) {}
 
-void Performer::perform(const Action& what, Frames frame) {
+void Performer::perform(const SceneEvent& event, Frames frame) {
   frame_ = frame;
-  engine_->at(frame, [&] { act(what); });
+  engine_->at(frame, [&] { act(event); });
   settle(*engine_);
 }
 

@@ -18,7 +18,7 @@ class Performer final : private Verbs {
   Performer(Engine& engine, const Scene& scene, const ScenePlayerOptions& options, Frames origin);
 
   /// Makes the event's calls, dated `frame` of the engine's clock.
-  void perform(const Action& what, Frames frame);
+  void perform(const SceneEvent& event, Frames frame);
   std::vector<SceneVoice> voices() const;
 
  private:

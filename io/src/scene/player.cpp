@@ -107,7 +107,7 @@ void ScenePlayer::update() {
   while (SceneEvent* event = state_->next()) {
     const Frames frame = state_->frame_of(event->at);
     if (frame / state_->quantum * state_->quantum > horizon) break;
-    state_->performer.perform(state_->take(*event).what, frame);
+    state_->performer.perform(state_->take(*event), frame);
   }
 }
 
@@ -117,7 +117,7 @@ void ScenePlayer::add(SceneEvent event) {
   if (std::max(frame, now) >= state_->end) return;
   if (frame <= now) {
     update();
-    state_->performer.perform(event.what, now);
+    state_->performer.perform(event, now);
     return;
   }
   state_->plays_left += starts_voice(event) ? 1 : 0;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <mixtide/result.hpp>
+#include "core/src/internal/suggest.hpp"
 
 namespace mixtide::detail::scene {
 
@@ -36,9 +37,6 @@ struct Problems {
 
 /// A user's text in quotes, shortened and with control characters escaped.
 std::string quote(std::string_view text);
-
-/// The known name that `name` is most likely a slip for; empty if none is close.
-std::string_view nearest(std::string_view name, std::span<const std::string_view> known);
 
 /// `unknown key "volum"; did you mean "volume"?`, or with nothing close a list of the known names.
 std::string unknown(std::string_view kind, std::string_view name, std::span<const std::string_view> known);

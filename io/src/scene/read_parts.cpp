@@ -12,7 +12,6 @@ namespace mixtide::detail::scene {
 namespace {
 
 using Kind = Json::Kind;
-using Sounds = std::map<std::string, SoundDefinition>;
 
 /// Something that a capture could not record.
 struct Gap {
@@ -26,8 +25,8 @@ struct Gap {
 static bool read(const Node& node, Effect& effect);
 static bool read(const Node& node, Expectation& expectation);
 static bool read(const Node& node, Gap& gap);
-static bool read(const Node& node, Sounds& sounds);
 static bool read(const Node& node, Sends& sends);
+static bool read(const Node& node, std::vector<SoundLayer>& layers);
 
 /// Hands out an object's members by name, and reports those that nobody asked for.
 class KeyReader {
@@ -67,6 +66,10 @@ class KeyReader {
     }
   }
   void flag(std::string_view key, bool& field) { (*this)(key, field); }
+  template <class T>
+  void unless(std::string_view key, T& field, const T& /*usual*/) {
+    (*this)(key, field);
+  }
   /// Whether the key is null, which sets the flag, or puts it on the list.
   bool null(std::string_view key, bool& flag) {
     const Json* json = node_.json.find(key);
@@ -144,11 +147,20 @@ static bool read(const Node& node, Enum& value) {
   return true;
 }
 
-template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, Space, Cone> Object>
+template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, Space, Cone, SoundLayer, Parameter,
+                ParameterLink, SnapshotValue>
+              Object>
 static bool read(const Node& node, Object& object) {
   if (!is_object(node)) return false;
   KeyReader reader(node);
   keys(reader, object);
+  if constexpr (std::same_as<Object, SoundDefinition>) {
+    if (object.files.empty() && object.layers.empty()) reader.refuse(R"("files" is empty)");
+    if (!object.files.empty() && !object.layers.empty())
+      reader.refuse(R"(give only one of "files" and "layers")");
+    if (object.playlist && !object.layers.empty())
+      reader.refuse(R"(a "playlist" is of "files", and not of "layers")");
+  }
   return reader.finish();
 }
 
@@ -180,6 +192,31 @@ static bool read(const Node& node, std::vector<T>& list) {
   return good;
 }
 
+template <class T>
+static bool read(const Node& node, std::map<std::string, T>& named) {
+  if (!is_object(node)) return false;
+  bool good = true;
+  for (const Json& item : node.json.items) {
+    const Node child = node.child(item);
+    good &= read(child, named[item.key]) && (!item.key.empty() || child.fail("the name is empty"));
+  }
+  return good;
+}
+
+static bool read(const Node& node, std::vector<SoundLayer>& layers) {
+  if (!is_object(node)) return false;
+  if (node.json.items.size() > limits::layers)
+    return node.fail(fmt::format("past the limit of {} layers", limits::layers), ErrorCode::limit);
+  bool good = !node.json.items.empty() || node.fail("there are no layers in it");
+  for (const Json& item : node.json.items) {
+    const Node child = node.child(item);
+    SoundLayer& layer = layers.emplace_back(SoundLayer{item.key});
+    good &= (item.kind == Kind::string ? read(child, layer.file) : read(child, layer)) &&
+            (!item.key.empty() || child.fail("the name is empty"));
+  }
+  return good;
+}
+
 // Makes `variant` hold its alternative number `index`, and reads that.
 template <std::size_t at = 0, class Variant>
 static void read_alternative(KeyReader& reader, std::size_t index, Variant& variant) {
@@ -202,18 +239,6 @@ static bool read(const Node& node, Effect& effect) {
   effect = defaults[type];
   keys(reader, effect);
   return reader.finish();
-}
-
-static bool read(const Node& node, Sounds& sounds) {
-  if (!is_object(node)) return false;
-  bool good = true;
-  for (const Json& item : node.json.items) {
-    Node child = node.child(item);
-    SoundDefinition& sound = sounds[item.key];
-    good &= read(child, sound) && (!sound.files.empty() || child.fail(R"("files" is empty)")) &&
-            (!item.key.empty() || child.fail("the name is empty"));
-  }
-  return good;
 }
 
 static bool read(const Node& node, Sends& sends) {
@@ -315,6 +340,7 @@ SceneEvent read_event(const Node& node) {
   std::size_t verb = 0;
   if (!k.choose("do", "verb", verbs, verb)) return event;
   read_alternative(k, verb, event.what);
+  sync_keys(k, event);
   k.finish();
   return event;
 }

@@ -12,7 +12,7 @@ void read_document(const Node& node, Scene& scene, std::string& include);
 /// Reads an Estella project's features.audio. Other keys there are Estella's own, and only earn a warning.
 void read_project(const Node& node, Mix& mix);
 
-/// Reads `buses` and `sounds`.
+/// Reads a mix's keys.
 Mix read_mix(const Node& node);
 
 /// As much of an event as makes sense, so that one slip does not cause others.

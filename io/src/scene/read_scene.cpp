@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <mixtide/limits.hpp>
+#include "core/src/internal/drive_rules.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/scene/files.hpp"
 #include "io/src/scene/migrate.hpp"
@@ -26,6 +27,10 @@ std::string resolve(const fs::path& folder, const std::string& name) {
 void lay_over(Scene& scene, Scene base) {
   fill_settings(engine_settings, scene.settings, base.settings);
   scene.mix.sounds.merge(base.mix.sounds);
+  lay_drives(base.mix, scene.mix);
+  scene.mix.parameters = std::move(base.mix.parameters);
+  scene.mix.links = std::move(base.mix.links);
+  scene.mix.snapshots = std::move(base.mix.snapshots);
   std::vector<BusSettings>& buses = base.mix.buses;
   for (BusSettings& bus : scene.mix.buses) {
     auto old =

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/src/internal/mixer_hooks.hpp"
+#include "io/src/scene/music_references.hpp"
 #include "io/src/scene/schema.hpp"
 #include "io/src/scene/timeline.hpp"
 #include "io/src/scene/values.hpp"
@@ -121,6 +122,10 @@ void References::check_mix(const Mix& mix, const std::string& place) {
   for (const auto& [name, sound] : mix.sounds) {
     use_buses(sound.defaults, member_place(member_place(place, "sounds"), name));
   }
+  // What the reader has refused would only be reported again, as missing.
+  whole_.buses = buses_.settings();
+  Problems repeated;
+  check_mix_drives(mix, whole_, place, problems_.errors.empty() ? problems_ : repeated);
 }
 
 void References::check_bus_event(const action::Buses& event, const std::string& place) {
@@ -150,6 +155,7 @@ void References::check_move(const action::Listen& move, std::size_t index) {
 }
 
 void References::check_event(const SceneEvent& event, std::size_t index) {
+  use_id(event.sync_to, {"events", index, "syncTo"});
   std::visit(
       [&]<class T>(const T& what) {
         if constexpr (OneOf<T, action::Play, action::Music>) {
@@ -188,6 +194,7 @@ void References::check_timeline(const Scene& scene) {
                      "this event and any later ones lie past the duration");
     }
   }
+  check_music_events(scene, problems_);
   for (std::size_t i = 0; i < scene.expectations.size(); ++i) {
     const Expectation& expectation = scene.expectations[i];
     use_id(expectation.id, {"expect", i, "id"});

@@ -37,6 +37,7 @@ class References {
   std::array<Listener, limits::listeners> listeners_{};
   bool surround_ = false;
   BusModel buses_{default_buses()};
+  Mix whole_;                                   // The files so far.
   std::set<std::string, std::less<>> removed_;  // An expectation may still name these.
   std::map<std::string_view, bool> ids_;        // Whether each has been played yet.
   // Buses that an event made with no parent and nothing has used since, which a misspelt name would explain.

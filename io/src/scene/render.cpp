@@ -153,6 +153,11 @@ class Render {
     if (player.finished()) {
       length_ = std::max(last_sound_, flushed_);
     } else if (engine_.now() >= next_check_) {
+      const int synced = engine_.stats().synced;
+      const bool progressed = std::exchange(synced_, synced) != synced;
+      if (progressed) synced_until_ = engine_.now() + frame_at(longest_sync(engine_), rate_);
+      next_check_ = engine_.now() + rate_ / 2;
+      if (progressed || (synced > 0 && engine_.now() < synced_until_)) return {};
       next_check_ = std::numeric_limits<Frames>::max();
       return check_settled(engine_, player);
     }
@@ -209,6 +214,8 @@ class Render {
   Frames flushed_ = 0;
   Frames last_sound_ = 0;  // Just past the last frame of any voice or tail so far.
   Frames next_check_ = 0;
+  int synced_ = 0;  // The calls that were waiting then, and when they are given up on.
+  Frames synced_until_ = 0;
   std::optional<Error> failure_;
 };
 

@@ -2,6 +2,7 @@
 //
 // `k(key, field)` is an optional key and `k.needs(key, field)` a required one. `k.clamped` takes a parameter
 // with the range that the engine clamps to, and `k.within` one outside whose range a value is an error.
+// `k.flag` and `k.unless` are keys that are not written while they are false, or have the value given.
 #pragma once
 
 #include <limits>
@@ -17,8 +18,9 @@ namespace mixtide::detail::scene {
 inline constexpr int format_version = 1;
 
 // In the order of Action.
-inline constexpr auto verbs = words("play", "music", "set", "fade", "seek", "stop", "pause", "resume",
-                                    "stopMusic", "bus", "listener", "preload", "unload", "speakers");
+inline constexpr auto verbs =
+    words("play", "music", "set", "fade", "seek", "stop", "pause", "resume", "stopMusic", "bus", "listener",
+          "preload", "unload", "speakers", "parameter", "snapshot", "links");
 static_assert(verbs.size() == std::variant_size_v<Action>);
 
 void table_keys(auto& k, const auto& table, auto& holder) {
@@ -43,7 +45,10 @@ void keys(auto& k, SceneSettings& settings) {
 
 void keys(auto& k, Effect& effect) {
   if (auto* convolution = std::get_if<Convolution>(&effect)) k.needs("file", convolution->file);
-  describe(effect, [&](const auto& kind, auto& values) { table_keys(k, kind.params, values); });
+  describe(effect, [&](const auto& kind, auto& values) {
+    if constexpr (requires { values.id; }) k("id", values.id);
+    table_keys(k, kind.params, values);
+  });
 }
 
 void keys(auto& k, DuckRule& rule) {
@@ -66,10 +71,28 @@ void keys(auto& k, PlayOptions& options) {
   k("bus", options.bus);
   table_keys(k, play_params, options);
   k("sends", options.sends);
+  k("markers", options.markers);
+  k("layers", options.layers);
+  k("parameters", options.parameters);
+}
+
+void keys(auto& k, SoundLayer& layer) {
+  k.needs("file", layer.file);
+  k.clamped(bus_volume, layer.volume);
+  k.flag("loop", layer.loop);
+}
+
+/// The files that a definition is made of.
+void part_keys(auto& k, SoundDefinition& sound) {
+  k("layers", sound.layers);
+  sound.layers.empty() ? k.needs("files", sound.files) : static_cast<void>(k("files", sound.files));
+  k("intro", sound.intro);
+  k.unless("order", sound.order, PickOrder::random);
+  k.flag("playlist", sound.playlist);
 }
 
 void keys(auto& k, SoundDefinition& sound) {
-  k.needs("files", sound.files);
+  part_keys(k, sound);
   k.within({"maxInstances", Unit::none, 0, std::numeric_limits<int>::max()}, sound.max_instances);
   k("cooldown", sound.cooldown);
   k("bus", sound.defaults.bus);
@@ -82,19 +105,62 @@ void keys(auto& k, SoundDefinition& sound) {
     k.clamped(param, value);
   });
   k("sends", sound.defaults.sends);
+  k("markers", sound.defaults.markers);
+}
+
+void keys(auto& k, Parameter& parameter) {
+  k("value", parameter.value);
+  k("glide", parameter.glide);
+}
+
+void keys(auto& k, MixTarget& target) {
+  k("bus", target.bus);
+  k.unless("effect", target.effect, {});
+  k("send", target.send);
+  k("sound", target.sound);
+  k("layer", target.layer);
+  k.needs("key", target.key);
+}
+
+void keys(auto& k, ParameterLink& link) {
+  k.needs("parameter", link.parameter);
+  keys(k, link.target);
+  k.needs("points", link.points);
+}
+
+void keys(auto& k, SnapshotValue& value) {
+  keys(k, value.target);
+  k.needs("value", value.value);
+}
+
+void drive_keys(auto& k, Mix& mix) {
+  k("parameters", mix.parameters);
+  k("links", mix.links);
+  k("snapshots", mix.snapshots);
 }
 
 void keys(auto& k, Mix& mix) {
   k("buses", mix.buses);
   k("sounds", mix.sounds);
+  drive_keys(k, mix);
 }
 
 template <OneOf<action::Play, action::Music> Start>
 void keys(auto& k, Start& play) {
-  k.needs("sound", play.sound);
+  action::Recorded& recorded = play.recorded;
+  k("parts", recorded.parts);
+  if (!recorded.parts) k.needs("sound", play.sound);
+  k("as", recorded.as);
   k("id", play.id);
   keys(k, play.options);
-  if constexpr (std::same_as<Start, action::Music>) k("crossFade", play.options.cross_fade);
+  if constexpr (std::same_as<Start, action::Music>) {
+    k("crossFade", play.options.cross_fade);
+    k("follow", play.options.follow);
+  }
+  k("first", recorded.first);
+  k("seed", recorded.seed);
+  k("loaded", recorded.loaded);
+  k.within({"lead", Unit::none, 0, 1e6}, recorded.lead);
   k("start", play.start);
   k("late", play.late);
   if (play.start && play.late) k.refuse(R"(give only one of "start" and "late")");
@@ -108,6 +174,7 @@ void keys(auto& k, action::Set& set) {
     if (!param.clearable || !k.null(param.key, set.cleared)) k.clamped(param, param.field(set.to));
   });
   k("sends", set.to.sends);
+  k("layers", set.to.layers);
   k("over", set.over);
   if (set.id.empty() == set.sound.empty()) k.refuse(R"(give either "id" or "sound")");
 }
@@ -116,6 +183,7 @@ void keys(auto& k, action::Fade& fade) {
   k.needs("id", fade.id);
   k.needs("to", fade.to);
   k("over", fade.over);
+  k("curve", fade.curve);
 }
 
 void keys(auto& k, action::Seek& seek) {
@@ -129,6 +197,11 @@ void keys(auto& k, OneOf<action::Stop, action::Pause, action::Resume> auto& grou
   k("bus", group.bus);
   k("over", group.over);
   if constexpr (requires { group.alone; }) k.flag("alone", group.alone);
+  if constexpr (requires { group.join; }) {
+    k("start", group.start);
+    k.flag("join", group.join);
+    if ((group.start || group.join) && group.id.empty()) k.refuse(R"("start" and "join" go with an "id")");
+  }
   if (!group.id.empty() + !group.sound.empty() + !group.bus.empty() > 1) {
     k.refuse(R"(give only one of "id", "sound" and "bus")");
   }
@@ -166,6 +239,31 @@ void keys(auto& k, action::Switch& change) {
   k.needs("to", change.to);
   k("over", change.over);
   if (change.to > Speakers::headphones) k.refuse(R"(only "stereo" and "headphones" can be switched to)");
+}
+
+void keys(auto& k, action::SetParameter& set) {
+  k.needs("name", set.name);
+  k("id", set.id);
+  k.needs("to", set.to);
+  k("over", set.over);
+}
+
+void keys(auto& k, action::Snapshot& snapshot) {
+  k.needs("name", snapshot.name);
+  k.clamped(fade_param, snapshot.to);
+  k("over", snapshot.over);
+}
+
+void keys(auto& k, action::Links& links) {
+  drive_keys(k, links.mix);
+  k("over", links.over);
+}
+
+/// What every event may have.
+void sync_keys(auto& k, SceneEvent& event) {
+  k("sync", event.sync);
+  k("syncTo", event.sync_to);
+  if (event.sync.empty() && !event.sync_to.empty()) k.refuse(R"("syncTo" goes with "sync")");
 }
 
 void keys(auto& k, OneOf<action::Preload, action::Unload> auto& load) {

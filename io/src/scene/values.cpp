@@ -171,6 +171,45 @@ bool read(const Node& node, Bounds& value) {
   return value.low <= value.high || node.fail("low is above high");
 }
 
+bool read(const Node& node, EffectId& value) {
+  std::string name;
+  if (!read(node, name)) return false;
+  value = name;
+  return name.size() <= EffectId::longest ||
+         node.fail(fmt::format("past the limit of {} bytes", EffectId::longest), ErrorCode::limit);
+}
+
+bool read(const Node& node, decltype(MixTarget::effect)& value) {
+  if (node.json.kind == Kind::string) return read(node, value.emplace<std::string>());
+  return is_whole(node.json) ? read(node, value.emplace<int>())
+                             : node.expected("an effect's id, or its index");
+}
+
+bool read(const Node& node, LinkPoint& value) {
+  if (!is_pair(node.json)) return node.expected("[x, y]");
+  return read(node.child(node.json.items[0], 0), value.x) && read(node.child(node.json.items[1], 1), value.y);
+}
+
+bool read(const Node& node, Follow& value) {
+  if (node.json.kind != Kind::boolean && node.json.text != "beat")
+    return node.expected(R"(true, false or "beat")");
+  value = node.json.kind != Kind::boolean ? Follow::beat : node.json.boolean ? Follow::time : Follow::no;
+  return true;
+}
+
+bool read(const Node& node, std::vector<Marker>& markers) {
+  if (node.json.kind != Kind::object) return node.expected("an object in { }, of names and times");
+  bool good = true;
+  for (const Json& item : node.json.items) {
+    const Node named = node.child(item);
+    good &= !item.key.empty() || named.fail("the name is empty");
+    if (item.kind != Kind::list) good &= read(named, markers.emplace_back(Marker{item.key}).time);
+    for (std::size_t i = 0; item.kind == Kind::list && i < item.items.size(); ++i)
+      good &= read(named.child(item.items[i], i), markers.emplace_back(Marker{item.key}).time);
+  }
+  return good;
+}
+
 bool read_choice(const Node& node, std::string_view kind, std::span<const std::string_view> choices,
                  std::size_t& index) {
   std::string name;

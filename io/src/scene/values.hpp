@@ -45,6 +45,11 @@ bool read(const Node& node, std::filesystem::path& value);
 bool read(const Node& node, Position& value);
 bool read(const Node& node, Range& value);
 bool read(const Node& node, Bounds& value);
+bool read(const Node& node, EffectId& value);
+bool read(const Node& node, decltype(MixTarget::effect)& value);
+bool read(const Node& node, LinkPoint& value);
+bool read(const Node& node, Follow& value);
+bool read(const Node& node, std::vector<Marker>& markers);
 /// Where std::size_t is a type of its own, a size past its range counts as the largest.
 template <std::same_as<std::size_t> Size>
 bool read(const Node& node, Size& value) {

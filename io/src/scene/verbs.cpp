@@ -6,25 +6,36 @@
 
 namespace mixtide::detail::scene {
 
-void Verbs::act(const Action& what) {
-  std::visit([this](const auto& verb) { run(verb); }, what);
+void Verbs::act(const SceneEvent& event) {
+  const auto calls = [&] { std::visit([this](const auto& verb) { run(verb); }, event.what); };
+  if (event.sync.empty()) return calls();
+  const Voice reference = event.sync_to.empty() ? Voice() : voice_named(event.sync_to);
+  if (const auto cue = mixer().sync(event.sync, calls, reference); !cue) report(cue.error());
 }
 
 template <class Start>
-PlayOptions Verbs::options_of(const Start& play) const {
+void Verbs::start(const Start& play, std::string_view usual_bus) {
+  constexpr bool music = std::same_as<Start, action::Music>;
   PlayOptions options = play.options;
   options.start = start_of(play.start, play.late);
   options.on_end = nullptr;
-  return options;
+  action::Recorded recorded = play.recorded;
+  if (recorded.parts) for_each_file(*recorded.parts, [&](std::string& file) { file = name_of(file); });
+  const std::string sound = name_of(play.sound);
+  const Voice voice = recorded.parts || recorded.lead || !recorded.as.empty()
+                          ? replay(mixer(), sound, options, music, recorded)
+                      : music ? mixer().play_music(sound, options)
+                              : mixer().play(sound, options);
+  played(voice, play.id, recorded.parts ? recorded.as : play.sound,
+         options.bus.empty() ? usual_bus : options.bus.view());
 }
 
 void Verbs::run(const action::Play& play) {
-  played(mixer().play(name_of(play.sound), options_of(play)), play.id, play.sound, play.options.bus.view());
+  start(play, "");
 }
 
 void Verbs::run(const action::Music& music) {
-  played(mixer().play_music(name_of(music.sound), options_of(music)), music.id, music.sound,
-         music.options.bus.empty() ? "music" : music.options.bus.view());
+  start(music, "music");
 }
 
 void Verbs::run(const action::Set& set) {
@@ -41,7 +52,7 @@ void Verbs::run(const action::Set& set) {
 }
 
 void Verbs::run(const action::Fade& fade) {
-  voice_named(fade.id).fade_to(fade.to, fade.over);
+  voice_named(fade.id).fade_to(fade.to, fade.over, fade.curve.value_or(FadeCurve::linear));
 }
 
 void Verbs::run(const action::Seek& seek) {
@@ -62,6 +73,8 @@ void Verbs::run_on_group(const Group& group, auto on_voice, auto on_sound, auto 
 }
 
 void Verbs::run(const action::Stop& stop) {
+  if (stop.start || stop.join)
+    return replay_stop(voice_named(stop.id), stop.over, start_of(stop.start, {}).value_or(0), stop.join);
   run_on_group(stop, &Voice::stop, &Mixer::stop_sound, &Bus::stop, &Mixer::stop_all);
 }
 
@@ -91,6 +104,22 @@ void Verbs::run(const action::Listen& listen) {
 
 void Verbs::run(const action::Switch& change) {
   if (auto switched = mixer().set_speakers(change.to, change.over); !switched) report(switched.error());
+}
+
+void Verbs::run(const action::SetParameter& set) {
+  const Voice voice = set.id.empty() ? Voice() : voice_named(set.id);
+  const Result<> done = set.id.empty() ? mixer().set_parameter(set.name, set.to, set.over)
+                                       : voice.set_parameter(set.name, set.to, set.over);
+  if (!done && (set.id.empty() || voice.state() != VoiceState::ended)) report(done.error());
+}
+
+void Verbs::run(const action::Snapshot& snapshot) {
+  if (auto moved = mixer().set_snapshot(snapshot.name, snapshot.to, snapshot.over); !moved)
+    report(moved.error());
+}
+
+void Verbs::run(const action::Links& links) {
+  replay_links(mixer(), links);
 }
 
 void Verbs::run(const action::Preload& load) {

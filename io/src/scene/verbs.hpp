@@ -16,8 +16,8 @@ class Verbs {
   virtual ~Verbs() = default;
 
  protected:
-  /// Makes the action's calls, with whatever date the mixer has in force.
-  void act(const Action& what);
+  /// Makes the event's calls, synced if it says so, with whatever date the mixer has in force.
+  void act(const SceneEvent& event);
   /// Reports a name that is unknown.
   Bus bus_named(const std::string& name) const;
 
@@ -45,11 +45,14 @@ class Verbs {
   void run(const action::Buses& buses);
   void run(const action::Listen& listen);
   void run(const action::Switch& change);
+  void run(const action::SetParameter& set);
+  void run(const action::Snapshot& snapshot);
+  void run(const action::Links& links);
   void run(const action::Preload& load);
   void run(const action::Unload& load);
 
   template <class Start>
-  PlayOptions options_of(const Start& play) const;
+  void start(const Start& play, std::string_view usual_bus);
   template <class Group>
   void run_on_group(const Group& group, auto on_voice, auto on_sound, auto on_bus, auto on_all);
 };

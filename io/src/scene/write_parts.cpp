@@ -37,6 +37,14 @@ class Writer {
   std::string text(const BusName& name) { return text(std::string(name.view())); }
   std::string text(const std::same_as<std::filesystem::path> auto& path) { return text(text_of(path)); }
   std::string text(const Sends& sends) { return text(std::vector(sends.begin(), sends.end())); }
+  std::string text(const EffectId& id) { return text(std::string(id.view())); }
+  std::string text(const std::same_as<decltype(MixTarget::effect)> auto& effect) {
+    return effect.index() == 1 ? text(std::get<int>(effect)) : text(std::get<std::string>(effect));
+  }
+  std::string text(LinkPoint point) { return join('[', {text(point.x), text(point.y)}); }
+  std::string text(Follow follow) {
+    return follow == Follow::beat ? R"("beat")" : text(follow == Follow::time);
+  }
   std::string text(Range range) { return join('[', {text(range.low), text(range.high)}); }
   std::string text(Position at) {
     if (at.z == 0) return join('[', {text(at.x), text(at.y)});
@@ -60,17 +68,42 @@ class Writer {
     return join('[', items);
   }
 
-  std::string text(const std::map<std::string, SoundDefinition>& sounds) {
+  template <class T>
+  std::string text(const std::map<std::string, T>& named) {
     std::vector<std::string> items;
-    for (const auto& [name, sound] : sounds) {
-      owner_ = "sound " + quote(name) + ": ";
-      items.push_back(text(name) + ": " + text(sound));
+    for (const auto& [name, value] : named) {
+      if (std::same_as<T, SoundDefinition>) owner_ = "sound " + quote(name) + ": ";
+      items.push_back(text(name) + ": " + text(value));
+    }
+    owner_.clear();
+    return join('{', items);
+  }
+
+  std::string text(const std::vector<Marker>& markers) {
+    std::map<std::string, std::vector<Seconds>> times;
+    for (const Marker& marker : markers) times[marker.name].push_back(marker.time);
+    std::vector<std::string> items;
+    for (const Marker& marker : markers) {
+      if (const auto own = times.extract(marker.name))
+        items.push_back(text(marker.name) + ": " +
+                        (own.mapped().size() == 1 ? text(marker.time) : text(own.mapped())));
     }
     return join('{', items);
   }
 
+  std::string text(const std::vector<SoundLayer>& layers) {
+    std::vector<std::string> items;
+    items.reserve(layers.size());
+    for (const SoundLayer& layer : layers)
+      items.push_back(text(layer.name) + ": " +
+                      (layer == SoundLayer{layer.name, layer.file} ? text(layer.file) : text(layer)));
+    return join('{', items);
+  }
+
   // By value, because the lists of keys are shared with the reader and so take nothing as const.
-  template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, SceneSettings, Space, Cone> T>
+  template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, SceneSettings, Space, Cone, SoundLayer,
+                  Parameter, ParameterLink, SnapshotValue>
+                T>
   std::string text(T value) {
     if constexpr (std::same_as<T, BusSettings>) owner_ = "bus " + quote(value.name) + ": ";
     Object object{*this};
@@ -93,6 +126,7 @@ class Writer {
     object.needs("at", event.at);
     object.needs("do", std::string(verbs[event.what.index()]));
     std::visit([&](auto& what) { keys(object, what); }, event.what);
+    sync_keys(object, event);
     return join('{', object.members);
   }
 
@@ -126,6 +160,10 @@ class Writer {
     }
     void flag(std::string_view key, bool field) {
       if (field) needs(key, field);
+    }
+    template <class T>
+    void unless(std::string_view key, const T& field, const T& usual) {
+      if (field != usual) needs(key, field);
     }
     bool null(std::string_view key, bool flag) {
       if (flag) members.push_back(fmt::format("\"{}\": null", key));

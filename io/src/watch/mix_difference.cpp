@@ -32,14 +32,27 @@ MixDifference mix_difference(const Mix& before, const Mix& after) {
     if (scene::find_bus(after.buses, bus.name) != nullptr) continue;
     difference.edits.buses.push_back(bus_difference(bus, {bus.name}));
   }
-  for (const auto& [name, sound] : after.sounds) {
-    const auto old = before.sounds.find(name);
-    if (old == before.sounds.end() || !scene::same(old->second, sound))
-      difference.edits.sounds.emplace(name, sound);
-  }
-  for (const auto& [name, sound] : before.sounds) {
-    if (!after.sounds.contains(name)) difference.removed.push_back(name);
-  }
+  const auto compare = [&](auto part, auto same) {
+    for (const auto& entry : after.*part) {
+      const auto old = (before.*part).find(entry.first);
+      if (old == (before.*part).end() || !same(old->second, entry.second))
+        (difference.edits.*part).insert(entry);
+    }
+    for (const auto& entry : before.*part) {
+      if (!(after.*part).contains(entry.first)) (difference.removed.*part).insert(entry);
+    }
+  };
+  compare(&Mix::sounds, [](const auto& a, const auto& b) { return scene::same(a, b); });
+  compare(&Mix::parameters, std::equal_to());
+  compare(&Mix::snapshots, std::equal_to());
+  std::map<decltype(link_key({})), std::array<std::vector<ParameterLink>, 2>> links;
+  for (const ParameterLink& link : before.links) links[link_key(link)][0].push_back(link);
+  for (const ParameterLink& link : after.links) links[link_key(link)][1].push_back(link);
+  std::ranges::copy_if(
+      after.links, std::back_inserter(difference.edits.links),
+      [&](const ParameterLink& link) { return links[link_key(link)][0] != links[link_key(link)][1]; });
+  std::ranges::copy_if(before.links, std::back_inserter(difference.removed.links),
+                       [&](const ParameterLink& link) { return links[link_key(link)][1].empty(); });
   return difference;
 }
 

@@ -5,13 +5,17 @@
 #include <vector>
 
 #include <mixtide/scene.hpp>
+#include "core/src/internal/drive_rules.hpp"
 
 namespace mixtide::detail {
 
 struct MixDifference {
-  Mix edits;                         ///< For Mixer::apply().
-  std::vector<std::string> removed;  ///< Sound definitions.
-  bool empty() const { return edits.buses.empty() && edits.sounds.empty() && removed.empty(); }
+  Mix edits;    ///< For Mixer::apply().
+  Mix removed;  ///< But for buses.
+  bool empty() const {
+    return edits.buses.empty() && edits.sounds.empty() && removed.sounds.empty() && !has_drives(edits) &&
+           !has_drives(removed);
+  }
 };
 
 /// Only the keys that differ between two versions of a file, so that whatever else the game has set stays. A

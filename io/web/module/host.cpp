@@ -125,7 +125,7 @@ Result<std::string> Host::make_event(const Node& call, const Node& event) {
   start_ = start ? std::optional(static_cast<Frames>(std::clamp(*start, -0x1p53, 0x1p53))) : std::nullopt;
   failure_.reset();
   // An edit of a bus that does not exist would make one.
-  if (const Json* bus = call.json.find("needs"); bus == nullptr || bus_named(bus->text)) act(parsed.what);
+  if (const Json* bus = call.json.find("needs"); bus == nullptr || bus_named(bus->text)) act(parsed);
   return no_value(failure_ ? *failure_ : Result<>());
 }
 

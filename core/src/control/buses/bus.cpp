@@ -84,6 +84,10 @@ float Bus::volume() const {
   return with_bus(*this, [](Control&, const BusRecord& bus) { return *bus.settings.volume; });
 }
 
+float Bus::pitch() const {
+  return with_bus(*this, [](Control&, const BusRecord& bus) { return *bus.settings.pitch; });
+}
+
 bool Bus::muted() const {
   return with_bus(*this, [](Control&, const BusRecord& bus) { return *bus.settings.muted; });
 }
@@ -107,6 +111,12 @@ Result<> Bus::set_volume(float volume, Over over) const {
                      over);
 }
 
+Result<> Bus::set_pitch(float pitch, Over over) const {
+  if (!detail::valid(pitch, over)) return edit_bus(*this, {.pitch = pitch}, over);
+  return command_bus(*this, Op::bus_pitch, &BusSettings::pitch, detail::clamped(detail::bus_pitch, pitch),
+                     over);
+}
+
 Result<> Bus::set_muted(bool muted, Over over) const {
   if (!detail::valid(over)) return edit_bus(*this, {.muted = muted}, over);
   return command_bus(*this, Op::bus_mute, &BusSettings::muted, muted, over);
@@ -116,13 +126,18 @@ Result<> Bus::set_effects(std::vector<Effect> effects, Over over) const {
   return edit_bus(*this, {.effects = std::move(effects)}, over);
 }
 
-Result<> Bus::set_effect(std::size_t index, const Effect& effect, Over over) const {
+Result<> Bus::set_effect(std::size_t index, const Effect& given, Over over) const {
   return attempt(*this, [&](Control& control, const BusRecord& bus) -> Result<> {
     const std::vector<Effect>& effects = *bus.settings.effects;
     if (index >= effects.size())
       return Error(ErrorCode::not_found,
                    fmt::format("bus '{}': there is no effect {}", bus.settings.name, index));
-    if (!detail::same_kind(effect, effects[index]) || detail::is_custom(effect) || !detail::valid_effect(effect) ||
+    // Else changing a value would cut the links that find the effect by its id.
+    Effect effect = given;
+    if (detail::id_of(given).empty() && given.index() == effects[index].index())
+      detail::set_id(effect, detail::id_of(effects[index]));
+    if (!detail::same_kind(effect, effects[index]) || detail::is_custom(effect) ||
+        !detail::valid_effect(effect) || detail::id_of(effect) != detail::id_of(effects[index]) ||
         !detail::valid(over) || !control.overrule.expired()) {
       BusSettings edit{.name = bus.settings.name, .effects = effects};
       (*edit.effects)[index] = effect;

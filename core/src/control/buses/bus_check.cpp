@@ -103,12 +103,17 @@ class BusChecker {
     if (bus.parent && bus.name == "master") report("parent", "the master has no parent");
     if (bus.parent && bus.name != "master") check_name("parent", *bus.parent);
     if (!valid(bus.volume)) report("volume", "the volume is NaN or infinite");
-    check_list(bus.effects, "effects", limits::effects_per_bus,
-               [&](const Effect& effect, const std::string& key) {
-                 if (!valid_effect(effect))
-                   report(key, "an effect is null or has a value that is NaN or infinite");
-                 has_custom_ |= is_custom(effect);
-               });
+    if (!valid(bus.pitch)) report("pitch", "the pitch is NaN or infinite");
+    check_list(
+        bus.effects, "effects", limits::effects_per_bus, [&](const Effect& effect, const std::string& key) {
+          if (id_of(effect).size() > EffectId::longest)
+            report(key + ".id", fmt::format("an effect's id has a limit of {} bytes", EffectId::longest));
+          else if (!id_of(effect).empty() && std::ranges::count(*bus.effects, id_of(effect), id_of) > 1)
+            report(key + ".id", fmt::format("two effects have the id '{}'", id_of(effect)));
+          else if (!valid_effect(effect))
+            report(key, "an effect is null or has a value that is NaN or infinite");
+          has_custom_ |= is_custom(effect);
+        });
     check_list(bus.duck, "duck", limits::buses, [&](const DuckRule& rule, const std::string& key) {
       check_name(key + ".trigger", rule.trigger);
       if (!all_valid(duck_params, rule)) report(key, "a duck rule has a value that is NaN or infinite");

@@ -14,6 +14,7 @@ BusSettings new_bus(const std::string& name, float volume = 1) {
   bus.effects.emplace();
   bus.duck.emplace();
   bus.sends.emplace();
+  bus.pitch = 1.0f;
   return bus;
 }
 
@@ -30,6 +31,7 @@ std::vector<BusSettings> default_buses() {
 
 BusSettings clamped_edit(BusSettings edit) {
   edit.volume = clamped(bus_volume, edit.volume);
+  edit.pitch = clamped(bus_pitch, edit.pitch);
   for (Effect& effect : items_of(edit.effects)) effect = clamped_effect(std::move(effect));
   for (DuckRule& rule : items_of(edit.duck)) clamp_all(duck_params, rule);
   for (Send& send : items_of(edit.sends)) clamp_all(send_params, send);

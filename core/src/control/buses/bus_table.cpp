@@ -16,8 +16,8 @@ void add_change(BusEdit& edit, BusChange change) {
   const auto keep = [&](auto... keys) {
     ((change.*keys = change.*keys ? change.*keys : *earlier.*keys), ...);
   };
-  keep(&BusChange::creates, &BusChange::parent, &BusChange::volume, &BusChange::muted, &BusChange::chain,
-       &BusChange::ducks, &BusChange::sends, &BusChange::cleared, &BusChange::bytes);
+  keep(&BusChange::creates, &BusChange::parent, &BusChange::volume, &BusChange::pitch, &BusChange::muted,
+       &BusChange::chain, &BusChange::ducks, &BusChange::sends, &BusChange::cleared, &BusChange::bytes);
   fill_empty(bus_keys, change.said, earlier->said);
   *earlier = std::move(change);
 }
@@ -70,6 +70,7 @@ void BusTable::resolve(BusChange& change, IdOf id_of) const {
   const BusSettings& said = change.said;
   change.bus = id_of(said.name);
   change.volume = said.volume;
+  change.pitch = said.pitch;
   change.muted = said.muted;
   if (said.parent) change.parent = id_of(*said.parent);
   if (said.sends) {
@@ -148,6 +149,7 @@ void BusTable::lay(BusModel& model, std::vector<BusChange> changes) {
     const BusId heir = now_.home(change.bus);
     control_.rehome(change.bus, heir);
     control_.sounds.rehome(change.said.name, name_of(heir));
+    control_.drives.forget_bus(change.said.name);
   }
 }
 
@@ -158,6 +160,7 @@ BusChange BusTable::restate(const BusRecord& bus, const BusSettings& keys) {
     if (key.field(keys)) key.field(change.said) = key.field(bus.settings);
   });
   change.said.volume.reset();
+  change.said.pitch.reset();
   change.said.muted.reset();
   if (change.said.effects) static_cast<void>(factory_.make_chain(change, &bus));
   resolve(change, [&](const std::string& name) { return now_.find(name)->id; });
@@ -182,6 +185,7 @@ void BusTable::make(const Command& command, bool dated) {
   BusRecord* bus = now_.find(command.target);
   if (bus == nullptr) return;
   if (command.op == Op::bus_volume) bus->settings.volume = command.payload<float>();
+  if (command.op == Op::bus_pitch) bus->settings.pitch = command.payload<float>();
   if (command.op == Op::bus_mute) bus->settings.muted = command.payload<bool>();
   if (command.op == Op::bus_pause) bus->paused = command.payload<bool>();
   if (command.op == Op::effect_value) {

@@ -27,8 +27,11 @@ std::optional<Error> fit(std::vector<BusChange>& changes, const BusModel& model)
     if (problems.empty()) return first;
     if (!first) first = problems.front().error;
     BusSettings& culprit = changes[problems.front().edit].said;
-    const BusSettings bare{
-        .name = culprit.name, .volume = culprit.volume, .muted = culprit.muted, .remove = culprit.remove};
+    const BusSettings bare{.name = culprit.name,
+                           .volume = culprit.volume,
+                           .muted = culprit.muted,
+                           .remove = culprit.remove,
+                           .pitch = culprit.pitch};
     if (std::exchange(culprit, bare) == bare)
       changes.erase(changes.begin() + static_cast<std::ptrdiff_t>(problems.front().edit));
   }

@@ -137,19 +137,17 @@ std::shared_ptr<Insert> InsertFactory::make(const Effect& effect) {
           std::vector<float> samples;
           insert->processor = std::make_unique<dsp::Convolution>(shape, response_of(values.response, samples),
                                                                  values.wet, values.normalize);
-          insert->values = values;
-          insert->tune = [](Insert& tuned, int frames) noexcept {
-            const auto& to = *std::get_if<Convolution>(&tuned.values);
-            tuned.ramp = frames;
+          insert->values = insert->heard = values;
+          insert->steer = [](Insert& tuned, int frames) noexcept {
+            const auto& to = *std::get_if<Convolution>(&tuned.heard);
             static_cast<dsp::Convolution&>(*tuned.processor).set(to.wet, to.normalize, frames);
           };
         } else {
           using Processor = decltype(processor_for<Values>())::type;
           insert->processor = std::make_unique<Processor>(shape, values);
-          insert->values = values;
-          insert->tune = [](Insert& tuned, int frames) noexcept {
-            tuned.ramp = frames;
-            static_cast<Processor&>(*tuned.processor).set(*std::get_if<Values>(&tuned.values), frames);
+          insert->values = insert->heard = values;
+          insert->steer = [](Insert& tuned, int frames) noexcept {
+            static_cast<Processor&>(*tuned.processor).set(*std::get_if<Values>(&tuned.heard), frames);
           };
         }
       },

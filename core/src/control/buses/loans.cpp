@@ -24,6 +24,17 @@ void Loans::recall(const BusEdit& edit) {
   close(&edit);
 }
 
+Command Loans::lend(const std::shared_ptr<const CompiledDrives>& program) {
+  loans_.emplace(program.get(), Loan{.owner = program, .program = program.get()});
+  if (journal_ != nullptr) journal_->note_drives(program);
+  return Command{Op::drives, 0, program->serial, program->ramp}.with<const DriveProgram*>(program.get());
+}
+
+std::shared_ptr<const CompiledDrives> Loans::recall(const DriveProgram& program) {
+  const Loan loan = std::move(loans_.extract(&program).mapped());
+  return {loan.owner, loan.program};
+}
+
 void Loans::close(const Parcel* parcel) {
   auto loan = loans_.extract(parcel);
   if (loan.empty()) return;

@@ -8,7 +8,7 @@
 
 namespace mixtide::detail {
 
-/// Keeps edits, chains and duck rules alive for as long as the renderer has them.
+/// Keeps edits, chains, duck rules and drive programs alive for as long as the renderer has them.
 class Loans {
  public:
   /// `journal` may be null.
@@ -18,6 +18,9 @@ class Loans {
   Command lend(const std::shared_ptr<BusEdit>& edit, bool queued);
   /// Undoes lend(), for an edit that the renderer will never look at.
   void recall(const BusEdit& edit);
+  /// The same two for a program.
+  Command lend(const std::shared_ptr<const CompiledDrives>& program);
+  std::shared_ptr<const CompiledDrives> recall(const DriveProgram& program);
   /// Whether the edits on their way hold so much memory that the next should wait.
   bool over_budget();
   /// Frees what has come back, which may run the destructors of the game's own effects.
@@ -28,6 +31,7 @@ class Loans {
     std::shared_ptr<const void> owner;
     const BusEdit* edit = nullptr;  // If it is one.
     std::size_t bytes = 0;
+    const CompiledDrives* program = nullptr;  // Likewise.
   };
   void collect();
   void close(const Parcel* parcel);

@@ -1,6 +1,7 @@
 // The Mixer's verbs for buses and sound definitions.
 #include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
+#include "core/src/internal/sound_rules.hpp"
 
 namespace mixtide {
 
@@ -34,6 +35,10 @@ Result<> Mixer::define_sound(std::string_view name, SoundDefinition definition) 
 void Mixer::undefine_sound(std::string_view name) {
   const auto held = control_->enter();
   control_->sounds.undefine(name);
+  if (!detail::has_drives(control_->drives.defined()) || name.empty()) return;
+  Mix drives = control_->drives.defined();
+  if (detail::drop_targets(drives, [&](const MixTarget& target) { return target.sound == name; }))
+    control_->drives.replace(std::move(drives), {});
 }
 
 std::optional<SoundDefinition> Mixer::sound_definition(std::string_view name) const {
@@ -45,7 +50,7 @@ std::optional<SoundDefinition> Mixer::sound_definition(std::string_view name) co
 Result<> Mixer::apply(const Mix& mix, Over over) {
   const auto held = control_->enter();
   for (const auto& [name, definition] : mix.sounds) {
-    if (auto checked = detail::SoundTable::check(name, definition); !checked) return checked;
+    if (auto checked = detail::check_definition(name, definition); !checked) return checked;
     std::vector<std::string_view> named{definition.defaults.bus.view()};
     if (named[0].empty()) named.clear();
     for (const Send& send : definition.defaults.sends) named.emplace_back(send.to);
@@ -58,7 +63,8 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
                      "sound '" + name + "': there is no bus '" + std::string(bus) + "'");
     }
   }
-  Result<> result;
+  Result<> result = control_->drives.check(mix);
+  if (!result) return result;
   control_->as_one([&] {
     if (!mix.buses.empty()) result = control_->edit_buses(mix.buses, over);
     if (!result) return;
@@ -68,6 +74,10 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
         if (slot.follows_definition && slot.sound.get() == &sound) control_->follow_definition(slot, over);
       });
     }
+    if (!detail::has_drives(mix)) return;
+    Mix drives = control_->drives.defined();
+    detail::lay_drives(drives, mix);
+    control_->drives.replace(std::move(drives), over);
   });
   return result;
 }
@@ -79,7 +89,10 @@ void detail::set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overrule) 
 
 Mix Mixer::mix() const {
   const auto held = control_->enter();
-  return {control_->buses.model().settings(), control_->sounds.definitions()};
+  Mix mix = control_->drives.defined();
+  mix.buses = control_->buses.model().settings();
+  mix.sounds = control_->sounds.definitions();
+  return mix;
 }
 
 }  // namespace mixtide

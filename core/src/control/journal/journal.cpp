@@ -21,10 +21,12 @@ BusSettings without_objects(BusSettings edit) {
 
 }  // namespace
 
-void Journal::note_play(const VoiceSpec& spec, const Clip* clip) {
+void Journal::note_play(const VoiceSpec& spec, const Clip* clip, std::shared_ptr<const Markers> markers,
+                        std::unique_ptr<action::Recorded> parts) {
   // Without update() the renderer's side overflows, and nothing more is worth keeping.
   if (fresh_plays_.size() < Link::journal_capacity)
-    fresh_plays_.push_back({spec, spec.source->kind, clip != nullptr ? *clip : Clip{}, SoundRef(spec.file)});
+    fresh_plays_.push_back({spec, spec.source->kind, clip != nullptr ? *clip : Clip{}, SoundRef(spec.file),
+                            SoundRef(spec.sound), std::move(markers), std::move(parts)});
 }
 
 void Journal::note_end(VoiceId id) {
@@ -56,6 +58,8 @@ std::vector<Change> Journal::read(const BusModel& buses) {
     const Command& command = entry.command;
     if (for_hearing(command.op)) {
       read_hearing(entry);
+    } else if (for_drives(command.op)) {
+      read_drives(entry);
     } else {
       for_voice(command.op) ? read_voice(entry) : read_bus(entry);
     }
@@ -100,6 +104,27 @@ void Journal::read_hearing(const JournalEntry& entry) {
   out_.push_back({entry.frame, std::exchange(move, {})});
 }
 
+void Journal::read_drives(const JournalEntry& entry) {
+  const Command& command = entry.command;
+  if (command.op == Op::drives) {
+    programs_.erase(programs_.begin(), programs_.lower_bound(command.generation));
+    if (programs_.contains(command.generation))
+      out_.push_back({entry.frame, action::Links{programs_.begin()->second->said, over(command.ramp)}});
+  } else if (const DriveInput* input = input_at(command.target)) {
+    const auto value = command.payload<float>();
+    out_.push_back({entry.frame, input->snapshot
+                                     ? Action(action::Snapshot{input->name, value, over(command.ramp)})
+                                     : action::SetParameter{input->name, value, over(command.ramp)}});
+  }
+}
+
+/// Null unless the program in force has it.
+const DriveInput* Journal::input_at(std::size_t index) const noexcept {
+  if (programs_.empty()) return nullptr;
+  const std::vector<DriveInput>& inputs = programs_.begin()->second->inputs;
+  return index < inputs.size() && inputs[index].defined ? &inputs[index] : nullptr;
+}
+
 /// Those whose buses are still there.
 Sends Journal::describe(const VoiceSendGains& gains) const {
   std::vector<Send> sends;
@@ -117,9 +142,25 @@ void Journal::read_voice(const JournalEntry& entry) {
   Play& play = found->second;
   const auto tell_voice = [&](const Command& told) {
     if (told.op == Op::first_sends || told.op == Op::sends) store(told, play.spec.values);
-    if (told.op != Op::first_sends)
-      out_.push_back({.frame = entry.frame, .what = describe(told, play.spec), .voice = play.spec.id});
+    if (told.op == Op::ending && !told.payload<Leaving>().join) {
+      play.leaves_on = told.payload<Leaving>().frame;
+      return;
+    }
+    if (told.op == Op::first_sends ||
+        (own_value_of(told.op) >= 0 && input_at(told.payload<OwnValue>().input) == nullptr))
+      return;
+    out_.push_back({.frame = entry.frame, .what = describe(told, play), .voice = play.spec.id});
+    if (told.op == Op::stop) play.leaves_on = 0;
   };
+  if (command.op == Op::entrance) {
+    VoiceSpec& spec = play.spec;
+    spec.region.offset = command.payload<Entrance>().offset;
+    spec.region.lead = command.payload<Entrance>().lead;
+    if (spec.fade_in == spec.cross_fade) spec.fade_in = command.ramp;
+    spec.cross_fade = command.ramp;
+    std::erase_if(play.early, [](const Command& earlier) { return earlier.op == Op::seek; });
+    return;
+  }
   if (play.begun) return tell_voice(command);
   if (command.op != Op::play) {
     // Before it begins, a setter with no time of its own jumps, and so wipes out those of its kind. A
@@ -158,6 +199,7 @@ void Journal::read_bus(const JournalEntry& entry) {
   }
   if (command.op == Op::effect_tune) edit.effects = bus.effects;
   if (command.op == Op::bus_volume) edit.volume = command.payload<float>();
+  if (command.op == Op::bus_pitch) edit.pitch = command.payload<float>();
   if (command.op == Op::bus_mute) edit.muted = command.payload<bool>();
   tell(entry.frame, {std::move(edit)}, over(command.ramp));
 }
@@ -218,25 +260,53 @@ Action Journal::describe(const Play& play, const JournalEntry& entry) const {
   if (spec.region.offset > 0) options.offset = Seconds(spec.region.offset);
   if (spec.fade_in > 0 || spec.music) options.fade_in = seconds(spec.fade_in);
   if ((play.kind == Source::Kind::stream) != spec.music) options.stream = !spec.music;
+  if (spec.curve != FadeCurve::linear) options.curve = spec.curve;
+  if (const Timing& timing = values.timing; timing.bpm > 0) {
+    options.bpm = timing.bpm;
+    options.beats_per_bar = timing.per_bar;
+    options.first_beat = Seconds(timing.first);
+  }
+  if (play.markers) options.markers = *play.markers;
+  if (play.parts) told.recorded = *play.parts;
+  if (play.parts) told.sound.clear();
+  if (play.parts || spec.sound != spec.file) told.recorded.as = Sound::name_of(spec.sound);
+  if (spec.region.lead > 0) told.recorded.lead = spec.region.lead;
   if (!spec.music) return told;
   options.cross_fade = seconds(spec.cross_fade);
-  return action::Music{std::move(told.sound), std::move(told.id), std::move(options), told.start, told.late};
+  return action::Music{std::move(told.sound),   std::move(told.id), std::move(options), told.start, told.late,
+                       std::move(told.recorded)};
 }
 
-Action Journal::describe(const Command& command, const VoiceSpec& voice) const {
+Action Journal::describe(const Command& command, const Play& play) const {
+  const VoiceSpec& voice = play.spec;
   std::string id = std::to_string(voice.id);
   const Over ramp = over(command.ramp);
   switch (command.op) {
-    case Op::fade: return action::Fade{std::move(id), command.payload<float>(), ramp};
+    case Op::fade: {
+      const auto [gain, curve] = command.payload<FadeTarget>();
+      return action::Fade{std::move(id), gain, ramp,
+                          curve != FadeCurve::linear ? std::optional(curve) : std::nullopt};
+    }
+    case Op::ending: return action::Stop{.id = std::move(id), .join = true};
     case Op::seek: return action::Seek{std::move(id), Seconds(command.payload<SeekTarget>().seconds)};
-    case Op::stop: return action::Stop{.id = std::move(id), .over = ramp};
+    case Op::stop:
+      return action::Stop{
+          .id = std::move(id),
+          .over = ramp,
+          .start = play.leaves_on > 0 ? std::optional(seconds(play.leaves_on)) : std::nullopt};
     case Op::pause:
       if (command.payload<bool>())
         return action::Pause{.id = std::move(id), .over = ramp, .alone = voice.music};
       return action::Resume{.id = std::move(id), .over = ramp, .alone = voice.music};
     default: break;
   }
+  if (own_value_of(command.op) >= 0) {
+    const auto [input, value] = command.payload<OwnValue>();
+    return action::SetParameter{input_at(input)->name, value, ramp, std::move(id)};
+  }
   action::Set set{.id = std::move(id), .over = ramp};
+  if (const int layer = layer_of(command.op); layer >= 0)
+    set.to.layers = {{{play.parts->parts->layers[layer].name, command.payload<float>()}}};
   if (command.op == Op::move) set.to.bus = buses_[index_of(command.payload<BusId>())].name;
   if (command.op == Op::sends) set.to.sends = describe(voice.values.sends);
   VoiceValues values;

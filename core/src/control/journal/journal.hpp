@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/src/control/drives/drive_table.hpp"
 #include "core/src/control/voices/sound_table.hpp"
 #include "core/src/internal/bus_model.hpp"
 #include "core/src/internal/change.hpp"
@@ -18,7 +19,11 @@ class Journal {
   explicit Journal(Link& link) : link_(link) { fresh_plays_.reserve(4 * link.size.slots); }
 
   /// Allocates nothing unless update() is long overdue.
-  void note_play(const VoiceSpec& spec, const Clip* clip);
+  void note_play(const VoiceSpec& spec, const Clip* clip, std::shared_ptr<const Markers> markers,
+                 std::unique_ptr<action::Recorded> parts);
+  void note_drives(const std::shared_ptr<const CompiledDrives>& program) {
+    programs_[program->serial] = program;
+  }
   void note_edit(const BusEdit& edit);
   /// The voice or edit is done with. The renderer's entries for it may not have been read yet.
   void note_end(VoiceId id);
@@ -36,6 +41,10 @@ class Journal {
     Source::Kind kind{};
     Clip clip{};
     SoundRef file{};
+    SoundRef as{};
+    std::shared_ptr<const Markers> markers{};
+    std::unique_ptr<action::Recorded> parts{};
+    Frames leaves_on = 0;
     bool ended = false;
     bool begun = false;
     std::vector<Command> early{};  // Given before it began. They are told just after its start.
@@ -49,12 +58,14 @@ class Journal {
   };
 
   void read_hearing(const JournalEntry& entry);
+  void read_drives(const JournalEntry& entry);
   void read_voice(const JournalEntry& entry);
   void read_bus(const JournalEntry& entry);
   void read_edit(Frames frame, Over ramp, std::vector<BusChange> changes, EditPart part);
   void tell(Frames frame, std::vector<BusSettings> edits, Over ramp);
   Action describe(const Play& play, const JournalEntry& entry) const;
-  Action describe(const Command& command, const VoiceSpec& voice) const;
+  Action describe(const Command& command, const Play& play) const;
+  const DriveInput* input_at(std::size_t index) const noexcept;
   Sends describe(const VoiceSendGains& gains) const;
   Seconds seconds(Frames frames) const { return Seconds(static_cast<double>(frames) / link_.size.rate); }
   Over over(int ramp) const { return ramp == default_ramp ? Over{} : seconds(ramp); }
@@ -64,6 +75,8 @@ class Journal {
   std::unordered_map<std::uint32_t, Play> plays_;                    // By generation.
   std::unordered_map<std::uint32_t, std::vector<BusChange>> edits_;  // By serial, with only control's fields.
   std::vector<std::uint32_t> edits_done_;
+  std::map<std::uint32_t, std::shared_ptr<const CompiledDrives>>
+      programs_;  // By serial, from the one in force.
   std::array<KnownBus, bus_indices> buses_;
   std::array<action::Listen, limits::listeners> moves_;  // The parts of each one's next move.
   std::vector<Change> gaps_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/src/control/control.hpp"
+#include "core/src/internal/sound_rules.hpp"
 #include "core/src/sources/clip_data.hpp"
 
 namespace mixtide {
@@ -66,6 +67,17 @@ Voice Mixer::play_music(std::string_view sound, const MusicOptions& options) {
 
 Voice Mixer::play_music(const Clip& clip, const MusicOptions& options) {
   return launch(control_, {.clip = &clip, .music = true}, options);
+}
+
+Voice detail::replay(Mixer& mixer, std::string_view sound, const PlayOptions& options, bool music,
+                     const action::Recorded& recorded) {
+  Control& control = Access::control(mixer);
+  const auto held = control.lock();
+  if (recorded.parts && !check_definition("parts", *recorded.parts)) return mixer.play(Clip());
+  const SoundRef as = control.sounds.intern(recorded.as.empty() ? sound : recorded.as);
+  const SoundRef file = recorded.parts ? as : control.sounds.intern(sound);
+  return launch(&control, {.sound = as.get(), .music = music, .recorded = &recorded, .file = file.get()},
+                options);
 }
 
 Voice Mixer::music() const {

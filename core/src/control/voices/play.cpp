@@ -1,19 +1,12 @@
 // From a call of play() to a voice: options, admission, the source, and the command.
-#include "core/src/control/control.hpp"
+#include "core/src/control/voices/acquire.hpp"
+#include "core/src/internal/sound_rules.hpp"
 #include "core/src/params/bus_params.hpp"
 #include "core/src/sources/clip_data.hpp"
-#include "core/src/sources/pulled_source.hpp"
 #include "core/src/sources/stream_feeder.hpp"
 
 namespace mixtide::detail {
 namespace {
-
-/// A source that only says why a play failed.
-std::shared_ptr<Source> failed_source(Error cause) {
-  auto source = std::make_shared<ClipData>();
-  source->fail(std::move(cause));
-  return source;
-}
 
 [[gnu::noinline]] std::shared_ptr<Source> missing_bus(std::string_view name) {
   return failed_source({ErrorCode::not_found, "there is no bus '" + std::string(name) + "'"});
@@ -26,6 +19,7 @@ void take_place(Control& control, Slot& slot, const VoiceSpec& spec, const Newco
     const Verdict verdict{ruling.outcome, ruling.reason, slot.id, hash_of(spec.sound), slot.values.priority};
     control.stop(static_cast<Slot&>(*ruling.victim), {verdict, spec.called}, default_ramp);
   }
+  if (play.music) control.timeline.make_way({slot.command(Op::play)}, true);
   control.voices.pool.note_played(play);
   slot.queued = true;
   control.voices.pool.enrol(slot, spec.sound);
@@ -40,8 +34,9 @@ class Launch {
       : control_(control),
         request_(request),
         given_(given),
-        definition_(request.sound != nullptr ? request.sound->definition.get() : nullptr),
-        file_(request.sound),
+        definition_(request.sound != nullptr && request.recorded == nullptr ? request.sound->definition.get()
+                                                                            : nullptr),
+        file_(request.file != nullptr ? request.file : request.sound),
         now_(books() ? control.timeline.frame() : control.clock()),
         born_(std::clamp(given.start.value_or(now_), now_, std::max(now_, endless))),
         priority_(option(MIXTIDE_FIELD(priority)).value_or(0)) {}
@@ -60,6 +55,13 @@ class Launch {
         return refuse({Outcome::failed, Reason::unknown_bus}, missing_bus(lost->to));
     }
     for_each_row(space_params, [&](const auto& param) { extended_ |= option(param.field).has_value(); });
+    if constexpr (!Plain) {
+      extended_ |= option(MIXTIDE_FIELD(bpm)) || option(MIXTIDE_FIELD(markers));
+      if (!valid_markers(given_.markers) || !valid(given_.follow))
+        return refuse({Outcome::failed, Reason::invalid_option});
+      if (const Result<> own = given_.layers || given_.parameters ? check_own() : Result<>(); !own)
+        return refuse({Outcome::failed, Reason::invalid_option}, failed_source(own.error()));
+    }
     // Nothing is taken from another voice until this one's sound has been found too.
     Newcomer play;
     describe(play);
@@ -75,7 +77,14 @@ class Launch {
     }
     if (!Plain && !source->attach(region, control_.link.size.channels > 2))
       return refuse({Outcome::failed, Reason::invalid_option});
-    return start(std::move(source), region, play, ruling);
+    if (Plain || !(given_.layers || given_.parameters)) return start(std::move(source), region, play, ruling);
+    VoiceId id = 0;
+    control_.as_one([&] {
+      id = start(std::move(source), region, play, ruling);
+      if (Slot* slot = control_.voices.find(id))
+        static_cast<void>(control_.set_own(*slot, given_, {}, Seconds(0)));
+    });
+    return id;
   }
 
  private:
@@ -87,6 +96,20 @@ class Launch {
   template <class Field>
   const auto& option(Field field) const noexcept {
     return definition() == nullptr || field(given_) ? field(given_) : field(definition()->defaults);
+  }
+
+  /// What it is made of, if that is several files.
+  const SoundDefinition* arranged() const noexcept {
+    if (!Plain && request_.recorded != nullptr)
+      return request_.recorded->parts ? &*request_.recorded->parts : nullptr;
+    return definition() != nullptr && is_arranged(*definition()) ? definition() : nullptr;
+  }
+
+  Result<> check_own() const {
+    std::vector<std::string_view> layers;
+    for (std::size_t i = 0; arranged() != nullptr && i < arranged()->layers.size(); ++i)
+      layers.emplace_back(arranged()->layers[i].name);
+    return control_.check_own(given_, layers);
   }
 
   BusId find_bus(std::string_view name) const {
@@ -132,40 +155,40 @@ class Launch {
     const auto seconds = [](const std::optional<Seconds>& time, double none) {
       return time ? std::max(time->count(), 0.0) : none;
     };
-    return {seconds(option(MIXTIDE_FIELD(offset)), 0), seconds(option(MIXTIDE_FIELD(loop_start)), -1),
-            seconds(option(MIXTIDE_FIELD(loop_end)), -1), option(MIXTIDE_FIELD(loop)).value_or(music())};
+    const bool own_loop = arranged() != nullptr && arranged()->playlist;
+    return {seconds(option(MIXTIDE_FIELD(offset)), 0),
+            own_loop ? -1 : seconds(option(MIXTIDE_FIELD(loop_start)), -1),
+            own_loop ? -1 : seconds(option(MIXTIDE_FIELD(loop_end)), -1),
+            option(MIXTIDE_FIELD(loop)).value_or(music()),
+            !Plain && request_.recorded != nullptr ? request_.recorded->lead.value_or(0) : 0};
   }
 
   std::shared_ptr<Source> acquire() {
     if (Plain) return Access::data(*request_.clip);
-    if (request_.clip != nullptr) return source_of(*request_.clip);
+    if (request_.clip != nullptr) return source_of(control_, *request_.clip);
     if (request_.stream != nullptr)
       return *request_.stream ? Access::feeder(*request_.stream)->pages() : nullptr;
-    if (request_.custom != nullptr) return acquire_custom(std::move(*request_.custom));
+    if (request_.custom != nullptr) return source_of(control_, std::move(*request_.custom));
     if (control_.library == nullptr) return nullptr;
-    if (definition() != nullptr) file_ = &control_.sounds.pick_file(*sound());
-    if (option(MIXTIDE_FIELD(compressed)).value_or(false))
-      return source_of(control_.library->compressed_clip(file_->name));
-    if (option(MIXTIDE_FIELD(stream)).value_or(music())) {
-      if (const Stream stream = control_.library->stream(file_->name)) return Access::feeder(stream)->pages();
+    const Holding holding{option(MIXTIDE_FIELD(compressed)).value_or(false),
+                          option(MIXTIDE_FIELD(stream)).value_or(music())};
+    if (arranged() != nullptr) {
+      parts_ = std::make_unique<action::Recorded>(
+          request_.recorded != nullptr ? *request_.recorded : pick_parts(control_.sounds, *sound()));
+      return source_of(control_, *parts_, holding);
     }
-    return source_of(control_.library->clip(file_->name));
+    if (definition() != nullptr) file_ = &control_.sounds.pick_file(*sound());
+    return source_of(control_, file_->name, holding);
   }
 
-  std::shared_ptr<Source> source_of(Clip clip) const {
-    if (!clip || !Access::data(clip)->streamed()) return std::move(Access::data(clip));
-    const Stream stream = control_.library != nullptr ? control_.library->stream_of(clip) : Stream();
-    if (stream) return Access::feeder(stream)->pages();
-    return failed_source({ErrorCode::invalid_argument, "only an engine can play a compressed clip"});
-  }
-
-  std::shared_ptr<Source> acquire_custom(std::shared_ptr<CustomSource> custom) const {
-    if (!custom) return nullptr;
-    bool in_use = false;
-    control_.voices.for_each_of(custom.get(), [&](const Slot&) { in_use = true; });
-    if (in_use)
-      return failed_source({ErrorCode::invalid_argument, "the custom source still feeds another voice"});
-    return std::make_shared<PulledSource>(std::move(custom), control_.options.rate);
+  Timing make_timing(Slot& slot) const {
+    slot.markers = given_.markers            ? std::make_shared<const Markers>(in_order(*given_.markers))
+                   : definition() != nullptr ? sound()->markers
+                                             : nullptr;
+    const auto given = [&](const auto& param) { return clamped(param, option(param.field)); };
+    const auto& [bpm, per_bar, first] = tempo_params;
+    return {given(bpm) ? 60 / *given(bpm) : 0, given(first).value_or(Seconds(0)).count(),
+            given(per_bar).value_or(Timing{}.per_bar), slot.markers.get(), given(bpm).value_or(0)};
   }
 
   /// Each value goes to both at once. Copying from one to the other would stall on the stores just made.
@@ -176,6 +199,7 @@ class Launch {
     if (with_rare) {
       spec.values.extended = slot.values.extended = extended_;
       spec.values.sends = slot.values.sends = sends_.value_or(VoiceSendGains{});
+      spec.values.timing = slot.values.timing = Plain ? Timing{} : make_timing(slot);
     }
     for_each_row(voice_params, [&](const auto& param) {
       if (param.rare && !with_rare) return;
@@ -202,7 +226,7 @@ class Launch {
                                designed(std::get<voice_param("pitch")>(voice_params), definition()->pitch)};
     slot.design_volume = spec.design.volume;
     spec.values.loop = slot.values.loop = region.loop;
-    spec.region = {region.offset, region.loop_start, region.loop_end, region.loop};
+    spec.region = {region.offset, region.loop_start, region.loop_end, region.loop, region.lead};
     slot.seek = {region.offset, 0};
 
     spec.id = slot.id;
@@ -223,6 +247,8 @@ class Launch {
     const int cross_fade = music() ? std::max(control_.ramp(given_.cross_fade), 0) : 0;
     const Over& fade_in = option(MIXTIDE_FIELD(fade_in));
     spec.cross_fade = cross_fade;
+    spec.curve = option(MIXTIDE_FIELD(curve)).value_or(FadeCurve::linear);
+    spec.follow = music() ? given_.follow.value_or(Follow::no) : Follow::no;
     spec.fade_in = fade_in ? std::max(control_.ramp(fade_in), 0) : cross_fade;
   }
 
@@ -240,10 +266,13 @@ class Launch {
       slot.watched = true;
       ++control_.watched_voices;
     }
+    for (std::size_t i = 0; !Plain && source->layers != nullptr && i < source->layers->layers.size(); ++i)
+      slot.layers[i] = source->layers->layers[i].level.value();
     slot.source = std::move(source);
     if (given_.on_end) slot.on_end = given_.on_end;
     if (option(MIXTIDE_FIELD(position))) control_.listener_missed = true;
-    if (control_.journal) control_.journal->note_play(shared.spec, request_.clip);
+    if (control_.journal)
+      control_.journal->note_play(shared.spec, request_.clip, slot.markers, std::move(parts_));
 
     const bool cooling = definition() != nullptr && books() && play.too_soon_after(sound()->last_expected);
     if (definition() != nullptr && play.in_earshot) sound()->last_expected = born_;
@@ -276,6 +305,7 @@ class Launch {
   bool extended_ = false;
   std::optional<VoiceSendGains> sends_;
   Picks picks_;
+  std::unique_ptr<action::Recorded> parts_;
 };
 
 template <bool Plain>
@@ -292,7 +322,8 @@ VoiceId launch(Control& control, const PlayRequest& request, const PlayOptions& 
 }
 
 [[gnu::flatten]] VoiceId Control::play(const Clip& clip, const PlayOptions& given) {
-  if (timeline.books() || (clip && Access::data(clip)->file)) [[unlikely]]
+  if (timeline.books() || (clip && Access::data(clip)->file) || given.bpm || given.markers || given.layers ||
+      given.parameters) [[unlikely]]
     return play(PlayRequest{.clip = &clip}, given);
   return launch<true>(*this, {.clip = &clip}, given);
 }

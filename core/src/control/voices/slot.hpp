@@ -29,6 +29,8 @@ struct alignas(64) Slot : PoolVoice {
   bool loop_checked = false;
   bool follows_definition = false;  ///< Its bus is its sound definition's, and changes when that does.
   bool listed = false;              ///< In the outbox's backlog, which a later tenant may find.
+  bool heard_asked = false;         ///< `heard` is its own.
+  std::uint8_t own_count = 0;       ///< Of `own`.
   std::uint32_t live_index = 0;
   VoiceOps held = 0;  ///< The verbs whose last value has yet to be sent.
   std::shared_ptr<Source> source{};
@@ -45,6 +47,14 @@ struct alignas(64) Slot : PoolVoice {
   std::array<int, voice_op_count> held_ramps{};
   std::array<SlotLink, 3> links{};  ///< For its source's origin, its sound and its file.
 
+  // Each of these means something only once the voice has been given it.
+  FadeCurve fade_curve{};
+  Leaving leaving{};
+  std::shared_ptr<const Markers> markers{};
+  std::array<float, limits::layers> layers{};
+  std::array<OwnValue, limits::parameters_per_voice> own{};  ///< NaN while the first value is still dated.
+  std::pair<std::uint32_t, double> heard{};  ///< The seeks made, and the frame, at the last heard_position().
+
   /// Whether the renderer knows nothing of it yet, as its play is in the backlog.
   bool play_held() const noexcept { return (held & bit_of(Op::play)) != 0; }
   Command command(Op op, int ramp = default_ramp) const noexcept {
@@ -53,11 +63,15 @@ struct alignas(64) Slot : PoolVoice {
   /// A command with the value that was last given for its verb.
   Command latest(Op op, int ramp) const noexcept {
     switch (const Command bare = command(op, ramp); op) {
-      case Op::fade: return bare.with(fade);
+      case Op::fade: return bare.with(FadeTarget{fade, fade_curve});
+      case Op::ending: return bare.with(leaving);
       case Op::move: return bare.with(bus);
       case Op::seek: return bare.with(seek);
       case Op::pause: return bare.with(paused);
-      default: return with_value(bare, values);
+      default:
+        if (layer_of(op) >= 0) return bare.with(layers[layer_of(op)]);
+        if (own_value_of(op) >= 0) return bare.with(own[own_value_of(op)]);
+        return with_value(bare, values);
     }
   }
 };

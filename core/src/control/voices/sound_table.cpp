@@ -1,7 +1,6 @@
 #include "core/src/control/voices/sound_table.hpp"
 
-#include <fmt/core.h>
-
+#include "core/src/link/source.hpp"
 #include "core/src/params/bus_params.hpp"
 #include "core/src/params/voice_params.hpp"
 
@@ -43,36 +42,22 @@ const Sound* SoundTable::find(std::string_view name) const {
   return found == sounds_.end() ? nullptr : &found->second;
 }
 
-Result<> SoundTable::check(std::string_view name, const SoundDefinition& definition) {
-  const auto refuse = [&](std::string_view cause) {
-    return Error(ErrorCode::invalid_argument, fmt::format("sound '{}': {}", name, cause));
-  };
-  if (name.empty()) return refuse("a sound needs a name");
-  if (definition.files.empty()) return refuse("it has no files");
-  if (definition.max_instances < 0) return refuse("maxInstances is negative");
-  if (definition.defaults.sends.size() > limits::sends_per_voice)
-    return refuse("a voice has a limit of 4 sends");
-  const Range volume = definition.volume.value_or(Range{});
-  const Range pitch = definition.pitch.value_or(Range{});
-  if (!valid(volume.low, volume.high, pitch.low, pitch.high, definition.cooldown) ||
-      !all_valid(play_params, definition.defaults) || !valid_sends(definition.defaults.sends)) {
-    return refuse("a value is NaN or infinite");
-  }
-  if (volume.low > volume.high || pitch.low > pitch.high) return refuse("a range has its low above its high");
-  return {};
-}
-
 const Sound& SoundTable::define(std::string_view name, SoundDefinition definition) {
   const SoundRef sound = intern(name);
-  if (!sound->definition || sound->definition->files != definition.files) sound->last_pick = SIZE_MAX;
+  if (!sound->definition || sound->definition->files != definition.files) sound->picker = {};
   undefine(name);
   for (const std::string& file : definition.files) {
     const SoundRef held = intern(file);
     ++sound->files.emplace_back(held.get())->holds;
   }
   definition.defaults.cross_fade.reset();
+  definition.defaults.follow.reset();
+  definition.defaults.layers.reset();
+  definition.defaults.parameters.reset();
   definition.defaults.start.reset();
   definition.defaults.on_end = nullptr;
+  const std::optional<Markers>& markers = definition.defaults.markers;
+  sound->markers = markers ? std::make_shared<const Markers>(in_order(*markers)) : nullptr;
   sound->definition = std::make_unique<SoundDefinition>(std::move(definition));
   ++sound->holds;
   return *sound.get();
@@ -118,16 +103,35 @@ void SoundTable::after_picks(Picks& picks) noexcept {
 void SoundTable::undo(const Picks& picks) noexcept {
   if (position_ != picks.end_draw || generated_ - picks.first_draw > drawn_.size()) return;
   position_ = picks.first_draw;
-  picks.sound->last_pick = picks.last_pick;
+  picks.sound->picker = picks.picker;
   picks.sound->last_expected = picks.last_expected;
 }
 
 Sound& SoundTable::pick_file(Sound& sound) {
   const std::size_t count = sound.files.size();
   if (count == 1) return *sound.files.front();
-  const bool first = sound.last_pick >= count;
-  sound.last_pick = first ? draw() % count : (sound.last_pick + 1 + draw() % (count - 1)) % count;
-  return *sound.files[sound.last_pick];
+  // Every order draws a number, by which undo() knows whether another pick has followed.
+  const std::uint64_t number = draw();
+  Picker& picker = sound.picker;
+  const bool first = picker.last >= count;
+  if (sound.definition->order == PickOrder::random)
+    return *sound.files[picker.last =
+                            first ? number % count : (picker.last + 1 + number % (count - 1)) % count];
+  if (first) picker.seed = number;
+  return *sound.files[picker.next(sound.definition->order, count)];
+}
+
+std::uint64_t SoundTable::pick_playlist(Sound& sound) {
+  const PickOrder order = sound.definition->order;
+  const std::size_t count = sound.files.size();
+  // Small enough for any reader of JSON.
+  for (std::uint64_t seed = draw() >> 32U;; ++seed) {
+    const std::size_t first =
+        Picker{seed, order == PickOrder::sequence ? sound.picker.last : SIZE_MAX}.next(order, count);
+    if (first == sound.picker.last && count > 1) continue;
+    sound.picker.last = first;
+    return seed;
+  }
 }
 
 float SoundTable::pick(Range range) {

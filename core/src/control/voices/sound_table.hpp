@@ -10,6 +10,7 @@
 
 #include "core/src/internal/name_map.hpp"
 #include "core/src/link/shared_voice.hpp"
+#include "core/src/sources/picker.hpp"
 
 namespace mixtide::detail {
 
@@ -22,8 +23,9 @@ struct Sound : SharedSound {
   int holds = 0;
   bool idle = false;  ///< It is in line to be forgotten, unless something holds it by then.
   std::unique_ptr<SoundDefinition> definition;
-  std::vector<Sound*> files;  ///< The definition's, which holds them and this sound.
-  std::size_t last_pick = SIZE_MAX;
+  std::vector<Sound*> files;               ///< The definition's, which holds them and this sound.
+  std::shared_ptr<const Markers> markers;  ///< The definition's, in order.
+  Picker picker;
   std::optional<Frames>
       last_expected;  ///< Its latest play, counting dated ones that no cooldown will reject.
 
@@ -61,7 +63,7 @@ class SoundRef {
 /// file can load, and gives them back if it is cancelled or rejected.
 struct Picks {
   Sound* sound = nullptr;
-  std::size_t last_pick = 0;
+  Picker picker{};
   std::optional<Frames> last_expected{};
   std::uint64_t first_draw = 0;
   std::uint64_t end_draw = 0;
@@ -83,20 +85,21 @@ class SoundTable {
   /// Gives back the memory of a table that has emptied.
   void tidy();
 
-  [[nodiscard]] static Result<> check(std::string_view name, const SoundDefinition& definition);
   const Sound& define(std::string_view name, SoundDefinition definition);
   void undefine(std::string_view name);
   std::map<std::string, SoundDefinition> definitions() const;
   /// Definitions that name a removed bus now name its heir, and lose their sends to it.
   void rehome(std::string_view bus, std::string_view heir);
 
-  /// One of a definition's files, never the same twice running.
+  /// One of a definition's files, by its order.
   Sound& pick_file(Sound& sound);
+  /// For a playlist: picks the first file, and gives the seed for the later ones.
+  std::uint64_t pick_playlist(Sound& sound);
   float pick(Range range);
 
   /// Before and after a dated play's picks.
   Picks before_picks(Sound& sound) const noexcept {
-    return {&sound, sound.last_pick, sound.last_expected, position_};
+    return {&sound, sound.picker, sound.last_expected, position_};
   }
   void after_picks(Picks& picks) noexcept;
   /// Does nothing if other picks have been made since.

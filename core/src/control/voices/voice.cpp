@@ -44,15 +44,32 @@ template <int Index, class Value>
   });
 }
 
+/// The same as act_on(), for a verb that says why it failed.
+template <class Act>
+Result<> attempt_on(const Voice& voice, Act act) {
+  std::optional<Result<>> result;
+  act_on(voice, true, [&](Control& control, Slot& slot) {
+    result = act(control, slot);
+    if (!*result) control.warn(result->error().message());
+    return true;
+  });
+  return result ? *result : Error(ErrorCode::not_found, "it has ended");
+}
+
 }  // namespace
 
 bool detail::set_values(const Voice& voice, const action::Set& change) {
   return act_on(voice,
                 all_valid(voice_params, change.to) && valid(change.over) && valid_sends(change.to.sends),
-                [&](Control& control, Slot&) {
+                [&](Control& control, Slot& slot) {
                   bool found = true;
                   control.as_one([&] {
                     if (change.to.sends) found = voice.set_sends(change.to.sends, change.over);
+                    if (found && (change.to.layers || change.to.parameters)) {
+                      const Result<> own = control.set_own(slot, change.to, change.over, change.over);
+                      if (!own) control.warn(own.error().message());
+                      found = static_cast<bool>(own);
+                    }
                     for (int index = 0; found && index < voice_param_count; ++index) {
                       with_index<voice_param_count>(index, [&]<int Index> {
                         constexpr const auto& param = std::get<Index>(voice_params);
@@ -77,6 +94,16 @@ bool Voice::stop(Over over) const {
     } else {
       control.stop(slot, {{Outcome::stopped, Reason::requested}, control.clock()}, control.ramp(over));
     }
+    return true;
+  });
+}
+
+void detail::replay_stop(const Voice& voice, Over over, Frames frame, bool join) {
+  act_on(voice, true, [&](Control& control, Slot& slot) {
+    control.as_one([&] {
+      control.call(slot.command(Op::ending).with(Leaving{frame, join}));
+      if (!join) voice.stop(over);
+    });
     return true;
   });
 }
@@ -114,10 +141,22 @@ bool Voice::seek(Seconds to) const {
   });
 }
 
-bool Voice::fade_to(float gain, Over over) const {
-  return act_on(*this, valid(gain, over), [&](Control& control, Slot& slot) {
-    control.call(slot.command(Op::fade, control.ramp(over)).with(detail::clamped(detail::fade_param, gain)));
+bool Voice::fade_to(float gain, Over over, FadeCurve curve) const {
+  return act_on(*this, valid(gain, over, curve), [&](Control& control, Slot& slot) {
+    control.call(slot.command(Op::fade, control.ramp(over))
+                     .with(detail::FadeTarget{detail::clamped(detail::fade_param, gain), curve}));
     return true;
+  });
+}
+
+Result<> Voice::set_layer(std::string_view layer, float volume, Over over) const {
+  return attempt_on(
+      *this, [&](Control& control, Slot& slot) { return control.set_layer(slot, layer, volume, over); });
+}
+
+Result<> Voice::set_parameter(std::string_view parameter, float value, Over over) const {
+  return attempt_on(*this, [&](Control& control, Slot& slot) {
+    return control.set_own_value(slot, parameter, value, over);
   });
 }
 

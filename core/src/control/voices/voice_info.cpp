@@ -16,12 +16,12 @@ Seconds duration_of(const Slot& slot) noexcept {
 }
 
 /// `get(control, slot)`, or a blank value for a voice that has ended.
-template <class Read, class Value = std::invoke_result_t<Read, const Control&, const Slot&>>
+template <class Read, class Value = std::invoke_result_t<Read, const Control&, Slot&>>
 Value read(const Voice& voice, Read get, Value ended = {}) {
   Control* control = detail::registry::find(detail::Access::key(voice));
   if (control == nullptr) return ended;
   const auto lock = control->enter();
-  const Slot* slot = control->voices.find(voice.id());
+  Slot* slot = control->voices.find(voice.id());
   return slot != nullptr ? std::invoke(get, *control, *slot) : ended;
 }
 
@@ -47,7 +47,24 @@ Seconds Control::position(const Slot& slot) const noexcept {
   const bool current = published != nullptr && published->mode.get() != Mode::waiting &&
                        published->seek_ticket.get() >= slot.seek.ticket;
   if (!current || slot.source->load_state() == LoadState::loading) return Seconds(slot.seek.seconds);
-  return Seconds(static_cast<double>(published->frame.get()) / slot.source->format.rate);
+  return Seconds(static_cast<double>(std::max<Frames>(published->frame.get(), 0)) / slot.source->format.rate);
+}
+
+Seconds Control::heard_position(Slot& slot) const {
+  const Progress way = link.progress[slot_of(slot.id)].get();
+  // Until then it is the last tenant's.
+  if (way.clock <= slot.born || slot.source->load_state() == LoadState::loading)
+    return Seconds(slot.seek.seconds);
+  const Frames handed = link.handed.get();
+  const double heard = (output_clock ? output_clock(handed) : static_cast<double>(handed)) -
+                       static_cast<double>(limiter_delay);
+  const double since = heard - static_cast<double>(way.clock);
+  double frame =
+      std::max(way.frame + (way.stands != 0 ? std::min(since, 0.0) : since) * way.speed, way.floor);
+  if (std::exchange(slot.heard_asked, true) && slot.heard.first == way.seeks)
+    frame = std::max(frame, slot.heard.second);
+  slot.heard = {way.seeks, frame};
+  return Seconds(frame / slot.source->format.rate);
 }
 
 VoiceInfo Control::describe(const Slot& slot) const {
@@ -72,6 +89,9 @@ VoiceInfo Control::describe(const Slot& slot) const {
                  .gain_db = values.gain_db};
   if (const Frames began = link.voices[slot_of(slot.id)].began.get(); began >= 0) info.start = began;
   if (values.position) describe_place(slot, info);
+  if (values.timing.beat > 0) info.beat = (info.position.count() - values.timing.first) / values.timing.beat;
+  info.beats_per_bar = values.timing.per_bar;
+  describe_drives(slot, info);
   return info;
 }
 
@@ -132,6 +152,14 @@ bool Voice::is_virtual() const {
 
 Seconds Voice::position() const {
   return read(*this, &Control::position);
+}
+
+Seconds Voice::heard_position() const {
+  return read(*this, &Control::heard_position);
+}
+
+std::vector<Driven> Voice::driven() const {
+  return read(*this, [](const Control& control, const Slot& slot) { return control.drives.driven(slot); });
 }
 
 Seconds Voice::duration() const {

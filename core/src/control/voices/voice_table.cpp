@@ -26,6 +26,7 @@ bool VoiceTable::add_page() {
   link_.voices.add_page(first);
   link_.statuses.add_page(first);
   link_.places.add_page(first);
+  link_.progress.add_page(first);
   renderer_.add_voice_page(first);
   slot_count_ += slots_per_page;
   for (std::uint32_t index = slot_count_; index-- > first;) free_.push_back(index);

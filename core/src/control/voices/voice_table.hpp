@@ -69,7 +69,8 @@ inline Slot& VoiceTable::claim() noexcept {
   slot.id = make_id(++serial_, free_.back());
   free_.pop_back();
   slot.fade = 1;
-  slot.paused = slot.stopped = slot.loop_checked = false;
+  slot.paused = slot.stopped = slot.loop_checked = slot.heard_asked = false;
+  slot.own_count = 0;
   slot.seeks = slot.underruns_seen = 0;
   slot.picks.sound = nullptr;
   slot.live_index = static_cast<std::uint32_t>(live_.size());

@@ -48,7 +48,7 @@ void Pool::stop(PoolVoice& voice, bool lingers) noexcept {
 void Pool::take(PoolVoice& voice, const Command& command) noexcept {
   if (command.op < Op::set || command.op > Op::fade) return;
   store(command, voice.values);
-  if (command.op == Op::fade) voice.fade = command.payload<float>();
+  if (command.op == Op::fade) voice.fade = command.payload<FadeTarget>().gain;
   reorder(voice, false);
 }
 

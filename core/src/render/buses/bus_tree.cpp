@@ -72,6 +72,8 @@ void BusTree::fade_removed() noexcept {
 void BusTree::open_quantum() noexcept {
   if (removed_ > 0) fade_removed();
   routing_.update();
+  context_.bus_pitch_frames = -1;
+  if (pitch_frames_ >= 0) follow_pitches();
   const auto level = [&](BusId trigger) {
     RenderBus* bus = find(trigger);
     if (bus != nullptr) bus->triggers = true;
@@ -98,7 +100,7 @@ void BusTree::trace_path_gains() noexcept {
       onward = std::max(onward, route.highest() * to->path_gain);
       reach = std::max(reach, route.highest() * to->reach);
     }
-    const float fader = highest(bus.volume) * highest(bus.mute);
+    const float fader = highest(bus.volume) * highest(bus.driven) * highest(bus.mute);
     const float gain = std::min(fader * onward, 1e6f);
     bus.reach = std::min(fader * reach, 1e6f);
     context_.ranks_stale |= std::exchange(bus.path_gain, gain) != gain;
@@ -142,8 +144,8 @@ void BusTree::decode(RenderBus& bus, dsp::Block block) noexcept {
   const dsp::Block field = buffer.block(block.frames);
   dsp::Block heard = field;
   const bool decodes = bus.field_fed && highest(decoded) > 0;
-  bus.field_passes =
-      bus.field_fed && (decoded.moving() || wanted == 0) && highest(bus.volume) * highest(bus.mute) > 0;
+  bus.field_passes = bus.field_fed && (decoded.moving() || wanted == 0) &&
+                     highest(bus.volume) * highest(bus.driven) * highest(bus.mute) > 0;
   if (bus.field_fed && decoded.moving()) {
     // Two decoders that share a sound add up to one, so all that has to fade is the split.
     heard = field_scratch_.block(block.frames);
@@ -156,7 +158,7 @@ void BusTree::decode(RenderBus& bus, dsp::Block block) noexcept {
   bus.decoding = decoder.ringing();
   bus.fed = true;
   if (!bus.field_passes) return;
-  for (dsp::Ramp fader : {bus.volume, bus.mute}) dsp::scale(field, fader);
+  for (dsp::Ramp fader : {bus.volume, bus.driven, bus.mute}) dsp::scale(field, fader);
 }
 
 void BusTree::render_bus(RenderBus& bus) noexcept {
@@ -173,6 +175,7 @@ void BusTree::render_bus(RenderBus& bus) noexcept {
     bus.fed = true;
     bus.chain.process(block, scratch_.block(block.frames));
     dsp::scale(block, bus.volume);
+    dsp::scale(block, bus.driven);
     dsp::scale(block, bus.mute);
     level = level_of(bus, block, context_);
     if (!std::isfinite(level.energy)) {
@@ -184,6 +187,7 @@ void BusTree::render_bus(RenderBus& bus) noexcept {
     activity = bus.chain.activity();
   } else {
     bus.volume.advance(block.frames);
+    bus.driven.advance(block.frames);
     bus.mute.advance(block.frames);
   }
   bus.detector.add(level);
@@ -204,7 +208,8 @@ void BusTree::render_bus(RenderBus& bus) noexcept {
   bus.ringing = activity == dsp::Activity::ringing || bus.decoding || (limited && limiter_->ringing());
   bus.live = has_input || activity == dsp::Activity::ringing;
   bus.awake = bus.live || activity != dsp::Activity::idle || routes_moving || ducking || limiting ||
-              bus.volume.moving() || bus.mute.moving() || !bus.meter.silent() || !bus.detector.silent();
+              bus.volume.moving() || bus.driven.moving() || bus.mute.moving() || !bus.meter.silent() ||
+              !bus.detector.silent();
   if (bus.sounding) {
     for (RenderBus* to : bus.targets) {
       const Route& route = bus.route_to(*to);

@@ -10,7 +10,7 @@
 namespace mixtide::detail {
 
 /// The buses on the audio thread. Their sound is in bus_tree.cpp, and their commands and edits are in
-/// bus_tree_commands.cpp.
+/// bus_tree_commands.cpp, and what links and snapshots do to them is in bus_tree_drives.cpp.
 class BusTree {
  public:
   BusTree(RenderContext& context, VoicePool& voices, bool limiter, std::shared_ptr<const dsp::Hrtf> hrtf);
@@ -22,6 +22,12 @@ class BusTree {
   void apply(const Command& command) noexcept;
   void take(Call& call, Frames frame) noexcept;
   void complete(const Call& call) noexcept;
+
+  /// Makes what `targets` drive in them so. With `all` at 0 or more, every bus is seen to, over that many
+  /// frames.
+  void drive(std::span<const DriveTarget> targets, int all) noexcept;
+  /// Counts them.
+  std::uint64_t edits() const noexcept { return edits_; }
 
   /// Before the voices: clears the inputs.
   void open_quantum() noexcept;
@@ -56,6 +62,18 @@ class BusTree {
   void vacate(RenderBus& bus) noexcept;
 
   void fade_removed() noexcept;
+  void want(RenderBus& bus, const DriveTarget& target) noexcept;
+  void commit_drives(RenderBus& bus, int frames) noexcept;
+  void set_pitch(dsp::Ramp& stage, float pitch, int frames) noexcept;
+  void follow_pitches() noexcept;
+  /// Calls `act(route, target)` for each send of a bus.
+  template <class Act>
+  void for_each_send(RenderBus& bus, Act act) noexcept {
+    if (bus.sends_to.none()) return;
+    for (int index = 0; index < bus_indices; ++index) {
+      if (bus.sends_to[index]) act(bus.routes[index], *buses_[index]);
+    }
+  }
   void render_bus(RenderBus& bus) noexcept;
   /// Adds to `block` the share of the bus's field that is not to go further up.
   void decode(RenderBus& bus, dsp::Block block) noexcept;
@@ -72,7 +90,10 @@ class BusTree {
   std::unique_ptr<dsp::BinauralFilters> filters_;
   dsp::Planar field_scratch_;
   std::uint64_t edits_ = 0;
-  int removed_ = 0;           // Those that still fade.
+  bool pitched_ = false;  // Some bus has had a pitch.
+  int pitch_frames_ =
+      -1;            // That a change to the pitches takes, besides their own ramps; -1 with none under way.
+  int removed_ = 0;  // Those that still fade.
   int removals_put_off_ = 0;  // Edits that remove a bus, and wait for the next boundary.
 };
 

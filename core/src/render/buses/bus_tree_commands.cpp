@@ -26,13 +26,15 @@ void BusTree::apply(const Command& command) noexcept {
   bus->awake = context_.ranks_stale = true;
   if (command.op == Op::bus_volume) {
     bus->volume.move_to(command.payload<float>(), frames);
+  } else if (command.op == Op::bus_pitch) {
+    set_pitch(bus->pitch, command.payload<float>(), context_.ramp_frames(command.ramp, true));
   } else if (command.op == Op::bus_mute) {
     bus->mute.move_to(command.payload<bool>() ? 0.0f : 1.0f, frames);
   } else {
     const auto [id, number] = command.payload<EffectValue>();
     const auto [insert, place] = bus->chain.find(id);
     if (insert == nullptr) return;
-    command.op == Op::effect_tune ? insert->tune(*insert, frames)
+    command.op == Op::effect_tune ? insert->tune(frames)
                                   : set_number(insert->values, static_cast<int>(command.generation), number);
     return context_.record(command.with(EffectValue{place, number}));
   }
@@ -116,7 +118,8 @@ void BusTree::create(BusId id) noexcept {
   bus.parent = id == master_bus ? no_bus : master_bus;
   bus.edit = edits_;
   bus.paused = bus.will_pause = bus.removed = bus.live = bus.sounding = bus.ringing = false;
-  bus.volume = bus.mute = dsp::Ramp(1.0f);
+  bus.volume = bus.driven = bus.mute = bus.pitch = bus.driven_pitch = dsp::Ramp(1.0f);
+  bus.last_pitch = bus.next_pitch = 1;
   bus.duck = {};
   bus.detector.reset();
   bus.meter.reset();
@@ -127,13 +130,23 @@ void BusTree::change(RenderBus& bus, const BusChange& change, int ramp) noexcept
   const int frames = frames_for(bus, ramp, bus.live);
   bus.awake = true;
   if (change.volume) bus.volume.move_to(*change.volume, frames);
+  if (change.pitch && *change.pitch != bus.pitch.target())
+    set_pitch(bus.pitch, *change.pitch, frames_for(bus, ramp, true));
+  if (pitched_ && (change.creates || change.parent))
+    pitch_frames_ = std::max(pitch_frames_, context_.size.glide);
   if (change.muted) bus.mute.move_to(*change.muted ? 0.0f : 1.0f, frames);
   if (change.chain) bus.chain.adopt(change.chain.get(), frames, context_.link, change.inherited);
   if (change.ducks) bus.duck.adopt(change.ducks.get(), context_.link);
   if (change.sends) {
-    for (const RenderBus* to : bus.targets) bus.route_to(*to).sends = 0;
+    for_each_send(bus, [&](Route& route, const RenderBus& to) {
+      route.sends = 0;
+      if (std::ranges::count(*change.sends, to.id, &SendGain::to) == 0) route.drive = {};
+    });
+    bus.sends_to.reset();
     for (const SendGain& send : *change.sends) {
-      if (const RenderBus* to = find(send.to)) bus.route_to(*to).sends += send.gain;
+      if (find(send.to) == nullptr) continue;
+      bus.routes[index_of(send.to)].sends += send.gain;
+      bus.sends_to.set(index_of(send.to));
     }
     for (const SendGain& send : *change.sends) {
       if (RenderBus* to = find(send.to)) routing_.steer(bus, *to, frames_for(bus, ramp, bus.sounding));
@@ -154,11 +167,14 @@ void BusTree::remove(RenderBus& bus, int ramp) noexcept {
   voices_.rehome(bus, ramp);
   bus.removed = true;
   ++removed_;
+  if (pitched_) pitch_frames_ = std::max(pitch_frames_, context_.size.glide);
   for (RenderBus* other : routing_.buses()) {
     if (other->removed) continue;
     other->duck.drop(bus.id, context_.size.glide);
-    if (other->route_to(bus).state == Route::State::none) continue;
+    other->sends_to.reset(index_of(bus.id));
     other->route_to(bus).sends = 0;
+    other->route_to(bus).drive = {};
+    if (other->route_to(bus).state == Route::State::none) continue;
     if (other->parent == bus.id) other->parent = bus.parent;
     reroute(*other, ramp);
   }

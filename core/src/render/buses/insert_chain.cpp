@@ -28,10 +28,10 @@ void InsertChain::adopt(const Chain* chain, int frames, Link& link, std::uint32_
     Insert& insert = *chain->inserts[list.size];
     list.inserts[list.size] = &insert;
     if (chain->afresh) insert.processor->drop_tail();
-    if (insert.tune == nullptr) continue;
+    if (insert.steer == nullptr) continue;
     copy_params(insert.values, (inherited >> list.size & 1U) != 0 ? wanted_.inserts[list.size]->values
                                                                   : chain->values[list.size]);
-    insert.tune(insert, insert.runner == this || wanted_.find(*insert.processor) < wanted_.size ? frames : 0);
+    insert.tune(insert.runner == this || wanted_.find(*insert.processor) < wanted_.size ? frames : 0);
   }
   if (chain != nullptr) borrowed_[borrowed_count_++] = chain;
   const bool changed = chain == nullptr || !list.same_effects(wanted_);
@@ -100,7 +100,7 @@ void InsertChain::end_crossfade() noexcept {
     if (current_.find(*insert->processor) < current_.size) continue;
     insert->runner = nullptr;
     // A dated edit can bring back one of ours that another took out.
-    insert->stale |= insert->tune != nullptr;
+    insert->stale |= insert->steer != nullptr;
   }
   previous_ = {};
 }

@@ -23,6 +23,12 @@ class InsertChain {
   /// The built-in effect with this id in the latest chain, and its place there; null if there is none.
   std::pair<Insert*, std::size_t> find(std::uint64_t id) const noexcept;
   void process(dsp::Block block, dsp::Block scratch) noexcept;
+  /// The effects of the latest chain, and what it says of them.
+  std::span<Insert* const> latest() const noexcept { return std::span(wanted_.inserts).first(wanted_.size); }
+  std::span<const Effect> latest_values() const noexcept {
+    return wanted_.chain != nullptr ? wanted_.chain->values : std::span<const Effect>();
+  }
+
   bool empty() const noexcept { return current_.size == 0 && !crossfading() && !pending_; }
   void reset() noexcept;
 

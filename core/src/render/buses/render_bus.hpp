@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include "core/src/render/bus_input.hpp"
 #include "core/src/render/buses/duck_stage.hpp"
 #include "core/src/render/buses/insert_chain.hpp"
@@ -13,7 +14,9 @@ struct Route {
   enum class State : std::uint8_t { none, fresh, blocked, open };
 
   dsp::Ramp gain;
-  float sends = 0;
+  float sends = 0;  ///< As set.
+  Drive drive{};
+  Drive wanted{};  ///< The same, while it is being worked out.
   State state = State::none;
 
   float highest() const noexcept { return std::max(gain.value(), gain.target()); }
@@ -43,6 +46,12 @@ struct RenderBus : BusInput {
   dsp::LevelWindow detector;  ///< What duck rules on other buses hear.
   dsp::LevelWindow meter;
   InsertChain chain;
+
+  std::bitset<bus_indices> sends_to;  ///< By the index of their target, even at a gain of 0.
+  // While links and snapshots are being worked out: the frames that they take, or -1, and two factors.
+  int drive_frames = -1;
+  float wanted_volume = 1;
+  float wanted_pitch = 1;
 
   std::uint64_t birth = 0;  ///< Counts buses.
   std::uint64_t edit = 0;   ///< Counts edits: the one that made it.

@@ -1,6 +1,7 @@
 #include "core/src/render/buses/routing.hpp"
 
 #include <algorithm>
+#include "core/src/params/bus_params.hpp"
 
 namespace mixtide::detail {
 
@@ -16,6 +17,7 @@ void Routing::erase(RenderBus& bus) noexcept {
     if (std::exchange(other->route_to(bus), {}).state != Route::State::none) std::erase(other->targets, &bus);
     if (std::exchange(bus.route_to(*other), {}).state == Route::State::open) std::erase(other->sources, &bus);
   }
+  bus.sends_to.reset();
   bus.targets.clear();
   bus.sources.clear();
   stale_ = true;
@@ -23,7 +25,8 @@ void Routing::erase(RenderBus& bus) noexcept {
 
 void Routing::steer(RenderBus& from, RenderBus& to, int frames) noexcept {
   Route& route = from.route_to(to);
-  const float target = (from.parent == to.id ? 1.0f : 0.0f) + route.sends;
+  const float target =
+      (from.parent == to.id ? 1.0f : 0.0f) + route.drive.of(std::get<0>(send_params), route.sends);
   // A ramp that is heading there already is left alone, so that saying the same again changes no sample.
   if (route.gain.target() == target) return;
   route.gain.move_to(target, frames);
@@ -41,7 +44,8 @@ void Routing::update() noexcept {
     std::erase_if(from->targets, [&](RenderBus* to) {
       Route& route = from->route_to(*to);
       if ((route.state == Route::State::blocked ? route.gain.target() : route.highest()) > 0) return false;
-      if (std::exchange(route, {}).state == Route::State::open) std::erase(to->sources, from);
+      route.gain = {};
+      if (std::exchange(route.state, Route::State::none) == Route::State::open) std::erase(to->sources, from);
       return true;
     });
   }

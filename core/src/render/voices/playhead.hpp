@@ -13,6 +13,8 @@ class Playhead {
   /// Frames of earlier laps that lie behind the loop's start, counted as far as any resampler looks back.
   int lapped = 0;
 
+  double place() const noexcept { return static_cast<double>(frame) + fraction * 0x1p-32; }
+
   /// Moves on without looking for a seam, and gives the whole frames passed.
   Frames slide(dsp::Step distance) noexcept {
     const dsp::Step position = fraction + distance;
@@ -34,7 +36,7 @@ class Playhead {
 
   /// How many of the next `most` output frames fall before the sound's end, if no step is above `step`.
   int frames_before_end(const PlayOrder& order, dsp::Step step, int most) const noexcept {
-    const Frames left = order.length - frame;
+    const Frames left = order.length + order.tail - frame;
     if (order.looping || left > ((step * most) >> dsp::fraction_bits) + 1) return most;
     if (left <= 0) return 0;
     return static_cast<int>(
@@ -45,7 +47,8 @@ class Playhead {
   /// Negative if that is not so now.
   Frames room_in_place(const PlayOrder& order, dsp::Reach reach) const noexcept {
     const Frames first = lapped > 0 ? order.loop.start : -Source::padding;
-    const Frames end = order.looping ? order.seam(frame) : order.length + Source::padding;
+    const Frames end =
+        order.looping ? order.seam(frame) : order.length + (order.tail > 0 ? 0 : Source::padding);
     return frame - reach.before < first ? -1 : end - frame - reach.after;
   }
 

@@ -28,7 +28,7 @@ void RenderVoice::assign(RenderContext& context, const Command& command) noexcep
   ramps_.set(Ramps::pan, values.pan, 0);
   ramps_.set(Ramps::pitch, design_.heard_pitch(values.pitch), 0);
   if (values.gain_db != 0) ramps_.set(Ramps::boost, static_cast<float>(dsp::db_to_gain(values.gain_db)), 0);
-  ramps_.rise(Ramps::fade, spec_.fade_in);
+  if (spec_.fade_in > 0) fade_in();
   if (values.position) place_.move_to(*values.position, 0, 0);
   if (values.extended) {
     placement(context);
@@ -41,6 +41,12 @@ void RenderVoice::assign(RenderContext& context, const Command& command) noexcep
   status_->generation.store(generation_, std::memory_order_release);
 }
 
+void RenderVoice::fade_in() noexcept {
+  const float target = ramps_.target(Ramps::fade);
+  ramps_.set(Ramps::fade, 0, 0);
+  ramps_.set(Ramps::fade, target, spec_.fade_in, spec_.curve);
+}
+
 void RenderVoice::admit(RenderContext& context, std::uint64_t serial) noexcept {
   phase_ = Phase::waiting;
   admission_ = serial;
@@ -50,7 +56,7 @@ void RenderVoice::admit(RenderContext& context, std::uint64_t serial) noexcept {
 PoolVoice RenderVoice::standing() const noexcept {
   PoolVoice voice{.id = spec_.id,
                   .values = spec_.values,
-                  .fade = ramps_.ramp(Ramps::fade).target(),
+                  .fade = ramps_.target(Ramps::fade),
                   .design_volume = design_.volume,
                   .music = spec_.music,
                   .born = spec_.start};
@@ -58,12 +64,21 @@ PoolVoice RenderVoice::standing() const noexcept {
   return voice;
 }
 
-void RenderVoice::replace(RenderContext& context, int offset, int fade_frames) noexcept {
-  if (phase_ == Phase::waiting || (mode_ == Mode::held && held_))
-    return end(Reason::replaced, context.clock + offset);
+void RenderVoice::replace(RenderContext& context, Frames frame, int fade_frames, FadeCurve curve) noexcept {
+  if (phase_ == Phase::waiting || (mode_ == Mode::held && held_)) return end(Reason::replaced, frame);
+  // One that is joined at its end needs no fade, and has finished unless it was cut short.
+  if (order_.tail > 0 && order_.length == spec_.source->length.load(std::memory_order_relaxed) &&
+      !spec_.region.loop)
+    return;
   if (!releasing()) reason_ = Reason::replaced;
-  const Release earlier = next_release_.value_or(Release{offset, INT_MAX});
-  next_release_ = {earlier.offset, std::min(earlier.frames, std::max(fade_frames, context.size.declick))};
+  if (order_.tail == 0) release_on({frame, std::max(fade_frames, context.size.declick), curve});
+}
+
+void RenderVoice::release_on(Release release) noexcept {
+  if (next_release_)
+    release = {std::min(next_release_->frame, release.frame), std::min(next_release_->frames, release.frames),
+               next_release_->curve};
+  next_release_ = release;
   steady_quanta_ = 0;
 }
 
@@ -106,11 +121,13 @@ void RenderVoice::hold_or_go(int frames) noexcept {
 
 bool RenderVoice::loaded(RenderContext& context) noexcept {
   const Source& source = *spec_.source;
+  if (source.load_state() == LoadState::loading) spec_.source->poll();
   const LoadState state = source.load_state();
   if (state != LoadState::ready) return state == LoadState::failed;
   const bool stream = source.kind == Source::Kind::stream;
   order_ = PlayOrder::plan(spec_.region, source.format, source.length.load(std::memory_order_relaxed));
   head_ = {order_.landing(to_frames(spec_.region.offset, source.format.rate))};
+  if (spec_.region.lead > 0) head_.slide(-std::llround(spec_.region.lead * dsp::unit_step));
   rate_ratio_ = static_cast<double>(source.format.rate) / context.size.rate;
   max_step_ = stream ? dsp::to_step(static_cast<double>(source.frames_ahead) /
                                     (context.size.quantum + context.size.declick))
@@ -121,11 +138,12 @@ bool RenderVoice::loaded(RenderContext& context) noexcept {
     for (int left = late_; left > 0; left -= 1 << 20) head_.advance(order_, step() * std::min(left, 1 << 20));
   }
   if (!stream) return true;
-  spec_.source->follow(head_.frame, head_.frame, order_.looping);
+  spec_.source->follow(std::max<Frames>(head_.frame, 0), std::max<Frames>(head_.frame, 0), order_.looping);
   return supplied(context, head_, stream_head_start);
 }
 
 bool RenderVoice::ready(RenderContext& context) noexcept {
+  if (spec_.source->load_state() == LoadState::loading) spec_.source->poll();
   const LoadState state = spec_.source->load_state();
   if (state == LoadState::failed) end(Reason::unreadable, context.clock);
   if (spec_.start >= context.clock + context.size.quantum) return false;
@@ -141,9 +159,8 @@ bool RenderVoice::ready(RenderContext& context) noexcept {
 
 void RenderVoice::begin(RenderContext& context) noexcept {
   phase_ = Phase::begun;
-  began_ = std::max(spec_.start, context.clock);
-  context.link.voices[slot_of(spec_.id)].began.set(began_);
-  first_offset_ = static_cast<int>(began_ - context.clock);
+  const Frames first = std::max(spec_.start, context.clock);
+  first_offset_ = static_cast<int>(first - context.clock);
   bus_ = context.home(spec_.bus);
   spec_.bus = bus_->id;
   surround_ = context.size.channels > 2 ? spec_.source->surround : 0;
@@ -154,14 +171,30 @@ void RenderVoice::begin(RenderContext& context) noexcept {
   if ((head_.frame > 0 || late_ > 0) && spec_.fade_in < context.size.declick)
     ramps_.rise(Ramps::pause, context.size.declick);
   listener_seen_ = context.listeners.moves;
+  if (spec_.sound != nullptr && !spec_.sound->targets.empty()) drive(context, 0);
   relocate(context, context.listeners.now, 0);
+  if (bus_->next_pitch != 1 || context.bus_pitch_frames >= 0) {
+    ramps_.set(Ramps::bus_pitch, context.bus_pitch_frames > 0 ? bus_->last_pitch : bus_->next_pitch, 0);
+    follow_bus_pitch(std::max(context.bus_pitch_frames - first_offset_, 0));
+  }
+  // What rings in ahead of a join is not yet its start.
+  began_ = first + (head_.frame < 0
+                        ? static_cast<Frames>(
+                              std::ceil(-head_.place() * dsp::unit_step / static_cast<double>(step()) - 1e-4))
+                        : 0);
+  context.link.voices[slot_of(spec_.id)].began.set(began_);
+  timed_ = spec_.values.timing.beat > 0 || spec_.values.timing.markers != nullptr || spec_.source->marked;
+  note_jump();
   context.ranks_stale = true;
-  context.record(own_command(Op::play).with(Beginning{began_, spec_.bus, late_}));
+  if (entered_)
+    context.record(
+        own_command(Op::entrance, spec_.cross_fade).with(Entrance{spec_.region.offset, spec_.region.lead}));
+  context.record(own_command(Op::play).with(Beginning{first, spec_.bus, late_}));
 }
 
 void RenderVoice::follow_length() noexcept {
   const Frames length = spec_.source->length.load(std::memory_order_relaxed);
-  if (length == order_.length) return;
+  if (length == order_.length || order_.tail > 0) return;
   order_ = PlayOrder::plan(spec_.region, spec_.source->format, length);
   head_.frame = order_.landing(head_.frame);
 }
@@ -169,7 +202,10 @@ void RenderVoice::follow_length() noexcept {
 /// The jump waits for the last one's crossfade, and for a stream to have the new place.
 void RenderVoice::start_seek(RenderContext& context) noexcept {
   const bool failed = spec_.source->load_state() == LoadState::failed;
-  const Playhead target{order_.landing(to_frames(next_seek_->seconds, spec_.source->format.rate))};
+  if (order_.tail > 0) return next_seek_.reset();
+  const Pass pass = spec_.source->pass_at(head_.frame);
+  const Playhead target{order_.landing(
+      std::min(pass.origin + to_frames(next_seek_->seconds, spec_.source->format.rate), pass.end))};
   if (sounding() && !failed &&
       (ramps_.moving(Ramps::seek) || !supplied(context, target, stream_head_start))) {
     // A seek that is dated later may have sent the stream elsewhere.
@@ -177,6 +213,7 @@ void RenderVoice::start_seek(RenderContext& context) noexcept {
   }
   old_head_ = head_;
   head_ = target;
+  note_jump();
   ramps_.rise(Ramps::seek, sounding() ? context.size.declick : 0);
   status_->seek_ticket.set(next_seek_->ticket);
   context.record(own_command(Op::seek).with(*next_seek_));
@@ -190,6 +227,7 @@ void RenderVoice::start_move(RenderContext& context) noexcept {
   if (target != bus_) {
     old_bus_ = std::exchange(bus_, target);
     ramps_.rise(Ramps::move, sounding() ? *next_move_ : 0);
+    follow_bus_pitch(*next_move_);
     context.ranks_stale = true;
   }
   spec_.bus = target->id;
@@ -200,6 +238,7 @@ void RenderVoice::leave(RenderContext& context, const BusInput& bus) noexcept {
   if (old_bus_ == &bus) old_bus_ = nullptr;
   if (bus_ != &bus) return;
   bus_ = context.home(bus.id);
+  follow_bus_pitch(context.size.glide);
   steady_quanta_ = 0;
 }
 

@@ -2,8 +2,10 @@
 
 #include <optional>
 
+#include "core/src/link/layer_gains.hpp"
 #include "core/src/link/pool/pool.hpp"
 #include "core/src/render/render_context.hpp"
+#include "core/src/render/voices/landmarks.hpp"
 #include "core/src/render/voices/playhead.hpp"
 #include "core/src/render/voices/voice_filters.hpp"
 #include "core/src/render/voices/voice_ramps.hpp"
@@ -12,9 +14,23 @@
 
 namespace mixtide::detail {
 
+/// How far a track has come.
+struct TrackTime {
+  double seconds;
+  std::optional<double> beats;
+};
+
+/// A point that a voice is coming to.
+struct Moment {
+  Frames frame;     ///< On the mixer's clock. Beyond the next quanta it is only about right.
+  double distance;  ///< From the playhead, in the source's frames.
+  TrackTime time;
+};
+
 /// One voice on the audio thread. Its life is in render_voice.cpp, its commands are in
 /// render_voice_commands.cpp, its sound is in render_voice_mixing.cpp and render_voice_outputs.cpp, its place
-/// is in render_voice_space.cpp, and what only a stream needs is in render_voice_stream.cpp.
+/// is in render_voice_space.cpp, its beats and joins are in render_voice_time.cpp, what drives it is in
+/// render_voice_drives.cpp, and what only a stream needs is in render_voice_stream.cpp.
 class alignas(64) RenderVoice {
  public:
   /// A `booked` voice takes commands, but has no place until its play's frame.
@@ -30,8 +46,8 @@ class alignas(64) RenderVoice {
   /// For a waiting voice: whether it can begin in this quantum. It ends if its sound has failed.
   bool ready(RenderContext& context) noexcept;
   void begin(RenderContext& context) noexcept;
-  /// A later music track begins `offset` frames into this quantum.
-  void replace(RenderContext& context, int offset, int fade_frames) noexcept;
+  /// A later music track begins on `frame`, in this quantum.
+  void replace(RenderContext& context, Frames frame, int fade_frames, FadeCurve curve) noexcept;
   /// The track that was replacing it has ended, so nothing will resume it if it is paused.
   void orphan() noexcept {
     orphaned_ = true;
@@ -55,6 +71,33 @@ class alignas(64) RenderVoice {
   void move_to(RenderContext& context, BusId bus, int ramp) noexcept;
   /// A removed bus has faded, and may not be touched again.
   void leave(RenderContext& context, const BusInput& bus) noexcept;
+  // For a voice that something is synced to, before the quantum is rendered.
+  /// Whether its playhead will move. If not, what is synced to it waits.
+  bool runs(RenderContext& context) noexcept;
+  bool has(const SyncPoint& point) const noexcept { return landmarks().has(point, head_.frame); }
+  /// The first such point at or after the frame `from`.
+  std::optional<Moment> next_point(const RenderContext& context, const SyncPoint& point,
+                                   Frames from) const noexcept;
+  /// On a frame, which may be that of `point`.
+  TrackTime time_at(const RenderContext& context, Frames frame, const Moment* point = nullptr) const noexcept;
+  /// How many frames to either side of its end its resampler reaches.
+  int ring_frames(const RenderContext& context) const noexcept;
+
+  // For a synced or following voice, before it begins.
+  /// Begins where a track that it follows will be.
+  void take_up_from(const RenderContext& context, const TrackTime& time) noexcept;
+  /// Begins on `frame`, when its reference is at `time`. Its crossfade may have to be shorter than it asked.
+  void enter(const RenderContext& context, Frames frame, const std::optional<TrackTime>& time,
+             int longest_fade = INT_MAX) noexcept;
+  /// Goes on from the end of `before` as one file would.
+  void join(RenderContext& context, RenderVoice& before, const Moment& end) noexcept;
+
+  /// Whether any link or snapshot is on its sound.
+  bool driven() const noexcept { return driven_; }
+  /// Follows the targets that have changed. With `replaced` at 0 or more, all are new, and take that long.
+  void drive(RenderContext& context, int replaced) noexcept;
+  void follow_bus_pitch(int frames) noexcept;
+
   /// Whether a call with this verb has been put off to this boundary. With `now`, one is.
   bool put_off(Op op, Frames boundary, bool now) noexcept;
 
@@ -120,8 +163,9 @@ class alignas(64) RenderVoice {
   };
 
   struct Release {
-    int offset;  // In this quantum.
+    Frames frame;
     int frames;
+    FadeCurve curve = FadeCurve::linear;
   };
 
   Command own_command(Op op, int ramp = default_ramp) const noexcept {
@@ -136,11 +180,42 @@ class alignas(64) RenderVoice {
     return releasing() && (reason_ != Reason::replaced || !held_ || stop_frames_ != 0 || orphaned_);
   }
   template <int Index>
-  void set(RenderContext& context, const Command& command, int frames) noexcept;
+  using Value =
+      std::remove_cvref_t<decltype(std::get<Index>(voice_params).field(std::declval<VoiceValues&>()))>;
+  /// Makes a row of `voice_params` head for a value, which has been driven already.
+  template <int Index>
+  void put(RenderContext& context, Value<Index> value, int frames) noexcept;
+  /// For a value that the game has given.
+  template <int Index>
+  void set(RenderContext& context, Value<Index> value, int frames) noexcept;
+  void drive_row(RenderContext& context, int row, Drive drive, int frames) noexcept;
+
+  VoiceDrives& drives(RenderContext& context) noexcept;
+  void drive_target(RenderContext& context, const DriveTarget& target, int frames) noexcept;
+  void undrive(RenderContext& context, int frames) noexcept;
+  void set_own_value(RenderContext& context, const Command& command) noexcept;
+  void follow_own_values(RenderContext& context, bool advance) noexcept;
+  void follow_distance(RenderContext& context, float distance, int frames) noexcept;
+
+  Landmarks landmarks() const noexcept { return {*spec_.source, order_, spec_.values.timing}; }
+  /// The source's frames that it covers before the frame `at` of this quantum, and the other way about.
+  double travel_to(const RenderContext& context, int at) const noexcept;
+  double frames_for(const RenderContext& context, double distance) const noexcept;
+  double speed_on(const RenderContext& context, int at) const noexcept;
+  int first_frame(const RenderContext& context) const noexcept {
+    return phase_ == Phase::begun ? 0 : static_cast<int>(std::max<Frames>(spec_.start - context.clock, 0));
+  }
+  TrackTime time_of(double frame) const noexcept;
+  void end_with_pass(RenderContext& context) noexcept;
+  void announce(RenderContext& context, int at, dsp::Step distance) noexcept;
+  void note_jump() noexcept;
+  void publish_progress(RenderContext& context, Frames clock) noexcept;
   void catch_up_with_listener(RenderContext& context) noexcept;
   bool sounding() const noexcept { return mode_ == VoiceStatus::Mode::mixed; }
   bool audible() const noexcept;
   void stop(RenderContext& context, const Command& command) noexcept;
+  void fade_in() noexcept;
+  void release_on(Release release) noexcept;
   void hold_or_go(int frames) noexcept;
   /// Aims its gains over `frames`.
   void relocate(RenderContext& context, const Audience& audience, int frames) noexcept;
@@ -195,7 +270,7 @@ class alignas(64) RenderVoice {
   void publish() noexcept;
   dsp::Step step() const noexcept {
     const float pitch =
-        clamped(std::get<voice_param("pitch")>(voice_params), ramps_[Ramps::pitch] * ramps_[Ramps::doppler]);
+        clamped(std::get<voice_param("pitch")>(voice_params), ramps_[Ramps::pitch] * ramps_.bend());
     return std::min(dsp::to_step(pitch * rate_ratio_), max_step_);
   }
 
@@ -226,7 +301,14 @@ class alignas(64) RenderVoice {
   bool paused_ = false;   // By its own handle.
   bool held_ = false;     // By that or a bus.
   Reason reason_ = Reason::end_of_sound;
-  int first_offset_ = 0;            // Where in its first quantum the voice begins.
+  int first_offset_ = 0;  // Where in its first quantum the voice begins.
+  bool timed_ = false;    // It has beats or markers to tell of.
+  bool driven_ = false;
+  bool by_distance_ = false;  // A link on its sound follows its distance.
+  bool entered_ = false;      // The renderer has chosen where it begins.
+  bool told_held_ = false;    // This and the next are as in its Progress. A step of 0 is none at all.
+  dsp::Step told_step_ = 0;
+  VoiceDrives* drives_ = nullptr;
   int surround_ = 0;                // The channels of a surround sound that plays on its own speakers.
   Placement* placement_ = nullptr;  // Null until it needs one, as are the sends.
   VoiceSends* sends_ = nullptr;
@@ -242,6 +324,10 @@ class alignas(64) RenderVoice {
   MovingPoint place_;
 
   RenderVoice* next = nullptr;  // NOLINT(readability-identifier-naming): for Line
+  double announced_to_ = 0;     // The frame up to which beats and markers have been told of.
+  Frames unrolled_ = 0;         // What its playhead lacks of counting on across loops.
+  double floor_ = 0;            // That count, where it began or last sought to.
+  Frames stop_on_ = 0;          // The frame that a stop which is to come begins on.
   std::uint64_t admission_ = 0;
   Frames began_ = -1;
   Frames ended_ = 0;

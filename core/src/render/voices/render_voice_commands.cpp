@@ -7,17 +7,17 @@ namespace mixtide::detail {
 
 /// A row of `voice_params` that has no branch here fails to compile.
 template <int Index>
-void RenderVoice::set(RenderContext& context, const Command& command, int frames) noexcept {
+void RenderVoice::put(RenderContext& context, Value<Index> value, int frames) noexcept {
   constexpr const auto& param = std::get<Index>(voice_params);
   constexpr std::string_view key = param.key;
   auto& kept = param.field(spec_.values);
-  const auto value = command.payload<std::remove_reference_t<decltype(kept)>>();
 
   const int longest_jump = context.longest_jump();
   if constexpr (key == "volume") {
     volume_ = value;
     steer_gain(Ramps::volume, design_.volume * value, frames);
   } else if constexpr (key == "pan") {
+    kept = value;
     steer_gain(Ramps::pan, value, frames);
   } else if constexpr (key == "gainDb") {
     kept = value;
@@ -28,6 +28,7 @@ void RenderVoice::set(RenderContext& context, const Command& command, int frames
     if (!kept && !context.listeners.now.plain) placement(context);
     kept = value;
     if (!value) leave_space(frames);
+    if (!value && by_distance_) follow_distance(context, 0, frames);
     if (place_.moving()) steady_quanta_ = 0;
     relocate(context, context.listeners.now, place_.moving() ? context.size.quantum : frames);
   } else if constexpr (has_key(falloff_params, key) || has_key(space_params, key)) {
@@ -51,13 +52,37 @@ void RenderVoice::set(RenderContext& context, const Command& command, int frames
     if constexpr (key == "pitch") {
       ramps_.set(Ramps::pitch, design_.heard_pitch(value), frames);
     } else if constexpr (key == "loop") {
-      spec_.region.loop = order_.looping = value;
+      spec_.region.loop = value;
+      if (order_.tail == 0) order_.looping = value;
+      // A playlist has no end while it loops.
+      if (phase_ == Phase::begun && spec_.source->pass_at(head_.frame).end != endless)
+        spec_.source->follow(head_.frame, head_.frame, value);
     } else if constexpr (VoiceFilters::has(Index)) {
       filters_.set(Index, spec_.values, context.size.rate, frames);
     } else {
       static_assert(key == "priority");
     }
   }
+}
+
+template <int Index>
+void RenderVoice::set(RenderContext& context, Value<Index> value, int frames) noexcept {
+  constexpr const auto& param = std::get<Index>(voice_params);
+  if constexpr (Drivable<Value<Index>> && !param.scaled) {
+    if (drives_ != nullptr) [[unlikely]] {
+      param.field(drives_->set) = value;
+      value = drives_->rows[Index].of(param, value, idle_value(param, context.link.space, context.size.rate));
+    }
+  }
+  put<Index>(context, value, frames);
+}
+
+void RenderVoice::drive_row(RenderContext& context, int row, Drive drive, int frames) noexcept {
+  if (std::exchange(drives(context).rows[row], drive) == drive) return;
+  with_index<voice_param_count>(row, [&]<int Index> {
+    if constexpr (Drivable<Value<Index>>)
+      set<Index>(context, std::get<Index>(voice_params).field(drives_->set), frames);
+  });
 }
 
 void RenderVoice::apply(RenderContext& context, const Command& command) noexcept {
@@ -85,9 +110,22 @@ void RenderVoice::apply(RenderContext& context, const Command& command) noexcept
     if (command.op == Op::sends) steer_sends(context, frames);
     return;
   }
-  if (command.op == Op::fade) return steer_gain(Ramps::fade, command.payload<float>(), frames);
-  with_index<voice_param_count>(param_of(command.op),
-                                [&]<int Index> { set<Index>(context, command, frames); });
+  if (command.op == Op::fade) {
+    const auto [gain, curve] = command.payload<FadeTarget>();
+    steer_gain(Ramps::fade, gain, frames);
+    return ramps_.set(Ramps::fade, gain, frames, curve);
+  }
+  if (const int layer = layer_of(command.op); layer >= 0)
+    return spec_.source->layers->layers[layer].level.move_to(command.payload<float>(), frames);
+  if (own_value_of(command.op) >= 0) return set_own_value(context, command);
+  if (command.op == Op::ending) {
+    const auto [frame, join] = command.payload<Leaving>();
+    if (join) return end_with_pass(context);
+    stop_on_ = frame;
+    return;
+  }
+  with_index<voice_param_count>(
+      param_of(command.op), [&]<int Index> { set<Index>(context, command.payload<Value<Index>>(), frames); });
 }
 
 void RenderVoice::steer_sends(RenderContext& context, int frames) noexcept {
@@ -119,6 +157,8 @@ void RenderVoice::stop(RenderContext& context, const Command& command) noexcept 
   if (phase_ == Phase::ended) return;
   if (!heard) return end(Reason::requested, context.clock);
   if (!releasing()) reason_ = Reason::requested;
+  if (const Frames frame = std::exchange(stop_on_, 0); frame > context.clock)
+    return release_on({frame, frames});
   if (!ramps_.moving(Ramps::release)) ramps_.set(Ramps::release, 0, frames);
   ramps_.hasten(Ramps::release, frames);
 }

@@ -67,6 +67,7 @@ void RenderVoice::render_changing(RenderContext& context) noexcept {
   if (context.interpolation == dsp::Interpolation::sinc)
     context.sinc_tables.settle(run_.step, head_.fraction);
   if (on_path()) advance_path(context);
+  if (drives_ != nullptr && drives_->moving()) follow_own_values(context, true);
   if (kind != Source::Kind::clip) follow_length();
   if (next_seek_) start_seek(context);
   if (next_move_) start_move(context);
@@ -75,32 +76,46 @@ void RenderVoice::render_changing(RenderContext& context) noexcept {
   if (phase_ == Phase::ended) return;
 
   mode_ = mixed ? Mode::mixed : Mode::unmixed;
-  for (int at = std::exchange(first_offset_, 0);;) {
-    if (next_release_ && next_release_->offset <= at) {
-      if (!ramps_.moving(Ramps::release)) ramps_.set(Ramps::release, 0, next_release_->frames);
+  int at = std::exchange(first_offset_, 0);
+  for (;;) {
+    if (next_release_ && next_release_->frame <= context.clock + at) {
+      if (!ramps_.moving(Ramps::release))
+        ramps_.set(Ramps::release, 0, next_release_->frames, next_release_->curve);
       ramps_.hasten(Ramps::release, next_release_->frames);
       next_release_.reset();
     }
     const bool held = ramps_.rests_at_zero(Ramps::pause);
-    const bool played_out = head_.frame >= order_.length && !ramps_.moving(Ramps::seek);
+    const bool played_out = head_.frame >= order_.length + order_.tail && !ramps_.moving(Ramps::seek);
     if (played_out || ramps_.rests_at_zero(Ramps::release) || (held && ends_when_held())) {
-      return end(reason_, context.clock + at);
+      // What rings out after a join is past its end.
+      const double rung =
+          order_.tail > 0 ? std::max(head_.place() - static_cast<double>(order_.length), 0.0) : 0;
+      return end(reason_,
+                 context.clock + at -
+                     static_cast<Frames>(rung * dsp::unit_step / static_cast<double>(step()) + 1e-4));
     }
     if (held) mode_ = Mode::held;
     if (held || at == quantum) break;
-    at += render_piece(context, at, (next_release_ ? next_release_->offset : quantum) - at, mixed);
+    at += render_piece(
+        context, at,
+        static_cast<int>(next_release_ ? std::min<Frames>(next_release_->frame - context.clock, quantum)
+                                       : quantum) -
+            at,
+        mixed);
   }
 
   if (kind != Source::Kind::clip) {
     spec_.source->follow(head_.frame, (ramps_.moving(Ramps::seek) ? old_head_ : head_).frame, order_.looping);
   }
+  if (run_.step != told_step_ || run_.glide != 0 || (mode_ == Mode::held) != told_held_)
+    publish_progress(context, context.clock + at);
   plan_steady_quanta(context);
   publish();
 }
 
 /// Renders as much of `most` frames as one run can cover, and gives that number.
 int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mixed) noexcept {
-  const bool gliding = ramps_.moving(Ramps::pitch);
+  const bool gliding = ramps_.pitch_glides();
   const bool indirect = ramps_.moving(Ramps::seek) || ramps_.moving(Ramps::move) || filters_.active();
   const bool widely = mixed && wide(context);
   // Doppler moves the step from one run to the next, which is too fine to hear and keeps the fast kernels.
@@ -111,12 +126,11 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
   dsp::Step bound = run_.step;
   if (gliding) {
     const double rise = std::max(ramps_.ramp(Ramps::pitch).slope(), 0.0f) * frames * rate_ratio_;
-    const double doppler = ramps_.highest(Ramps::doppler);
-    bound += dsp::to_step(rise * doppler +
-                          ramps_[Ramps::pitch] * rate_ratio_ * (doppler - ramps_[Ramps::doppler]));
+    const double bend = ramps_.highest_bend();
+    bound += dsp::to_step(rise * bend + ramps_[Ramps::pitch] * rate_ratio_ * (bend - ramps_.bend()));
     bound = std::min(bound, dsp::to_step(8 * rate_ratio_) + 2);
   }
-  if (head_.frame < order_.length) frames = head_.frames_before_end(order_, bound, frames);
+  if (head_.frame < order_.length + order_.tail) frames = head_.frames_before_end(order_, bound, frames);
   constexpr dsp::Step gather_room =
       (RenderContext::gather_frames - dsp::SincTables::max_taps - 8) * dsp::unit_step;
   if (bound * (frames + dsp::max_lanes) > gather_room) {
@@ -134,6 +148,7 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
   context.ranks_stale |= ramping;
   run_.frames = frames;
   run_.glide = gliding ? (step() - run_.step) / frames : 0;
+  if (planes_[0] == nullptr && spec_.source->layers != nullptr) spec_.source->layers->advance(frames);
 
   if (mixed) {
     const dsp::PanGains last_gains = ramping && !widely ? ramps_.gains(stereo_) : first_gains;
@@ -157,7 +172,10 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
   }
 
   const dsp::Step distance = dsp::travel(run_.step, run_.glide, frames);
+  if (timed_) announce(context, at, distance);
+  const Frames straight = head_.frame + ((head_.fraction + distance) >> dsp::fraction_bits);
   head_.advance(order_, distance);
+  if (straight != head_.frame) unrolled_ += straight - head_.frame;
   if (first_seek < 1) old_head_.advance(order_, distance);
   return frames;
 }
@@ -176,8 +194,12 @@ void RenderVoice::aim(RenderContext& context, const Playhead& head, int from) no
   if (direct) {
     run.source = in_place(head.frame);
   } else {
-    head.gather(*spec_.source, order_, reach, context.gathered.pair(), from);
     const Planes at_head = context.gathered.pair(reach.before);
+    if (LayerGains* gains = spec_.source->layers) {
+      gains->start = at_head[0];
+      gains->span = static_cast<float>(dsp::travel(run.step, run.glide, run.frames)) * 0x1p-32f;
+    }
+    head.gather(*spec_.source, order_, reach, context.gathered.pair(), from);
     run.source = {at_head[0], at_head[1]};
   }
 }
@@ -238,7 +260,10 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
   kernel_ = !mixed || !clip ? nullptr : filtered_ ? kernels.copy : kernels.mix;
   gliding_gains_ = mixed && ramps_.moving();
   stride_ = mode_ == Mode::held ? 0 : run_.step * quantum;
-  if ((!clip && !(absence_ && absence_->asleep)) || next_seek_ || next_move_) return;
+  // A steady quantum tells its playhead as it is, which in a playlist is not its place in the sound.
+  if ((!clip && !(absence_ && absence_->asleep && spec_.source->pass_at(head_.frame).end == endless)) ||
+      next_seek_ || next_move_ || next_release_ || (drives_ != nullptr && drives_->moving()))
+    return;
   if (mode_ == Mode::held) {
     steady_quanta_ = INT16_MAX;
     return;
@@ -251,6 +276,10 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
 
   // The last of these quanta must leave the playhead short of the seam, as nothing looks for one.
   Frames room = order_.seam(head_.frame) - head_.frame - (stride_ >> dsp::fraction_bits) - 2;
+  if (timed_) {
+    const double clear = std::min(landmarks().clear_run(head_.place() - 1), 1e9);
+    room = std::min(room, static_cast<Frames>(clear) - (stride_ >> dsp::fraction_bits) - 4);
+  }
   if (mixed) {
     if (interpolation_ == dsp::Interpolation::sinc)
       run_.table = &context.sinc_tables.settle(run_.step, head_.fraction);
@@ -270,7 +299,9 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
 }
 
 void RenderVoice::publish() noexcept {
-  status_->frame.set(head_.frame);
+  status_->frame.set(planes_[0] != nullptr || phase_ != Phase::begun
+                         ? head_.frame
+                         : head_.frame - spec_.source->pass_at(head_.frame).origin);
   status_->fade.set(ramps_[Ramps::fade] * ramps_[Ramps::release]);
   status_->distance_gain.set(ramps_[Ramps::distance]);
   status_->mode.set(mode_);

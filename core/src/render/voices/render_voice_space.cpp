@@ -31,7 +31,8 @@ void RenderVoice::catch_up_with_listener(RenderContext& context) noexcept {
 void RenderVoice::relocate(RenderContext& context, const Audience& audience, int frames) noexcept {
   if (!spec_.values.position || phase_ != Phase::begun) return;
   if (mode_ == VoiceStatus::Mode::held) frames = 0;
-  if (placement_ != nullptr || !audience.plain) return place_in_space(context, audience, frames);
+  if (placement_ != nullptr || !audience.plain || by_distance_)
+    return place_in_space(context, audience, frames);
   const Pose& pose = audience.poses[0];
   const Vector position = place_.position();
   const Falloff falloff = spec_.values.falloff();
@@ -80,6 +81,7 @@ void RenderVoice::place_in_space(RenderContext& context, const Audience& audienc
     steer_gain(Ramps::spatial_pan, heard.pan, directed == 1 ? 0 : frames);
   }
   if (!ramps_.only_gains_moving() || wide(context)) steady_quanta_ = 0;
+  if (by_distance_) follow_distance(context, heard.distance, frames);
 }
 
 /// It has lost its position.

@@ -18,6 +18,7 @@ void VoicePool::add_page(std::uint32_t first_slot) {
   context_.filters.add_page(first_slot);
   context_.placements.add_page(first_slot);
   context_.sends.add_page(first_slot);
+  context_.drives.add_page(first_slot);
 }
 
 void VoicePool::note_pauses(int ramp) noexcept {
@@ -34,6 +35,13 @@ void VoicePool::pause_from(Frames frame) noexcept {
   waiting_.for_each([&](RenderVoice& voice) {
     if (voice.alive() && voice.spec().start >= frame) voice.follow_pauses(context_, default_ramp);
   });
+}
+
+void VoicePool::drive(int replaced) noexcept {
+  for (RenderVoice* voice : begun_) {
+    if (voice->driven() || replaced >= 0) voice->drive(context_, replaced);
+  }
+  context_.ranks_stale = true;
 }
 
 void VoicePool::rehome(const BusInput& bus, int ramp) noexcept {
@@ -72,6 +80,7 @@ void VoicePool::retire_ended() noexcept {
 void VoicePool::begin_ready() noexcept {
   const std::size_t first = begun_.size();
   waiting_.sift([&](RenderVoice& voice) {
+    if (voice.alive() && voice.spec().follow != Follow::no) follow_old_track(voice);
     const bool ready = voice.alive() && begun_.size() < contenders_.size() && voice.ready(context_);
     any_ended_ |= !voice.alive();
     if (ready) begun_.push_back(&voice);
@@ -92,7 +101,7 @@ void VoicePool::begin_ready() noexcept {
     if (!voice.spec().music) continue;
     for_each_voice([&](RenderVoice& other) {
       if (!other.spec().music || other.admission() >= voice.admission()) return;
-      other.replace(context_, static_cast<int>(offset(&voice)), voice.spec().cross_fade);
+      other.replace(context_, context_.clock + offset(&voice), voice.spec().cross_fade, voice.spec().curve);
       any_ended_ = true;
     });
   }
@@ -128,6 +137,9 @@ void VoicePool::render() noexcept {
     listeners.advance(context_.size.quantum);
     for (RenderVoice* voice : begun_) voice->follow_paths(context_);
     context_.ranks_stale = true;
+  }
+  if (context_.bus_pitch_frames >= 0) {
+    for (RenderVoice* voice : begun_) voice->follow_bus_pitch(context_.bus_pitch_frames);
   }
   if (waiting_.front() != nullptr) begin_ready();
   retire_ended();

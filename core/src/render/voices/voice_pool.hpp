@@ -7,7 +7,8 @@
 namespace mixtide::detail {
 
 /// The renderer's voices: when each begins, which are mixed, and handing them back to control. That is in
-/// voice_pool.cpp, and how commands and dated calls reach them is in voice_pool_commands.cpp.
+/// voice_pool.cpp, and how commands and dated calls reach them is in voice_pool_commands.cpp, and how a
+/// synced batch finds its frame is in voice_pool_sync.cpp.
 class VoicePool {
  public:
   VoicePool(RenderContext& context, const MixerOptions& options);
@@ -17,11 +18,21 @@ class VoicePool {
   /// Carries out a voice's command from the queue, or the listener's.
   void apply(const Command& command) noexcept;
   /// The same for a call dated `frame`. Inside a quantum, this does only what cannot wait for the boundary.
-  void take(Call& call, Frames frame) noexcept;
+  /// With `exact`, a stop does not wait for it either.
+  void take(Call& call, Frames frame, bool exact) noexcept;
   /// Does the rest, on that boundary.
   void complete(const Call& call, Frames frame) noexcept;
-  /// Whether the sound of a dated play is ready, or no longer matters.
-  bool loaded(const Command& play) noexcept;
+  /// Whether the sounds of a batch's plays are ready, or no longer matter.
+  bool loaded(const Batch& batch) noexcept;
+  bool is_track(const Command& play) noexcept;
+
+  /// Whether a synced batch has to be run now. If so, it is given its frame.
+  bool comes_due(Batch& batch) noexcept;
+  /// Sets its plays to begin there.
+  void prepare(const Batch& batch) noexcept;
+
+  /// Brings the voices in line with their sounds' targets. `replaced` is as in RenderVoice::drive().
+  void drive(int replaced) noexcept;
 
   /// A bus has been paused or resumed, or has a new parent. The voices follow in follow_pauses().
   void note_pauses(int ramp) noexcept;
@@ -58,7 +69,16 @@ class VoicePool {
   }
   template <class Act>
   void for_each_target(const Call& call, Act act) noexcept;
+  template <class Act>
+  void for_each_play(const Batch& batch, Act act) noexcept {
+    batch.calls.for_each([&](const Call& call) {
+      if (RenderVoice* voice = call.command.op == Op::play ? find(call.command) : nullptr) act(*voice);
+    });
+  }
   RenderVoice* find(const Command& command) noexcept;
+  RenderVoice* reference_of(const SyncPoint& point) noexcept;
+  /// For a track that follows another: where that is on this frame.
+  void follow_old_track(RenderVoice& track) noexcept;
   VoiceId admit(RenderVoice& voice, Frames frame) noexcept;
   void open_pool() noexcept;
   void account(const RenderVoice& voice, const Command& command) noexcept;

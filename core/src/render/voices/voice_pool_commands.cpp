@@ -60,7 +60,7 @@ void VoicePool::apply(const Command& command) noexcept {
   }
 }
 
-void VoicePool::take(Call& call, Frames frame) noexcept {
+void VoicePool::take(Call& call, Frames frame, bool exact) noexcept {
   if (!pool_open_) open_pool();
   const bool inside = frame > context_.clock;
   if (for_hearing(call.command.op)) return inside ? pool_.hear(call.command) : move_listener(call.command);
@@ -72,7 +72,11 @@ void VoicePool::take(Call& call, Frames frame) noexcept {
   }
   for_each_target(call, [&](RenderVoice& voice, const Command& command) {
     account(voice, command);
-    if (!inside || comes_first(command, voice, frame)) deliver(voice, command);
+    const bool on_its_frame =
+        exact && inside && call.command.op == Op::stop && voice.phase() == RenderVoice::Phase::begun;
+    if (on_its_frame)
+      deliver(voice, Command{Op::ending, command.target, command.generation}.with(Leaving{frame, false}));
+    if (!inside || on_its_frame || comes_first(command, voice, frame)) deliver(voice, command);
   });
 }
 
@@ -87,9 +91,15 @@ void VoicePool::complete(const Call& call, Frames frame) noexcept {
   });
 }
 
-bool VoicePool::loaded(const Command& play) noexcept {
-  RenderVoice* voice = find(play);
-  return voice == nullptr || voice->loaded(context_);
+bool VoicePool::loaded(const Batch& batch) noexcept {
+  bool all = true;
+  for_each_play(batch, [&](RenderVoice& voice) { all &= voice.loaded(context_); });
+  return all;
+}
+
+bool VoicePool::is_track(const Command& play) noexcept {
+  const RenderVoice* voice = find(play);
+  return voice != nullptr && voice->spec().music;
 }
 
 /// Gives the voice whose place it takes, which is yet to be stopped, or 0.

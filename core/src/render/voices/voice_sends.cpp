@@ -12,7 +12,7 @@ float faders_above(const RenderContext& context, const BusInput& bus, BusId targ
   for (const BusInput* above = &bus; above->parent != no_bus;
        above = context.buses[index_of(above->parent)]) {
     if (context.on_way_up(target, [&](const BusInput& each) { return &each == above; })) break;
-    for (dsp::Ramp fader : {above->volume, above->mute}) {
+    for (dsp::Ramp fader : {above->volume, above->driven, above->mute}) {
       fader.advance(frame);
       gain *= fader.value();
     }

@@ -54,6 +54,7 @@ typedef struct mixtide_effect {
   float feedback;                ///< Delay: 0..0.99, each echo over the last; 0.3.
   int32_t normalize;             ///< Convolution: brings the response to a standard loudness; on.
   const char* file;  ///< Convolution: the impulse response, which the call reads, or a name given to a clip.
+  const char* id;    ///< Any but custom: a name by which links and snapshots find it; none.
 } mixtide_effect;
 /// Sets the defaults of every type.
 MIXTIDE_API void mixtide_effect_init(mixtide_effect* effect, size_t size);
@@ -76,6 +77,9 @@ MIXTIDE_API mixtide_result mixtide_create_bus(mixtide_engine* engine, const char
 /// 0..1. Allocates nothing.
 MIXTIDE_API mixtide_result mixtide_bus_set_volume(mixtide_engine* engine, const char* bus, float volume,
                                                   double over);
+/// 1/64..8. Multiplies the pitch of its voices and of those under it, for slow motion.
+MIXTIDE_API mixtide_result mixtide_bus_set_pitch(mixtide_engine* engine, const char* bus, float pitch,
+                                                 double over);
 /// A stage of its own: the volume stays as set.
 MIXTIDE_API mixtide_result mixtide_bus_set_muted(mixtide_engine* engine, const char* bus, int32_t muted,
                                                  double over);
@@ -113,6 +117,7 @@ typedef struct mixtide_bus_edit {
   const mixtide_send* sends;
   size_t send_count;
   int32_t remove;  ///< 1 removes the bus, after the other edits. It takes no other field.
+  float pitch;
 } mixtide_bus_edit;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_bus_edit_init(mixtide_bus_edit* edit, size_t size);
@@ -137,6 +142,7 @@ typedef struct mixtide_bus_info {
   const char* parent;  ///< NULL for the master.
   int32_t muted;
   int32_t paused;  ///< Whether a pause holds this bus itself.
+  float pitch;     ///< As last set.
 } mixtide_bus_info;
 /// Reads one bus.
 MIXTIDE_API mixtide_result mixtide_bus_get_info(mixtide_engine* engine, const char* bus,

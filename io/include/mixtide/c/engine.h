@@ -98,7 +98,7 @@ MIXTIDE_API int64_t mixtide_now(mixtide_engine* engine);
 /// quantum boundary at or after it. A frame that has passed means now. Until then a dated call changes
 /// nothing, and holds up no other.
 MIXTIDE_API mixtide_result mixtide_schedule_at(mixtide_engine* engine, int64_t frame);
-/// The calls that one mixtide_at() dated. It needs no release.
+/// The calls that one mixtide_at() or mixtide_sync() has put off. It needs no release.
 typedef uint64_t mixtide_cue;
 /// Runs `calls` at once, dated `frame`, and puts the date back. `cue` may be NULL.
 MIXTIDE_API mixtide_result mixtide_at(mixtide_engine* engine, int64_t frame, void (*calls)(void* user),
@@ -134,13 +134,14 @@ typedef struct mixtide_stats {
   int32_t virtual_voices;                        ///< Kept in time without being mixed, in the latest quantum.
   int32_t ringing;                               ///< Whether an effect or the limiter still holds a tail.
   uint64_t played, stolen, rejected, underruns;  ///< Totals since the engine opened.
+  int32_t synced;                                ///< Cues of mixtide_sync() that are still waiting.
 } mixtide_stats;
 /// Reads them.
 MIXTIDE_API mixtide_result mixtide_get_stats(mixtide_engine* engine, mixtide_stats* stats, size_t size);
 /// Fills `count` bins with the master's spectrum from 0 Hz to Nyquist, as Web Audio's getByteFrequencyData.
 MIXTIDE_API mixtide_result mixtide_get_spectrum(mixtide_engine* engine, uint8_t* bins, size_t count);
 
-/// Applies the buses and sounds of a mix file, all or nothing.
+/// Applies a mix file, all or nothing.
 MIXTIDE_API mixtide_result mixtide_load_mix(mixtide_engine* engine, const char* file, double over);
 /// Saves the mix, atomically and value by value, as Engine::save_mix() does. `file` starts from the root.
 MIXTIDE_API mixtide_result mixtide_save_mix(mixtide_engine* engine, const char* file);

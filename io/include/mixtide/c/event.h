@@ -15,7 +15,9 @@ enum {
   MIXTIDE_EVENT_DEVICE_LOST = 2,      ///< The device went, or there was none. Time keeps moving.
   MIXTIDE_EVENT_DEVICE_RESTORED = 3,  ///< Sound reaches a device again.
   MIXTIDE_EVENT_MIX_RELOADED = 4,     ///< A watched mix file was saved and is now in force.
-  MIXTIDE_EVENT_WARNING = 5           ///< Something the developer should know; also passed to the log.
+  MIXTIDE_EVENT_WARNING = 5,          ///< Something the developer should know; also passed to the log.
+  MIXTIDE_EVENT_BEAT = 6,             ///< A voice with a `bpm` passed a beat.
+  MIXTIDE_EVENT_MARKER = 7            ///< A voice passed a marker.
 };
 /// How a voice ended.
 enum {
@@ -53,6 +55,10 @@ typedef struct mixtide_event {
   int64_t start;        ///< The voice's first frame, or MIXTIDE_UNSET if it never began.
   mixtide_voice rival;  ///< For a stolen voice, the play that took its place.
   uint64_t dropped;     ///< How many events just before this one were lost, unpolled, to `event_capacity`.
+  const char* marker;   ///< The marker's name.
+  int64_t beat;         ///< The beat's number in the sound, from 0.
+  int64_t bar;          ///< Its bar's, likewise.
+  int32_t beat_in_bar;  ///< 0 on a bar line.
 } mixtide_event;
 
 /// Takes the oldest event that mixtide_update() has queued and gives 1, or gives 0 if there is none.

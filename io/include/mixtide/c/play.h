@@ -2,7 +2,7 @@
 #ifndef MIXTIDE_C_PLAY_H
 #define MIXTIDE_C_PLAY_H
 
-#include <mixtide/c/clip.h>
+#include <mixtide/c/music.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,6 +45,16 @@ typedef struct mixtide_play_options {
   const mixtide_send* sends;   ///< Four at most. To have none, point at an array and give a count of 0.
   size_t send_count;
   int32_t compressed;  ///< Loads the file as mixtide_load_compressed() does. This goes before `stream`; off.
+  int32_t curve;       ///< Of `fade_in` and `cross_fade`; MIXTIDE_CURVE_LINEAR.
+  double bpm;          ///< Gives it beats; none. Beat k is first_beat + k 60 / bpm into the sound.
+  double first_beat;   ///< 0.
+  int32_t beats_per_bar;               ///< 4.
+  const mixtide_named_value* markers;  ///< Their times; the file's cue points.
+  size_t marker_count;
+  const mixtide_named_value* layers;  ///< The volumes of its definition's layers; 1.
+  size_t layer_count;
+  const mixtide_named_value* parameters;  ///< Values of its own, in place of the global ones.
+  size_t parameter_count;
 } mixtide_play_options;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_play_options_init(mixtide_play_options* options, size_t size);
@@ -69,6 +79,7 @@ typedef struct mixtide_music_options {
   void (*on_end)(void* user);        ///< Called by mixtide_update() if the track ends as finished.
   void* user;                        ///< Passed to `on_end`.
   const mixtide_play_options* play;  ///< Any other option, such as the bus or an offset; none.
+  int32_t follow;                    ///< MIXTIDE_FOLLOW_NO.
 } mixtide_music_options;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_music_options_init(mixtide_music_options* options, size_t size);
@@ -81,7 +92,7 @@ MIXTIDE_API mixtide_voice mixtide_play_music_clip(mixtide_engine* engine, mixtid
                                                   const mixtide_music_options* options);
 /// The current track, to pause, resume, seek or query; 0 if there is none.
 MIXTIDE_API mixtide_voice mixtide_get_music(mixtide_engine* engine);
-/// Stops the current track, and any that it was replacing.
+/// Stops the current track, and any that it was replacing, and cancels what is synced to them.
 MIXTIDE_API mixtide_result mixtide_stop_music(mixtide_engine* engine, double over);
 
 /// Act on all voices played under one name, or picked as that file by a definition.
@@ -93,7 +104,7 @@ MIXTIDE_API mixtide_result mixtide_set_sound_volume(mixtide_engine* engine, cons
 /// Lists those voices, oldest first.
 MIXTIDE_API mixtide_result mixtide_list_voices_of(mixtide_engine* engine, const char* sound,
                                                   mixtide_voice* voices, size_t capacity, size_t* count);
-/// Stops every voice, music included.
+/// Stops every voice, music included, and cancels all that is synced.
 MIXTIDE_API mixtide_result mixtide_stop_all(mixtide_engine* engine, double over);
 /// Pauses every voice alive now. Later plays, such as a pause menu's, are heard.
 MIXTIDE_API mixtide_result mixtide_pause_all(mixtide_engine* engine, double over);
@@ -109,12 +120,18 @@ typedef struct mixtide_range {
 typedef struct mixtide_sound_definition {
   uint32_t size;
   int32_t max_instances;     ///< The oldest instance gives way beyond this many; 0 is no limit.
-  const char* const* files;  ///< One is picked at random, never the same twice running.
+  const char* const* files;  ///< One is picked, by `order`.
   size_t file_count;
-  mixtide_range volume;                  ///< If set, used in place of the volume in `defaults`.
-  mixtide_range pitch;                   ///< Likewise.
-  double cooldown;                       ///< A play this soon after the last one is rejected; 0.
-  const mixtide_play_options* defaults;  ///< For what a play leaves empty, `start` and `on_end` aside.
+  mixtide_range volume;  ///< If set, used in place of the volume in `defaults`.
+  mixtide_range pitch;   ///< Likewise.
+  double cooldown;       ///< A play this soon after the last one is rejected; 0.
+  const mixtide_play_options*
+      defaults;       ///< For what a play leaves empty, `start`, `on_end`, `layers` and `parameters` aside.
+  const char* intro;  ///< A file played once first; none.
+  int32_t order;      ///< MIXTIDE_ORDER_RANDOM.
+  int32_t playlist;   ///< A looping voice takes the next pick on each pass, with no gap; off.
+  const mixtide_layer* layers;  ///< In place of `files`: up to 16 stems of one rate.
+  size_t layer_count;
 } mixtide_sound_definition;
 /// Sets the defaults.
 MIXTIDE_API void mixtide_sound_definition_init(mixtide_sound_definition* definition, size_t size);

@@ -126,14 +126,18 @@ typedef struct mixtide_voice_info {
   float distance;       ///< From the listener, or MIXTIDE_UNSET for a voice that is not spatial.
   float pan;            ///< With the spatial pan added.
   float pitch;
-  float gain_db;     ///< As last set.
-  int64_t start;     ///< Its first frame, or MIXTIDE_UNSET until it has begun.
-  int32_t listener;  ///< The one that hears a spatial voice, or MIXTIDE_UNSET.
-  float azimuth;     ///< Degrees to the right of ahead, or MIXTIDE_UNSET unless it is panned by direction.
-  float elevation;   ///< Degrees upward, likewise.
-  float spread;      ///< Its own, or what its radius makes it.
-  float cone_gain;   ///< 1 for a voice with no cone.
-  float doppler;     ///< What doppler multiplies its pitch by.
+  float gain_db;        ///< As last set.
+  int64_t start;        ///< Its first frame, or MIXTIDE_UNSET until it has begun.
+  int32_t listener;     ///< The one that hears a spatial voice, or MIXTIDE_UNSET.
+  float azimuth;        ///< Degrees to the right of ahead, or MIXTIDE_UNSET unless it is panned by direction.
+  float elevation;      ///< Degrees upward, likewise.
+  float spread;         ///< Its own, or what its radius makes it.
+  float cone_gain;      ///< 1 for a voice with no cone.
+  float doppler;        ///< What doppler multiplies its pitch by.
+  float driven_volume;  ///< What links and snapshots multiply its volume by.
+  float driven_pitch;   ///< The same for its pitch, with its buses' pitch.
+  double beat;          ///< `time` in beats, or MIXTIDE_UNSET unless it has a `bpm`.
+  int32_t beats_per_bar;
 } mixtide_voice_info;
 /// Lists every voice that has not ended, in order of play.
 MIXTIDE_API mixtide_result mixtide_list_voices(mixtide_engine* engine, mixtide_voice_info* voices,

@@ -23,6 +23,7 @@ struct Description {
   Frames frames = 0;                ///< As found, which may not be as declared.
   std::vector<std::string> tags{};  ///< Vorbis comments.
   int tag_rate = 0;                 ///< The rate of the sound that the encoder was given, if it was another.
+  std::vector<Marker> markers{};
 };
 
 /// Interleaved frames and the number of the first, which may lie before the sound's start or past its end.
