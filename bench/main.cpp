@@ -56,6 +56,8 @@ Session read_arguments(std::span<char*> arguments) {
     }
   }
   session.engines = find_engines(other_openal);
+  if (!other_openal.empty())
+    session.hrtf_modes = {find_openal_hrtf("full", other_openal), find_openal_hrtf("ambi3", other_openal)};
   return session;
 }
 
@@ -64,8 +66,8 @@ int run(std::span<char*> arguments) {
   benchmark::AddCustomContext("simd_target", simd_target());
   benchmark::AddCustomContext("built_with", MIXTIDE_BUILT_WITH);
   for (const Contestant& engine : session.engines) benchmark::AddCustomContext(engine.id, engine.title);
-  for (const auto declare_group : {declare_voices, declare_effects, declare_calls, declare_growth,
-                                   declare_quality, declare_game, declare_latency})
+  for (const auto declare_group : {declare_voices, declare_effects, declare_space, declare_calls,
+                                   declare_growth, declare_quality, declare_game, declare_latency})
     declare_group(session);
   const std::size_t ran = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -5,17 +5,33 @@
 namespace mixtide::bench {
 namespace {
 
-EngineOptions with_quantum(EngineOptions options) {
+EngineOptions set_up(EngineOptions options, const Setup& setup) {
   options.quantum = options.quantum.value_or(callback_frames);
+  if (setup.flying) {
+    options.speakers = setup.flying->speakers;
+    options.space = {.panning = Panning::direction, .min_distance = Flying::full_within};
+  }
   return options;
 }
 
 }  // namespace
 
 MixtidePlayer::MixtidePlayer(const Score& score, const Setup& setup, EngineOptions options)
-    : score_(score), rig_(need(open_rig(score, with_quantum(std::move(options))))) {
+    : score_(score), rig_(need(open_rig(score, set_up(std::move(options), setup)))) {
   if (setup.reverb) need(rig_.engine.bus("sfx").set_effects({Reverb{}}));
   if (setup.idle) rig_.engine.stop_all();
+  if (!setup.flying) return;
+  doppler_ = setup.flying->doppler;
+  rig_.engine.set_listener({.forward = Position{0, 0, -1}}, Seconds{0});
+  for (const Voice& voice : rig_.voices) voice.set_pan(0, Seconds{0});
+}
+
+void MixtidePlayer::fly(std::span<const Flight> flights) {
+  for (std::size_t i = 0; i < flights.size(); ++i) {
+    rig_.voices[i].set_position(flights[i].position);
+    if (doppler_) rig_.voices[i].set_velocity(flights[i].velocity);
+  }
+  rig_.engine.update();
 }
 
 void MixtidePlayer::place(std::span<const Placement> placements) {

@@ -13,6 +13,7 @@ class MixtidePlayer final : public Player {
   int delay() const override { return static_cast<int>(rig_.engine.latency()); }
   void render(std::span<float> samples) override { rig_.engine.render(samples); }
   void place(std::span<const Placement> placements) override;
+  void fly(std::span<const Flight> flights) override;
   void call(Call call, const Placement& to) override;
   int sounding() override;
 
@@ -27,6 +28,7 @@ class MixtidePlayer final : public Player {
 
   const Score& score_;
   Rig rig_;
+  bool doppler_ = false;
   std::vector<std::string> names_;
 };
 

@@ -12,6 +12,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tests/support/folders.hpp"
+
 namespace mixtide::bench {
 namespace {
 
@@ -24,6 +26,7 @@ struct OpenAl {
   PEER_FUNCTION(alcMakeContextCurrent);
   PEER_FUNCTION(alcDestroyContext);
   PEER_FUNCTION(alcCloseDevice);
+  PEER_FUNCTION(alcGetIntegerv);
   PEER_FUNCTION(alGetError);
   PEER_FUNCTION(alGetString);
   PEER_FUNCTION(alGetStringiSOFT);
@@ -53,6 +56,7 @@ class OpenAlPlayer final : public Player {
  public:
   OpenAlPlayer(OpenAl& al, const Score& score, const Setup& setup)
       : al_(al), score_(score), buffers_(score.clips.size()), sources_(score.parts.size()) {
+    flying_ = setup.flying.value_or(Flying{});
     open_context(setup);
     const bool mono = score.workload.channels == 1;
     al.alGenBuffers(static_cast<ALsizei>(buffers_.size()), buffers_.data());
@@ -69,7 +73,8 @@ class OpenAlPlayer final : public Player {
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       const ALuint source = sources_[i];
       const Part part = score.part_at(i, 0);
-      al.alSourcei(source, AL_SOURCE_RELATIVE, AL_TRUE);
+      al.alSourcei(source, AL_SOURCE_RELATIVE, setup.flying ? AL_FALSE : AL_TRUE);
+      if (setup.flying) al.alSourcef(source, AL_REFERENCE_DISTANCE, Flying::full_within);
       al.alSourcei(source, AL_SOURCE_RESAMPLER_SOFT, resampler);
       al.alSourcei(source, AL_DIRECT_FILTER, filter);
       if (!mono) al.alSourcei(source, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
@@ -94,7 +99,19 @@ class OpenAlPlayer final : public Player {
   }
 
   void render(std::span<float> samples) override {
-    al_.alcRenderSamplesSOFT(device_, samples.data(), static_cast<ALCsizei>(samples.size() / 2));
+    al_.alcRenderSamplesSOFT(device_, samples.data(),
+                             static_cast<ALCsizei>(samples.size()) / channels_of(flying_.speakers));
+  }
+
+  void fly(std::span<const Flight> flights) override {
+    make_current();
+    al_.alDeferUpdatesSOFT();
+    for (std::size_t i = 0; i < flights.size(); ++i) {
+      const auto& [at, speed] = flights[i];
+      al_.alSource3f(sources_[i], AL_POSITION, at.x, at.y, at.z);
+      if (flying_.doppler) al_.alSource3f(sources_[i], AL_VELOCITY, speed.x, speed.y, speed.z);
+    }
+    al_.alProcessUpdatesSOFT();
   }
 
   // Deferred, so that a source's two changes reach the mixer as one.
@@ -140,18 +157,23 @@ class OpenAlPlayer final : public Player {
   void open_context(const Setup& setup) {
     device_ = al_.alcLoopbackOpenDeviceSOFT(nullptr);
     require(device_ != nullptr, "OpenAL has no loopback device");
+    const bool surround = flying_.speakers == Speakers::surround_5_1;
+    const ALCint hrtf = flying_.speakers == Speakers::headphones ? ALC_TRUE : ALC_FALSE;
     const ALCint attributes[][2] = {{ALC_FREQUENCY, output_rate},
-                                    {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT},
+                                    {ALC_FORMAT_CHANNELS_SOFT, surround ? ALC_5POINT1_SOFT : ALC_STEREO_SOFT},
                                     {ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT},
                                     {ALC_MONO_SOURCES, static_cast<ALCint>(sources_.size())},
-                                    {ALC_HRTF_SOFT, ALC_FALSE},
+                                    {ALC_HRTF_SOFT, hrtf},
                                     {ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE},
                                     {ALC_MAX_AUXILIARY_SENDS, setup.reverb ? 1 : 0},
                                     {0, 0}};
     context_ = al_.alcCreateContext(device_, attributes[0]);
     require(context_ != nullptr, "OpenAL refused the context");
     make_current();
-    al_.alDistanceModel(AL_NONE);
+    ALCint granted = ALC_FALSE;
+    al_.alcGetIntegerv(device_, ALC_HRTF_SOFT, 1, &granted);
+    require(granted == hrtf, "OpenAL did not grant the HRTF setting");
+    al_.alDistanceModel(setup.flying ? AL_INVERSE_DISTANCE_CLAMPED : AL_NONE);
   }
 
   void make_current() {
@@ -198,6 +220,7 @@ class OpenAlPlayer final : public Player {
   const Score& score_;
   std::vector<ALuint> buffers_;
   std::vector<ALuint> sources_;
+  Flying flying_;
   ALCdevice* device_ = nullptr;
   ALCcontext* context_ = nullptr;
 };
@@ -219,8 +242,22 @@ Contestant find_openal(const std::string& id, const std::string& file) {
           .own_pan_law = true};
 }
 
+// A copy of the library reads its settings once, when it opens its first device.
+Contestant find_openal_hrtf(const std::string& mode, const std::string& file) {
+  const test::TempDir folder;
+  setenv("ALSOFT_CONF", folder.write("alsoft.conf", "[general]\nhrtf-mode = " + mode + "\n").c_str(), 1);
+  Contestant engine = find_openal(mode, file);
+  unsetenv("ALSOFT_CONF");
+  return engine;
+}
+
 }  // namespace mixtide::bench
 #else
+mixtide::bench::Contestant mixtide::bench::find_openal_hrtf(const std::string& mode,
+                                                            const std::string& file) {
+  return find_openal(mode, file);
+}
+
 mixtide::bench::Contestant mixtide::bench::find_openal(const std::string&, const std::string&) {
   throw std::runtime_error("built without OpenAL's headers");
 }

@@ -11,7 +11,8 @@ namespace mixtide::bench {
 
 /// What one run of the program has to work with.
 struct Session {
-  std::vector<Contestant> engines{};  ///< Mixtide first.
+  std::vector<Contestant> engines{};     ///< Mixtide first.
+  std::vector<Contestant> hrtf_modes{};  ///< OpenAL Soft 1.25, in each of its ways to headphones.
   int rounds = 20;
   bool smoke = false;  ///< Everything runs as briefly as its checks allow.
 };
@@ -37,6 +38,7 @@ void count_percentiles(benchmark::State& state, const std::string& prefix, const
 /// Each declares the benchmarks in the file of its name.
 void declare_voices(const Session& session);
 void declare_effects(const Session& session);
+void declare_space(const Session& session);
 void declare_calls(const Session& session);
 void declare_growth(const Session& session);
 void declare_quality(const Session& session);

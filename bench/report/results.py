@@ -13,6 +13,9 @@ WORKLOADS = {
     "moving": "moving",
     "filtered": "filtered",
 }
+SPACES = {"headphones": "headphones", "surround": "5.1", "doppler": "stereo with doppler"}
+SPACE_PEERS = ("openal_new", "full", "ambi3")
+QUANTA = (32, 128, 512)
 
 
 class Results:

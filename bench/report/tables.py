@@ -4,7 +4,7 @@ import platform
 import re
 from pathlib import Path
 
-from results import WORKLOADS, Results, figure, table, times
+from results import QUANTA, SPACE_PEERS, SPACES, WORKLOADS, Results, figure, table, times
 
 PERCENTILES = {"p50": "p50", "p99": "p99", "p999": "p99.9", "worst": "Worst"}
 CALLBACK_SIZES = (64, 128, 256)
@@ -82,6 +82,27 @@ def scaling(results: Results) -> str:
 def effects(results: Results) -> str:
     names = "reverb", "filter", "compressor", "gain", "ducking", "limiter"
     return _comparison(results, ["Effect"], [([name], f"effects/{name}") for name in names])
+
+
+def space(results: Results) -> str:
+    rows = []
+    for key, title in SPACES.items():
+        for count in (16, 256, 1024) if key == "headphones" else (256, 1024):
+            name = f"space/{key}/{count}"
+            costs = [figure(results[name].get(engine)) for engine in ("mixtide", *SPACE_PEERS)]
+            rows.append([title.capitalize(), f"{count:,}", *costs, times(results.lead(name, SPACE_PEERS))])
+    peers = ["OpenAL Soft 1.25", "Its `full` HRTF", "Its `ambi3` HRTF"]
+    return table(["Workload", "Voices", results.engines["mixtide"], *peers, "Fastest peer ÷ Mixtide"], rows)
+
+
+def convolution(results: Results) -> str:
+    rows = []
+    for quantum in QUANTA:
+        run = results[f"space/convolution/{quantum}"]
+        own = [figure(run["own_p50"]), figure(run["own_worst"]), times(run["own_worst"] / run["own_p50"])]
+        rows.append([str(quantum), f"{run['percent']:.2f}%", *own, figure(run["p50"]), figure(run["p99"])])
+    header = ["Quantum", "Of a core", "Median", "Worst", "Worst ÷ median", "All timed: p50", "p99"]
+    return table(header, rows, 0)
 
 
 _CALLS = {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from results import ENGINES, WORKLOADS, Results, table
+from results import ENGINES, QUANTA, SPACE_PEERS, SPACES, WORKLOADS, Results, table
 
 
 @dataclass
@@ -13,16 +13,17 @@ class Target:
     measured: list[float | None]  # Every one has to meet the bound.
     bound: float
     at_least: bool = True
+    unit: str = "×"
 
     def row(self) -> list[str]:
-        wanted = f"{'≥' if self.at_least else '≤'} {self.bound:g}×"
+        wanted = f"{'≥' if self.at_least else '≤'} {self.bound:g}{self.unit}"
         known = [value for value in self.measured if value is not None]
         if len(known) < len(self.measured):
             return [self.subject, wanted, "", "not measured"]
         met = min(known) >= self.bound if self.at_least else max(known) <= self.bound
         # Rounded toward the miss, so that a missed target never shows a figure that meets it.
         rounded = math.floor if self.at_least else math.ceil
-        shown = ", ".join(f"{rounded(value * 100) / 100:.2f}×" for value in known)
+        shown = ", ".join(f"{rounded(value * 100) / 100:.2f}{self.unit}" for value in known)
         return [self.subject, wanted, shown, "met" if met else "**missed**"]
 
 
@@ -105,6 +106,20 @@ def against_itself(results: Results) -> Iterator[Target]:
     )
 
 
+def in_space(results: Results) -> Iterator[Target]:
+    for key, title in SPACES.items():
+        leads = [results.lead(f"space/{key}/{voices}", SPACE_PEERS) for voices in (256, 1024)]
+        subject = f"{title.capitalize()}: speed over OpenAL Soft 1.25's at 256 and 1,024 flying voices"
+        yield Target(subject, leads, 6 if key == "headphones" else 4)
+    yield Target("Headphones: the same at 16 voices", [results.lead("space/headphones/16", SPACE_PEERS)], 1)
+    runs = [results[f"space/convolution/{quantum}"] for quantum in QUANTA]
+    subject = "A 3 s stereo convolution, at quanta of 32, 128 and 512"
+    yield Target(f"{subject}: share of a core", [run["percent"] for run in runs], 2, False, "%")
+    ratios: list[float | None] = [run["own_worst"] / run["own_p50"] for run in runs]
+    yield Target("The same: the worst quantum over the median", ratios, 2, False)
+
+
 def targets(results: Results, avx2: Results) -> str:
-    rows = [target.row() for target in (*against_peers(results, avx2), *against_itself(results))]
+    every = (*against_peers(results, avx2), *in_space(results), *against_itself(results))
+    rows = [target.row() for target in every]
     return table(["Ratio", "Target", "Measured", "Result"], rows)

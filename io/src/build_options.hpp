@@ -27,6 +27,7 @@ inline constexpr BuildOption with_mp3{MIXTIDE_WITH_MP3 != 0, "MIXTIDE_WITH_MP3"}
 inline constexpr BuildOption with_encoders{MIXTIDE_WITH_ENCODERS != 0, "MIXTIDE_WITH_ENCODERS"};
 inline constexpr BuildOption with_soxr{MIXTIDE_WITH_SOXR != 0, "MIXTIDE_WITH_SOXR"};
 inline constexpr BuildOption with_analysis{MIXTIDE_WITH_ANALYSIS != 0, "MIXTIDE_WITH_ANALYSIS"};
+inline constexpr BuildOption with_sofa{MIXTIDE_WITH_SOFA != 0, "MIXTIDE_WITH_SOFA"};
 inline constexpr BuildOption with_device{MIXTIDE_WITH_DEVICE != 0, "MIXTIDE_WITH_DEVICE"};
 inline constexpr BuildOption with_jack{MIXTIDE_WITH_JACK != 0, "MIXTIDE_WITH_JACK"};
 inline constexpr BuildOption with_portaudio{MIXTIDE_WITH_PORTAUDIO != 0, "MIXTIDE_WITH_PORTAUDIO"};

@@ -34,6 +34,8 @@ def check_refusals(mixtide: Path) -> None:
     refuses("ENCODERS", "convert", "tone.wav", "-o", "out.ogg")
     refuses("SOXR", "convert", "tone.wav", "-o", "out.wav", "--rate", "22050")
     refuses("ANALYSIS", "info", "tone.wav")
+    Path("head.json").write_text(json.dumps({"speakers": "headphones", "hrtf": "tone.wav", "duration": 1}))
+    refuses("SOFA", "render", "head.json", "-o", "out.wav")
 
 
 def check_playing(mixtide: Path) -> None:

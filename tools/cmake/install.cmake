@@ -56,5 +56,6 @@ endif()
 
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/mixtide)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${doc_dir} RENAME copyright)
+install(FILES ${PROJECT_SOURCE_DIR}/tools/hrtf/credit.txt DESTINATION ${doc_dir} RENAME kemar.txt)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${doc_dir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/tools/examples DESTINATION ${doc_dir} PATTERN CMakeLists.txt EXCLUDE)

@@ -1,33 +1,24 @@
 // Prints dsp/spatial/kemar.hpp, the built-in decoder, from the SOFA file of the MIT KEMAR measurements.
 #include <cmath>
 #include <cstdio>
-#include <memory>
 #include <vector>
 
-#include <mysofa.h>
-
 #include "core/src/internal/fit_hrtf.hpp"
+#include "io/src/internal/sofa.hpp"
 
 using namespace mixtide::dsp;
 
 int main(int argc, char** argv) {
-  int error = 0;
-  const std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)> sofa(
-      argc == 2 ? mysofa_load(argv[1], &error) : nullptr, mysofa_free);
-  if (!sofa || mysofa_check(sofa.get()) != MYSOFA_OK) {
-    std::fputs("usage: mixtide_hrtf default.sofa > dsp/spatial/kemar.hpp\n", stderr);
+  if (argc != 2) {
+    std::fputs("usage: mixtide_hrtf /usr/share/libmysofa/default.sofa\n", stderr);
     return 2;
   }
-  mysofa_tocartesian(sofa.get());
-  std::vector<Measurement> measurements;
-  for (std::size_t m = 0; m < sofa->M; ++m) {
-    const float* at = sofa->SourcePosition.values + 3 * m;
-    const float* left = sofa->DataIR.values + 2 * m * sofa->N;
-    const float distance = std::hypot(at[0], at[1], at[2]);
-    measurements.push_back({{at[0] / distance, at[1] / distance, at[2] / distance},
-                            {{{left, sofa->N}, {left + sofa->N, sofa->N}}}});
+  const auto read = mixtide::detail::read_sofa(argv[1], {});
+  if (!read) {
+    std::fprintf(stderr, "%s\n", read.error().message().c_str());
+    return 1;
   }
-  const Hrtf hrtf = design_hrtf(measurements, static_cast<int>(sofa->DataSamplingRate.values[0]));
+  const Hrtf& hrtf = **read;
 
   constexpr int steps = 8192;
   std::printf(

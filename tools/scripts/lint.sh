@@ -31,7 +31,7 @@ clang-tidy-22 --quiet "$old_code" -- -std=c++11 "${includes[@]}"
 # tidy_together NAME FLAGS... <FILES: sources that the preset leaves out, as one unit.
 tidy_together() {
   sed 's|.*|#include "&"  // NOLINT(bugprone-suspicious-include)|' >"build/lint/$1.cpp"
-  local parts=(-DMIXTIDE_WITH_{SNDFILE,VORBIS,OPUS,FLAC,MP3,ENCODERS,SOXR,ANALYSIS,DEVICE,JACK,PORTAUDIO}"=1")
+  local parts=(-DMIXTIDE_WITH_{SNDFILE,VORBIS,OPUS,FLAC,MP3,ENCODERS,SOXR,ANALYSIS,SOFA,DEVICE,JACK,PORTAUDIO}"=1")
   clang-tidy-22 --quiet "build/lint/$1.cpp" -- -std=c++20 -Wall -Wextra -I. "${includes[@]}" "${parts[@]}" "${@:2}"
 }
 listed '*/plain_alsa.cpp' 'io/web/*.cpp' 'tests/web/*.cpp' | tidy_together web_and_lean -Wno-unknown-attributes

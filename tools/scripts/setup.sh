@@ -11,12 +11,12 @@ group_packages() {
       echo g++ cmake ninja-build pkgconf libhwy-dev libkissfft-dev libfmt-dev \
         nlohmann-json3-dev libcli11-dev libcpp-httplib-dev libsndfile1-dev libvorbis-dev libmpg123-dev \
         libogg-dev libopus-dev libflac-dev libsoxr-dev libebur128-dev portaudio19-dev libasound2-dev \
-        libjack-jackd2-dev
+        libjack-jackd2-dev libmysofa-dev
       ;;
     test)
       echo libgtest-dev libgmock-dev librapidcheck-dev jackd2 pulseaudio pulseaudio-utils libasound2-plugins \
         lame vorbis-tools opus-tools flac sox libsdl2-dev python3 git file dpkg-dev binutils ccache chromium \
-        librsvg2-bin
+        librsvg2-bin netcdf-bin
       command -v node >/dev/null || echo nodejs npm
       ;;
     node) command -v node >/dev/null || echo nodejs npm ;;

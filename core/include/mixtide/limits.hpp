@@ -17,6 +17,7 @@ inline constexpr int min_rate = 8000;                    ///< Hz, for the engine
 inline constexpr int min_sound_rate = 1000;              ///< Hz, for files, clips and streams.
 inline constexpr int max_rate = 384000;                  ///< Hz, for all of them.
 inline constexpr std::size_t clip_bytes = 512U << 20U;   ///< One decoded clip; stream anything longer.
+inline constexpr std::size_t sofa_bytes = 256U << 20U;   ///< Of an HRTF's file.
 inline constexpr std::size_t scene_bytes = 256U << 20U;  ///< One scene or mix file.
 inline constexpr int scene_depth = 32;                   ///< Levels of nesting in one.
 inline constexpr std::size_t spectrum_bins = 16384;      ///< Bytes that one spectrum fills.

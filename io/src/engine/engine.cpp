@@ -7,9 +7,9 @@
 #include "io/src/capture/capture.hpp"
 #include "io/src/engine/engine_services.hpp"
 #include "io/src/engine/settings.hpp"
-#include "io/src/files/sofa.hpp"
 #include "io/src/internal/engine_ref.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/internal/sofa.hpp"
 #include "io/src/watch/mix_watcher.hpp"
 
 namespace mixtide {

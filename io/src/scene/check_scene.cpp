@@ -7,8 +7,8 @@
 #include <mixtide/audio_reader.hpp>
 #include <mixtide/limits.hpp>
 #include "io/src/files/response.hpp"
-#include "io/src/files/sofa.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/internal/sofa.hpp"
 #include "io/src/scene/files.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/read_scene.hpp"

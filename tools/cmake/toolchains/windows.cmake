@@ -7,6 +7,7 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 set(CMAKE_CROSSCOMPILING_EMULATOR wine)
 # libFLAC's headers must be told that it is static.
 set(CMAKE_CXX_FLAGS_INIT -DFLAC__NO_DLL)
+set(MIXTIDE_WITH_SOFA OFF CACHE BOOL "libmysofa is not among the libraries that are built for Windows")
 
 set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES MIXTIDE_SYSROOT)
 set(CMAKE_FIND_ROOT_PATH ${MIXTIDE_SYSROOT} /usr/x86_64-w64-mingw32)

@@ -58,7 +58,7 @@ build_web_targets() {
   if [[ ! $web_build/build.ninja -nt $web_prefix/built ]]; then
     rm -rf "$web_build"
     web_configure "$mixtide_root" "$web_build" -DMIXTIDE_WERROR=ON -DMIXTIDE_INSTALL=OFF \
-      -DMIXTIDE_BUILD_{EXAMPLES,PANEL}=OFF -DMIXTIDE_WITH_{SNDFILE,FLAC,OPUS,ENCODERS,DEVICE}=OFF
+      -DMIXTIDE_BUILD_{EXAMPLES,PANEL}=OFF -DMIXTIDE_WITH_{SNDFILE,FLAC,OPUS,ENCODERS,SOFA,DEVICE}=OFF
   fi
   with_emscripten cmake --build "$web_build" -j "$web_jobs" --target "$@" 2>&1 |
     sed -u -e '/Re-checking globbed directories/d' -e '/^ninja: no work to do/d' >&2
@@ -84,6 +84,7 @@ pack_web() (
     cp "$ports_cache/src/$library/debian/copyright" "$package/licences/$library.txt"
   done
   cp "$ports_cache/src/mpg123/COPYING" "$package/licences/mpg123-lgpl.txt"
+  cp "$mixtide_root/tools/hrtf/credit.txt" "$package/licences/kemar.txt"
   cp /usr/share/doc/nlohmann-json3-dev/copyright "$package/licences/nlohmann-json.txt"
   cp "$web_tools/emscripten/lib/emscripten-4.0.9/LICENSE" "$package/licences/emscripten.txt"
   cp "$web_tools/emscripten/lib/emscripten-4.0.9/system/lib/libc/musl/COPYRIGHT" "$package/licences/musl.txt"

@@ -45,6 +45,7 @@ pack() {
   cp -n "$build"/bin/*.dll "$stage/bin"
   mkdir "$stage/licences"
   cp "$mixtide_root/LICENSE" "$stage/licences/mixtide.txt"
+  cp "$mixtide_root/tools/hrtf/credit.txt" "$stage/licences/kemar.txt"
   for package in "${windows_sources[@]}"; do
     cp "$ports_cache/src/$package/debian/copyright" "$stage/licences/$package.txt"
   done
