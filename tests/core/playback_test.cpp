@@ -167,7 +167,7 @@ TEST(Sinc, MeetsItsQualityBarsOnEveryTarget) {
   for_each_simd_target([] {
     for (const double frequency : {1000, 5000, 10000, 15000}) {
       const ToneFit fit = fit_tone(resampled_tone(frequency, 1), frequency);
-      EXPECT_GE(fit.sinad_db(), 76) << frequency;
+      EXPECT_GE(fit.sinad_db(), 90) << frequency;
       EXPECT_NEAR(to_db(fit.amplitude / 0.5), 0, 0.5) << frequency;
       std::cout << frequency << " Hz: " << fit.sinad_db() << " dB, droop " << -to_db(fit.amplitude / 0.5)
                 << " dB\n";
@@ -184,7 +184,7 @@ TEST(Sinc, MeetsItsQualityBarsOnEveryTarget) {
 TEST(Sinc, StaysCleanWhenPitchedUp) {
   for (const float pitch : {1.1f, 1.25f, 1.7f, 4.0f}) {
     const ToneFit fit = fit_tone(slice(resampled_tone(3000, pitch), 0, 4000), 3000.0 * pitch);
-    EXPECT_GE(fit.sinad_db(), 76) << pitch;
+    EXPECT_GE(fit.sinad_db(), 90) << pitch;
     EXPECT_NEAR(to_db(fit.amplitude / 0.5), 0, 0.5) << pitch;
   }
 }

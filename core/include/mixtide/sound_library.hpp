@@ -16,6 +16,10 @@ class MIXTIDE_API SoundLibrary {
   virtual Clip clip(std::string_view name) = 0;
   /// A new stream of that name, which the library keeps refilled. An empty one makes the mixer ask clip().
   virtual Stream stream(std::string_view /*name*/) { return {}; }
+  /// The same as clip(), for a play that asks for the sound to stay compressed.
+  virtual Clip compressed_clip(std::string_view name) { return clip(name); }
+  /// A new stream for one voice of a compressed clip. Only an engine's library can make one.
+  virtual Stream stream_of(const Clip& /*clip*/) { return {}; }
   /// The impulse response of that name, for a convolution. It has to be loaded, so this alone may block.
   virtual Clip response(std::string_view name) { return clip(name); }
 

@@ -105,6 +105,7 @@ inline constexpr std::tuple start_params{
     row(MIXTIDE_FIELD(offset), {"offset", Unit::seconds, 0}),
     row(MIXTIDE_FIELD(fade_in), {"fadeIn", Unit::seconds, 0}),
     row(MIXTIDE_FIELD(stream), {"stream"}),
+    row(MIXTIDE_FIELD(compressed), {"compressed"}),
 };
 
 inline constexpr auto play_params = std::tuple_cat(voice_params, start_params);

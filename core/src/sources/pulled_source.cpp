@@ -1,7 +1,7 @@
 #include "core/src/sources/pulled_source.hpp"
 
 #include <bit>
-#include "core/src/sources/to_planes.hpp"
+#include "core/src/sources/pick_channel.hpp"
 
 namespace mixtide::detail {
 
@@ -47,8 +47,8 @@ void PulledSource::pull_to(Frames end) noexcept {
     const auto samples = std::span(interleaved).first(wanted * format.channels);
     std::ranges::fill(samples, 0.0f);
     const auto given = std::clamp<Frames>(source_->pull(samples), 0, wanted);
-    to_planes(samples.first(given * format.channels), format.channels,
-              {&ring_[at], &ring_[(format.channels - 1) * ring_frames_ + at]});
+    for (int c = 0; c < format.channels; ++c)
+      pick_channel(samples.first(given * format.channels), format.channels, c, &ring_[c * ring_frames_ + at]);
     pulled_ += given;
     if (given < wanted) length.store(pulled_, std::memory_order_relaxed);
   }

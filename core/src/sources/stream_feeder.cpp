@@ -12,7 +12,6 @@ namespace detail {
 namespace {
 
 constexpr Frames page_frames = StreamPages::page_frames;
-constexpr int pages_ahead = 16;  // 1.4 s at 48 kHz
 constexpr int pages_urgent = 3;
 constexpr Frames history = 256;  // What the widest resampler reads behind the playhead, and more.
 
@@ -26,7 +25,7 @@ std::optional<Refill> StreamFeeder::refill(bool may_open) {
       if (std::exchange(has_pages_, false)) pages_->drop_pages();
       return abandoned ? Refill::done : Refill::full;
     }
-    const std::optional<Result<Refill>> decoded = decode_next(may_open);
+    const std::optional<Result<Refill>> decoded = decode_next(may_open || pages_->has_head());
     if (!decoded) return std::nullopt;
     const Result<Refill>& result = *decoded;
     if (result) return *result;
@@ -48,6 +47,8 @@ Result<> StreamFeeder::open() {
   const Result<StreamInfo> info = decoder_->open();
   if (!info) return info.error();
   if (auto checked = check_format(info->format, limits::min_sound_rate); !checked) return checked;
+  if (pages_->has_head() && !pages_->fits(info->format))
+    return Error(ErrorCode::bad_file, "the clip's file decodes to another format than when it was loaded");
   channels_ = info->format.channels;
   resting_ = false;
   wanted_.reserve(StreamPages::page_count);
@@ -97,7 +98,8 @@ void StreamFeeder::list_wanted(const StreamPages::Demand& demand) {
   want_from(demand.frame);
   if (demand.fading >= 0) want_from(demand.fading);
   if (demand.seek) want_from(*demand.seek);
-  want(order, demand.frame, pages_ahead);
+  // Twice what the voice counts on: 1.4 s of a file at 48 kHz.
+  want(order, demand.frame, 2 * pages_->frames_ahead / StreamPages::page_frames);
   // Just after a seam, the frames behind the playhead are the loop's last.
   const bool past_seam = demand.frame >= order.loop.start && demand.frame < order.loop.start + history;
   if (past_seam && pages_->has(order.loop.end - 1, 1)) want(straight, order.loop.end - 1, 1);

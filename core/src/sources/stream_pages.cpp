@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/src/sources/to_planes.hpp"
+#include "core/src/sources/pick_channel.hpp"
 
 namespace mixtide::detail {
 
 bool StreamPages::has(Frames first, Frames count) const noexcept {
-  for (Frames number = first / page_frames; number * page_frames < first + count; ++number) {
+  for (Frames number = std::max(first, head_) / page_frames; number * page_frames < first + count; ++number) {
     const auto holds = [&](const Page& page) {
       return (page.label.load(std::memory_order_acquire) & ~pinned) == number;
     };
@@ -17,8 +17,10 @@ bool StreamPages::has(Frames first, Frames count) const noexcept {
 }
 
 void StreamPages::copy(Frames first, int count, Planes out, int from) noexcept {
+  const auto in_head = static_cast<int>(std::clamp<Frames>(head_ - first, 0, count));
+  if (in_head > 0) clip_->copy(first, in_head, out, from);
   from = std::max(from, 0);
-  for (int done = 0; done < count;) {
+  for (int done = in_head; done < count;) {
     const Frames number = (first + done) / page_frames;
     const int offset = static_cast<int>((first + done) % page_frames);
     const int piece = std::min(count - done, page_frames - offset);
@@ -79,7 +81,22 @@ std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
   return demand;
 }
 
+void StreamPages::belong_to(std::shared_ptr<Source> clip, Frames head) {
+  clip_ = std::move(clip);
+  origin = clip_->origin;
+  head_ = head;
+  if (head == 0) return;
+  format = clip_->format;
+  speakers = clip_->speakers;
+  surround = clip_->surround;
+  length = clip_->length.load();
+  // Memory is never slow to answer, and there may be many such voices.
+  frames_ahead = 3 * page_frames;
+  state.store(LoadState::ready, std::memory_order_release);
+}
+
 void StreamPages::open(const AudioFormat& decoded, Frames frames) {
+  if (has_head()) return;
   format = decoded;
   format.channels = std::min(decoded.channels, 2);
   speakers = decoded.speakers;

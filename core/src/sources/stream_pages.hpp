@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,16 @@ class StreamPages final : public Source {
   bool attach(const Region& region, bool in_surround) noexcept override;
   void expect_seek(double seconds) noexcept override { seek_.store(seconds, std::memory_order_relaxed); }
   void detach() noexcept override { tenancy_.store(Tenancy::over, std::memory_order_release); }
+
+  /// Before it is played: makes it a voice of a compressed clip, which gives the `head` frames at its start.
+  /// With any, the stream is ready at once.
+  void belong_to(std::shared_ptr<Source> clip, Frames head);
+  bool has_head() const noexcept { return head_ > 0; }
+  /// Whether frames of this format can follow the head.
+  bool fits(const AudioFormat& decoded) const noexcept {
+    return decoded.rate == format.rate &&
+           (surround > 0 ? decoded.channels == surround : std::min(decoded.channels, 2) == format.channels);
+  }
 
   // The rest is for the thread that refills.
 
@@ -62,6 +73,8 @@ class StreamPages final : public Source {
   };
 
   std::array<Page, page_count> pages_;
+  std::shared_ptr<Source> clip_;
+  Frames head_ = 0;
   std::atomic<Need> need_{Need::soon};
   Region region_;
   bool in_surround_ = false;

@@ -6,6 +6,7 @@
 #include <mixtide/c/bus.h>
 #include <mixtide/c/clip.h>
 #include <mixtide/c/custom.h>
+#include <mixtide/c/decoder.h>
 #include <mixtide/c/device.h>
 #include <mixtide/c/engine.h>
 #include <mixtide/c/event.h>

@@ -13,6 +13,12 @@ namespace mixtide::detail {
 
 inline constexpr std::size_t default_cache_bytes = 32U << 20U;
 
+/// How a preload is to store a sound: as it was `asked`, or compressed if the sound's definition says so.
+inline Storage storage_of(const Mixer& mixer, const std::string& sound, Storage asked) {
+  const auto definition = mixer.sound_definition(sound);
+  return definition && definition->defaults.compressed.value_or(false) ? Storage::compressed : asked;
+}
+
 /// Which clips are kept, under which names. It loads nothing itself. Game thread only.
 class ClipCache {
  public:

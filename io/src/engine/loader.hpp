@@ -3,7 +3,7 @@
 #include <list>
 #include <map>
 
-#include "io/src/engine/sound_files.hpp"
+#include "io/src/engine/clip_load.hpp"
 #include "io/src/platform/worker.hpp"
 
 namespace mixtide::detail {

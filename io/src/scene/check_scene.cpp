@@ -70,7 +70,7 @@ class SoundChecker {
     if (!file) return file.error();
     auto reader = AudioReader::open(std::move(*file), path);
     if (!reader) return reader.error();
-    if (auto fits = response ? check_response(*reader) : Result<>(); !fits)
+    if (auto fits = response ? check_response(reader->format(), reader->frames()) : Result<>(); !fits)
       return Error(fits.error().code(), path + ": " + fits.error().message());
     Frames total = 0;
     for (Frames count = 1; count > 0 && (options_.decode || total == 0); total += count) {

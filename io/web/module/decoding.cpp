@@ -6,10 +6,10 @@
 
 #include <mixtide/audio_reader.hpp>
 #include <mixtide/scene_json.hpp>
-#include <mixtide/stream.hpp>
 #include "io/src/files/errors.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/scene/json.hpp"
+#include "io/web/module/remote_file.hpp"
 #include "io/web/module/script.hpp"
 
 /// The number of the fetched file with this path, or 0 if there is none yet.
@@ -78,9 +78,9 @@ MIXTIDE_TO_SCRIPT(openSound) void open_sound(int file) {
     auto reader = AudioReader::open(std::make_unique<FetchedFile>(file), std::string(received()));
     if (!reader) return reader.error();
     tell_warnings(*reader);
-    // Both instances run the same module, so it can go as its own bytes.
-    static_assert(std::is_trivially_copyable_v<StreamInfo>);
-    const StreamInfo info{reader->format(), reader->frames()};
+    static_assert(std::is_trivially_copyable_v<FileHeader>);
+    const FileHeader info{{reader->format(), reader->frames(), reader->encoding().bits},
+                          FetchedFile(file).size()};
     readers.insert_or_assign(file, *std::move(reader));
     script_give(&info, sizeof info);
     return {};

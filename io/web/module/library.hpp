@@ -15,13 +15,15 @@ class Library final : public SoundLibrary {
   Library(std::optional<Mixer>& mixer, std::optional<std::size_t> budget);
 
   Clip clip(std::string_view name) override { return load(name, true); }
+  Clip compressed_clip(std::string_view name) override { return load(name, true, Storage::compressed); }
   Stream stream(std::string_view name) override;
+  Stream stream_of(const Clip& clip) override;
   void update() override;
 
   /// A load that is not `urgent` waits for those that are.
-  Clip load(std::string_view name, bool urgent);
+  Clip load(std::string_view name, bool urgent, Storage storage = Storage::decoded);
   /// Loads `url` as the clip `name`, which stays until it is unloaded.
-  Clip add(std::string_view name, std::string_view url);
+  Clip add(std::string_view name, std::string_view url, Storage storage);
   /// Stops a file's voices, and frees its clip once they have faded.
   void unload(std::string_view name);
   void unload_all();
@@ -31,11 +33,20 @@ class Library final : public SoundLibrary {
   detail::ClipCache cache;
 
  private:
+  /// The worker keeps a URL's bytes while any file has it open, so a compressed clip holds on to its own.
+  struct CompressedFile {
+    std::string url;
+    std::unique_ptr<RemoteFile> file{};
+  };
   struct Load {
-    Load(std::string_view sound, std::string_view url, bool hurried)
-        : name(sound), file(url), urgent(hurried) {}
+    Load(std::string_view sound, std::string_view url, bool hurried, Storage storage);
+    /// Whether it is to end as a compressed clip. Its file must have been opened.
+    bool compresses() const;
+    int piece_frames() const;
+
     std::string name;
-    RemoteFile file;
+    std::unique_ptr<RemoteFile> file;
+    std::shared_ptr<CompressedFile> compressed;
     bool urgent;
     ClipBuilder builder;
     Frames filled = 0;

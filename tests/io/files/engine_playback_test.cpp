@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <mixtide/engine.hpp>
+#include <mixtide/scene_render.hpp>
 
 #include "tests/io/files/made_files.hpp"
 #include "tests/support/results.hpp"
@@ -36,14 +37,25 @@ Samples as_heard(const Decoded& decoded) {
   return stereo;
 }
 
+/// Lossy sound and a fold to stereo are rounded to 16 bits, with room for their peaks. The rest is exact.
+double rounding_of(const Decoded& decoded) {
+  const int bits = decoded.encoding.bits;
+  const bool rounded =
+      bits <= 16 && ((bits == 0 && decoded.encoding.compressed) || decoded.format.channels > 2);
+  return rounded ? 0x1p-14 : 1e-6;
+}
+
 void expect_same_loaded_and_streamed(const std::filesystem::path& file) {
   const Decoded decoded = decode(file);
   Samples expected = as_heard(decoded);
   expected.resize(expected.size() + 2000);
   const Frames frames = std::ssize(expected) / 2;
-  const Samples loaded = play(file, decoded.format.rate, frames, {.stream = false});
-  EXPECT_LE(max_difference(loaded, expected), 1e-6) << file;
-  EXPECT_EQ(max_difference(play(file, decoded.format.rate, frames, {.stream = true}), loaded), 0) << file;
+  const auto error = [&](const PlayOptions& options) {
+    return max_difference(play(file, decoded.format.rate, frames, options), expected);
+  };
+  EXPECT_LE(error({.stream = false}), rounding_of(decoded)) << file;
+  EXPECT_LE(error({.stream = true}), 1e-6) << file;
+  EXPECT_LE(error({.compressed = true}), rounding_of(decoded)) << file;
 }
 
 TEST(ThroughTheEngine, RealSoundsPlayTheSameLoadedAndStreamed) {
@@ -56,6 +68,29 @@ TEST(ThroughTheEngine, MadeFilesPlayTheSameLoadedAndStreamed) {
     SCOPED_TRACE(recipe.name);
     const TempDir folder;
     expect_same_loaded_and_streamed(make(folder, recipe.command, recipe.channels));
+  }
+}
+
+TEST(ThroughTheEngine, ACompressedClipLoopsWithNoSeamAndIsCaptured) {
+  // At this bitrate Opus would differ audibly where the head meets the rest, if that were reached by a seek.
+  for (const char* command : {"opusenc --quiet --bitrate 24 in.wav out", "oggenc -Q in.wav -o out"}) {
+    const TempDir folder;
+    const auto file = make(folder, command);
+    const Samples once = decode(file).samples;
+    Samples heard(2 * once.size());
+    {
+      Engine engine =
+          must(Engine::open({.output = Output::offline, .limiter = false, .capture = folder / "run.json"}));
+      const Clip clip = must(engine.load(file, Storage::compressed));
+      EXPECT_EQ(clip.bytes(), std::filesystem::file_size(file) + 65536);
+      engine.play(clip, {.loop = true});
+      engine.render(heard);
+      engine.update();
+    }
+    EXPECT_LE(max_difference(slice(heard, 0, once.size()), once), 1e-6) << command;
+    EXPECT_LE(max_difference(slice(heard, once.size()), once), 1e-6) << command;
+    must(render_scene(must(read_scene(folder / "run.json")), {.output = folder / "again.wav"}));
+    EXPECT_EQ(max_difference(slice(read_audio(folder / "again.wav").samples, 0, heard.size()), heard), 0);
   }
 }
 
@@ -76,7 +111,7 @@ TEST(ThroughTheEngine, AChannelMaskSaysWhichChannelIsTheCentre) {
   for (const bool stream : {false, true}) {
     EXPECT_LE(
         max_difference(play(file, 48000, 5000, {.stream = stream}), Samples(10000, 0.5f * std::sqrt(0.5f))),
-        1e-6);
+        stream ? 1e-6 : 0x1p-15);
   }
 }
 
@@ -104,7 +139,8 @@ TEST(ThroughTheEngine, AFilesOwnLoopRepeatsSampleForSample) {
     }
     for (const bool stream : {false, true}) {
       const Samples heard = play(file, made_rate, std::ssize(expected) / 2, {.loop = true, .stream = stream});
-      EXPECT_LE(max_difference(heard, expected), 1e-6) << file << " streamed: " << stream;
+      EXPECT_LE(max_difference(heard, expected), stream || file != ogg ? 1e-6 : 0x1p-15)
+          << file << " streamed: " << stream;
     }
   }
 }

@@ -44,6 +44,7 @@ typedef struct mixtide_play_options {
   int32_t listener;            ///< The one that hears it; the nearest.
   const mixtide_send* sends;   ///< Four at most. To have none, point at an array and give a count of 0.
   size_t send_count;
+  int32_t compressed;  ///< Loads the file as mixtide_load_compressed() does. This goes before `stream`; off.
 } mixtide_play_options;
 /// Leaves every field empty.
 MIXTIDE_API void mixtide_play_options_init(mixtide_play_options* options, size_t size);

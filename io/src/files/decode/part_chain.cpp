@@ -60,6 +60,7 @@ Result<> PartChain::add(const FileParts::value_type& make, const FileContents& c
     whole_ = *part;
     decoder_ = std::move(decoder);
   }
+  whole_.encoding.bits = std::max(whole_.encoding.bits, part->encoding.bits);
   AudioFormat& whole = whole_.format;
   whole.rate = std::max(whole.rate, format.rate);
   if (speakers_of(whole) != speakers_of(format)) {
@@ -112,8 +113,9 @@ void PartChain::read_part(Frames first, std::span<float> samples) {
   const Frames to = std::min<Frames>(first + std::ssize(samples) / channels, current_->frames);
   if (from >= to) return;
   if (from < std::min(position_, block_.at) || from > position_ + worth_a_jump) {
-    decoder_->jump(from);
-    block_ = {from};
+    // Near the start it goes from the very first frame, which gives exactly the samples of a straight decode.
+    block_ = {from <= worth_a_jump ? 0 : from};
+    decoder_->jump(block_.at);
   }
   position_ = to;
   while (from < to && block_.at < to) {
