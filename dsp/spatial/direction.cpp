@@ -104,8 +104,10 @@ void field_gains(Bearing bearing, float omni_share, MidSide& gains) noexcept {
   const float length = length_of(bearing);
   const float to_unit = 1 / std::max(length, no_length);
   const float makeup = 1 / std::sqrt(omni_share + length * length * (1 - omni_share));
-  gains.mid = harmonics(bearing.front * to_unit, -bearing.right * to_unit, bearing.up * to_unit);
-  for (float& gain : gains.mid) gain *= length * makeup;
+  const auto point = harmonics(bearing.front * to_unit, -bearing.right * to_unit, bearing.up * to_unit);
+  // Unrolled, they stay in registers. Vector loads would wait for the single stores before them.
+#pragma GCC unroll 16
+  for (int c = 1; c < field_channels; ++c) gains.mid[c] = point[c] * (length * makeup);
   gains.mid[0] = makeup;
   gains.side[1] = std::max(1 - length, 0.0f) * makeup;
 }
