@@ -200,7 +200,7 @@ data:
     if (!edit.first.empty()) text.replace(text.find(edit.first), edit.first.size(), edit.second);
     const Finished made = run({"ncgen", "-k", "nc4", "-o", (folder / "head.sofa").string(),
                                folder.write("head.cdl", text).string()});
-    if (made.status != 0) throw std::runtime_error(made.err);
+    if (made.status != 0) throw std::runtime_error(edit.second + ": " + made.err);
     return folder / "head.sofa";
   }
 };
