@@ -42,7 +42,7 @@ TEST(ConvolutionEffect, IsWithin80DecibelsOfADirectConvolution) {
 }
 
 TEST(ConvolutionEffect, AgreesWithChromium) {
-  constexpr std::array frames{0, 1, 127, 128, 2000, 9999, 16001, 22000};
+  static constexpr std::array frames{0, 1, 127, 128, 2000, 9999, 16001, 22000};
   struct Recording {
     int channels;
     int rate;

@@ -59,7 +59,7 @@ Result<> check_sofa(MYSOFA_HRTF& sofa) {
   if (const std::string_view kind = attribute_of(sofa.attributes, "SOFAConventions");
       kind != "SimpleFreeFieldHRIR")
     return bad_sofa(fmt::format("its convention is '{:.40}', and only SimpleFreeFieldHRIR is read", kind));
-  if (sofa.R != 2) return bad_sofa(fmt::format("it has {} receivers, and not two ears", sofa.R));
+  if (sofa.R != 2) return bad_sofa(fmt::format("it should have two ears, and its R is {}", sofa.R));
 
   // libmysofa's check takes it on trust that the arrays are as large as the dimensions say.
   const std::uint64_t count = sofa.M;

@@ -73,8 +73,11 @@ double ear_delay(const Ears& ears, int rate) {
     cross[k] = std::conj(left[k]) * right[k];
   Samples correlation(fft.size());
   fft.inverse(cross.data(), correlation.data());
-  const auto lag = static_cast<int>(std::ranges::max_element(correlation) - correlation.begin());
-  return std::remainder(lag, fft.size()) * 1e6 / finer / rate;
+  const int reach = finer * rate / 500;
+  const auto at = [&](int lag) { return correlation[(lag + fft.size()) % fft.size()]; };
+  int best = 0;
+  for (int lag = -reach; lag <= reach; ++lag) best = at(lag) > at(best) ? lag : best;
+  return best * 1e6 / finer / rate;
 }
 
 /// Gives the rms error of the bands in dB, each band's mean taken out, and the 95th percentile of the
@@ -246,13 +249,13 @@ TEST(Sofa, AFileThatCannotServeIsRefusedWithItsCause) {
       {{.directions = 2}, "from 2 directions"},
       {{.gain = 0}, "silent"},
       {{.edit = {"SimpleFreeFieldHRIR", "GeneralTF"}}, "'GeneralTF'"},
-      {{.edit = {"R = 2", "R = 4"}}, "4 receivers"},
+      {{.edit = {"R = 2", "R = 1"}}, "two ears"},
       {{.edit = {"Data.IR = 0.100000", "Data.IR = NaN"}}, "Data.IR holds NaN"},
       {{.edit = {"SamplingRate = 48000", "SamplingRate = 48"}}, "48 Hz"},
       {{.edit = {"ListenerView = 1, 0", "ListenerView = 0, 1"}}, "ListenerView"},
       {{.edit = {"0.09, 0, 0, -0.09", "-0.09, 0, 0, 0.09"}}, "ReceiverPosition"},
       {{.edit = {"spherical", "polar"}}, "neither cartesian nor spherical"},
-      {{.edit = {"SourcePosition(M, C)", "SourcePosition(M, C, R)"}},
+      {{.edit = {"SourcePosition(M, C)", "SourcePosition(M, R)"}},
        "SourcePosition is missing or of the wrong"},
   };
   for (const auto& [head, cause] : heads)
