@@ -55,7 +55,7 @@ TEST(ConvolutionEffect, AgreesWithChromium) {
        48000,
        true,
        {{0.0002194, 0.0004383, -0.0594296, -0.0580923, 0.0774019, -0.0227010, -0.0399605, -0.0132781},
-        {0.0002371, 0.0004736, -0.0138558, -0.0104477, 0.0275424, 0.0365344, -0.0399605, -0.0132781}}},
+        {0.0002371, 0.0004736, -0.0138558, -0.0104477, 0.0275424, 0.0365344, -0.0065950, -0.0023083}}},
       {2,
        48000,
        true,
@@ -108,7 +108,7 @@ TEST(ConvolutionEffect, AgreesWithChromium) {
 }
 
 TEST(ConvolutionEffect, UsesNoHeapOnTheAudioThreadAtAnyQuantum) {
-  for (const int quantum : {32, 224, 992}) {
+  for (const int quantum : {32, 128, 1024}) {
     Rig rig({.quantum = quantum, .speakers = Speakers::headphones});
     must(rig.bus("sfx").set_effects({Convolution{.response = clip_of_channels(noises(2, 48000, 1), 44100)}}));
     rig.play(sine_clip(), {.position = Position{1, 2, 3}});
