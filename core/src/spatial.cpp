@@ -49,7 +49,9 @@ Result<> check_listener(const Listener& listener) {
   if (!detail::valid(listener.position, listener.angle, listener.forward, listener.up, listener.velocity,
                      listener.focus))
     return Error(ErrorCode::invalid_argument, "a value of the listener is NaN or infinite");
-  if (listener.forward == Position{} || listener.up == Position{})
+  // The audio thread takes the tiniest floats for zero.
+  const auto is_zero = [](Position vector) { return distance(vector, {}) < 1e-30f; };
+  if ((listener.forward && is_zero(*listener.forward)) || is_zero(listener.up))
     return Error(ErrorCode::invalid_argument, "the listener's forward or up is zero");
   if (listener.forward && !detail::axes_of(listener))
     return Error(ErrorCode::invalid_argument, "the listener's forward and up are parallel");

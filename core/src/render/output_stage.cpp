@@ -21,7 +21,8 @@ void OutputStage::set_format(const OutputFormat& format) noexcept {
     for (dsp::Planar* each : {&buffer_, &resampled_})
       each->block(each == &buffer_ ? capacity : dsp::max_quantum).planes(2, mixer_channels_ - 2).clear();
     planes_ = planes;
-    fold_ = remix(mixer_channels_, 0, planes_);
+    // By its mask, since a quad file's own fold would halve the front pair.
+    fold_ = remix(mixer_channels_, speakers_of({.channels = mixer_channels_}), planes_);
     fold_limiter_.reset();
     if (limited_ && planes_ < mixer_channels_) fold_limiter_.emplace(mixer_rate_);
   }

@@ -29,20 +29,17 @@ void change(detail::Control& control, const Voice& voice, const EmitterSettings&
     param.field(curve) = param.field(to).value_or(param.field(usual).value_or(param.field(curve)));
   });
   if (new_curve) voice.set_falloff(curve);
-  action::Set changes;
-  bool any = to.sends != from.sends;
-  if (any)
-    changes.to.sends = to.sends ? to.sends : usual.sends ? usual.sends : Sends(std::span<const Send>());
+  if (to.sends != from.sends) voice.set_sends(to.sends ? to.sends : usual.sends);
   const detail::VoiceValues plain{.radius = control.link.space.radius};
+  // One by one, so that a bad value holds up no other.
   for_each_row(detail::space_params, [&](const auto& param) {
     if (param.field(to) == param.field(from)) return;
-    any = true;
-    auto& value = param.field(changes.to) = param.field(to) ? param.field(to) : param.field(usual);
+    action::Set change;
+    auto& value = param.field(change.to) = param.field(to) ? param.field(to) : param.field(usual);
     if (!value) value = param.field(plain);
-    if (!value) changes.cleared.emplace_back(param.key);
+    if (!value) change.cleared.emplace_back(param.key);
+    detail::set_values(voice, change);
   });
-  if (any) detail::set_values(voice, changes);
-
   if (to.spatial != from.spatial || (to.spatial && to.position != from.position)) {
     const std::optional<Position> place = to.spatial ? to.position : usual.position;
     place ? voice.set_position(*place) : voice.clear_position();

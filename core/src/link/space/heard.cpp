@@ -52,7 +52,7 @@ void Audience::follow(const Hearing& hearing, const SpaceValues& space, int chan
 int Audience::choose(Vector position, const VoiceValues& values, int present) const noexcept {
   if (values.listener && poses[*values.listener].enabled) return *values.listener;
   // A relative voice sounds the same to each.
-  if (values.relative) return std::max(present, 0);
+  if (values.relative && present >= 0 && poses[present].enabled) return present;
   int nearest = -1;
   double least = unbounded;
   for (int index = 0; index < limits::listeners; ++index) {

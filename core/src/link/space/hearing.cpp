@@ -44,7 +44,7 @@ void Hearing::store(const Command& command) noexcept {
 }
 
 float Hearing::distance(Position position, bool relative, std::optional<int> pinned) const noexcept {
-  if (relative) return mixtide::distance(position, {});
+  if (relative && std::ranges::any_of(listeners, &Listener::enabled)) return mixtide::distance(position, {});
   if (pinned && !listeners[*pinned].enabled) pinned.reset();
   float nearest = std::numeric_limits<float>::infinity();
   for (const Listener& listener : listeners) {

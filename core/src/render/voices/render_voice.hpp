@@ -144,9 +144,9 @@ class alignas(64) RenderVoice {
   bool audible() const noexcept;
   void stop(RenderContext& context, const Command& command) noexcept;
   void hold_or_go(int frames) noexcept;
-  /// Aims its gains over `frames`.
-  void relocate(RenderContext& context, const Audience& audience, int frames) noexcept;
-  void place_in_space(RenderContext& context, const Audience& audience, int frames) noexcept;
+  /// Aims its gains over `frames`, or longer if it `travels` too fast along a path.
+  void relocate(RenderContext& context, const Audience& audience, int frames, bool travels = false) noexcept;
+  void place_in_space(RenderContext& context, const Audience& audience, int frames, bool travels) noexcept;
   void leave_space(int frames) noexcept;
   Placement& placement(RenderContext& context) noexcept;
   void advance_path(RenderContext& context) noexcept;

@@ -29,7 +29,7 @@ void RenderVoice::set(RenderContext& context, const Command& command, int frames
     kept = value;
     if (!value) leave_space(frames);
     if (place_.moving()) steady_quanta_ = 0;
-    relocate(context, context.listeners.now, place_.moving() ? context.size.quantum : frames);
+    place_.moving() ? follow_paths(context) : relocate(context, context.listeners.now, frames);
   } else if constexpr (has_key(falloff_params, key) || has_key(space_params, key)) {
     follow_listener(context);
     if constexpr (param.rare) placement(context);

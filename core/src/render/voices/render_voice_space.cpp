@@ -28,10 +28,11 @@ void RenderVoice::catch_up_with_listener(RenderContext& context) noexcept {
   listener_seen_ = listeners.moves;
 }
 
-void RenderVoice::relocate(RenderContext& context, const Audience& audience, int frames) noexcept {
+void RenderVoice::relocate(RenderContext& context, const Audience& audience, int frames,
+                           bool travels) noexcept {
   if (!spec_.values.position || phase_ != Phase::begun) return;
   if (mode_ == VoiceStatus::Mode::held) frames = 0;
-  if (placement_ != nullptr || !audience.plain) return place_in_space(context, audience, frames);
+  if (placement_ != nullptr || !audience.plain) return place_in_space(context, audience, frames, travels);
   const Pose& pose = audience.poses[0];
   const Vector position = place_.position();
   const Falloff falloff = spec_.values.falloff();
@@ -41,7 +42,8 @@ void RenderVoice::relocate(RenderContext& context, const Audience& audience, int
              frames);
 }
 
-void RenderVoice::place_in_space(RenderContext& context, const Audience& audience, int frames) noexcept {
+void RenderVoice::place_in_space(RenderContext& context, const Audience& audience, int frames,
+                                 bool travels) noexcept {
   Placement& place = placement(context);
   const Emission emission = place.emission(place_.position());
   const bool running = mode_ == VoiceStatus::Mode::mixed || mode_ == VoiceStatus::Mode::unmixed;
@@ -54,10 +56,20 @@ void RenderVoice::place_in_space(RenderContext& context, const Audience& audienc
   const Heard heard = hear(emission, spec_.values, audience, listener, context.link.space);
   context.link.places[slot_of(spec_.id)].set(heard);
   status_->placed.set(true);
-  steer_gain(Ramps::distance, heard.distance_gain, frames);
+  // A path neither cuts a ramp short, nor changes anything faster than a jump would.
+  const auto time_for = [&](Ramps::Stage stage, float change) {
+    if (!travels || frames == 0) return frames;
+    return std::max(
+        {frames, ramps_.ramp(stage).frames_left(),
+         static_cast<int>(std::min(std::abs(change), 1.0f) * static_cast<float>(context.size.glide))});
+  };
+  const auto steer = [&](Ramps::Stage stage, float target) {
+    steer_gain(stage, target, time_for(stage, target - ramps_[stage]));
+  };
+  steer(Ramps::distance, heard.distance_gain);
   if (listener < 0) return;
-  steer_gain(Ramps::cone, heard.cone_gain, frames);
-  steer_gain(Ramps::doppler, heard.doppler, frames);
+  steer(Ramps::cone, heard.cone_gain);
+  steer(Ramps::doppler, heard.doppler);
 
   // Whichever way of panning is not heard now takes its values at once.
   const float directed = ramps_[Ramps::directed];
@@ -73,11 +85,16 @@ void RenderVoice::place_in_space(RenderContext& context, const Audience& audienc
   switch_to(Ramps::binaural, audience.headphones, directed == 0 ? 0 : switch_frames);
   if (audience.by_direction) {
     const float length = 1 - heard.spread;
-    steer_gain(Ramps::right, heard.direction.right * length, directed == 0 ? 0 : frames);
-    steer_gain(Ramps::up, heard.direction.up * length, directed == 0 ? 0 : frames);
-    steer_gain(Ramps::front, heard.direction.front * length, directed == 0 ? 0 : frames);
+    const std::array<std::pair<Ramps::Stage, float>, 3> bearing{
+        {{Ramps::right, heard.direction.right * length},
+         {Ramps::up, heard.direction.up * length},
+         {Ramps::front, heard.direction.front * length}}};
+    int over = frames;
+    for (const auto& [stage, target] : bearing)
+      over = std::max(over, time_for(stage, (target - ramps_[stage]) / 2));
+    for (const auto& [stage, target] : bearing) steer_gain(stage, target, directed == 0 ? 0 : over);
   } else {
-    steer_gain(Ramps::spatial_pan, heard.pan, directed == 1 ? 0 : frames);
+    steer_gain(Ramps::spatial_pan, heard.pan, directed == 1 ? 0 : time_for(Ramps::spatial_pan, 0));
   }
   if (!ramps_.only_gains_moving() || wide(context)) steady_quanta_ = 0;
 }
@@ -97,13 +114,7 @@ void RenderVoice::leave_space(int frames) noexcept {
 }
 
 void RenderVoice::follow_paths(RenderContext& context) noexcept {
-  int frames = context.size.quantum;
-  // A jump that is still on its ramp is not cut short.
-  for (const auto stage :
-       {Ramps::distance, Ramps::cone, Ramps::doppler, Ramps::right, Ramps::up, Ramps::front}) {
-    if (placement_ != nullptr) frames = std::max(frames, ramps_.ramp(stage).frames_left());
-  }
-  relocate(context, context.listeners.now, frames);
+  relocate(context, context.listeners.now, context.size.quantum, true);
 }
 
 void RenderVoice::advance_path(RenderContext& context) noexcept {

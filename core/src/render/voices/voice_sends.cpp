@@ -41,7 +41,7 @@ void VoiceSends::steer(const VoiceSendGains& wanted, int frames) noexcept {
 }
 
 bool VoiceSends::active() const noexcept {
-  return !std::ranges::all_of(lanes_, &Lane::idle);
+  return waiting_ || !std::ranges::all_of(lanes_, &Lane::idle);
 }
 
 bool VoiceSends::moving() const noexcept {
