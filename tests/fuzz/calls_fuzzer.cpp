@@ -12,23 +12,26 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto draw = [&]() -> std::uint8_t { return at < size ? data[at++] : 0; };
 
   std::map<VoiceId, int> ends;
-  Engine engine = test::must(Engine::open(files.options({
-      .output = Output::offline,
-      .rate = std::array{8000, 44100, 48000}[draw() % 3],
-      .quantum = 32 << draw() % 6,
-      .voices = 1 + draw() % 16,
-      .audible_voices = 1 + draw() % 8,
-      .steal = StealPolicy(draw() % 3),
-      .steal_after = Seconds(draw() % 3 * 0.01),
-      .resampler = Resampler(draw() % 3),
-      .on_event =
-          [&](const Event& event) { ends[event.voice.id()] += event.kind == EventKind::voice_ended ? 1 : 0; },
-  })));
+  Engine engine = test::must(Engine::open(files.options(test::RandomGame::in_world(
+      {
+          .output = Output::offline,
+          .rate = std::array{8000, 44100, 48000}[draw() % 3],
+          .quantum = 32 << draw() % 6,
+          .voices = 1 + draw() % 16,
+          .audible_voices = 1 + draw() % 8,
+          .steal = StealPolicy(draw() % 3),
+          .steal_after = Seconds(draw() % 3 * 0.01),
+          .resampler = Resampler(draw() % 3),
+          .on_event =
+              [&](const Event&
+                      event) { ends[event.voice.id()] += event.kind == EventKind::voice_ended ? 1 : 0; },
+      },
+      size))));
   test::RandomGame game(engine, draw, {.wild = true});
-  test::Samples out(4096);
+  test::Samples out(2048 * channels_of(engine.speakers()));
   while (at < size) {
     game.step();
-    const auto block = std::span(out).first(2 * std::size_t{draw()});
+    const auto block = std::span(out).first(channels_of(engine.speakers()) * std::size_t{draw()});
     engine.render(block);
     if (test::peak(block) > 0.8913) std::abort();
   }

@@ -28,6 +28,14 @@ void RandomGame::stock(const std::filesystem::path& folder) {
   write_wav(folder / "2", noise(10000, 2, 0.1f), 44100, 2);
   write_wav(folder / "sub/3", noise(60000, 3, 0.1f), 48000, 2, LoopPoints{9000, 20000});
   write_wav(folder / "4", noise(4000, 4, 0.1f), 384000, 2);
+  write_wav(folder / "5", noise(6 * 3000, 5, 0.1f), 32000, 6);
+}
+
+EngineOptions RandomGame::in_world(EngineOptions options, unsigned seed) {
+  options.speakers = static_cast<Speakers>(seed % 7 < 5 ? seed % 7 : 0);
+  if (seed % 3 == 1) options.space = {.min_distance = 300, .radius = 200, .left_handed = seed % 2 == 0};
+  if (seed % 11 == 5) options.space = {.panning = Panning::offset, .speed_of_sound = 3000};
+  return options;
 }
 
 RandomGame::RandomGame(Engine& engine, Draw draw, GameRules rules)
@@ -52,11 +60,18 @@ Over RandomGame::over() {
 }
 
 std::string RandomGame::sound() {
-  return std::array{"0", "1", "2", "sub/3", "sub/3", "4", "set", "missing"}[below(rules_.replayable ? 7 : 8)];
+  return std::array{
+      "0", "1", "2", "sub/3", "sub/3", "4", "5", "set", "missing"}[below(rules_.replayable ? 8 : 9)];
 }
 
 std::string RandomGame::bus() {
   return std::array{"master", "music", "sfx", "ui", "voice", "a", "b", "c"}[below(8)];
+}
+
+Sends RandomGame::sends() {
+  std::vector<Send> list(below(rules_.wild ? 6 : 5));
+  for (Send& send : list) send = {below(4) == 0 ? bus() : "ui", between(-0.2f, 1)};
+  return list;
 }
 
 /// Any kind, with each value somewhere on the lower half of its slider.
@@ -84,7 +99,9 @@ Effect RandomGame::effect() {
 }
 
 void RandomGame::step() {
-  const int choice = below(20);
+  const int choice = below(24);
+  if (choice >= 22) return change_listener();
+  if (choice >= 20) return change_place();
   if (choice < 5) return play();
   if (choice < 12) return change_voice();
   if (choice < 16) return change_bus();
@@ -111,6 +128,17 @@ void RandomGame::play() {
                       .cross_fade = over(),
                       .start = maybe(engine_.now() + Frames{3} * draw_() - 100, 4)};
   if (below(3) != 0) options.bus = bus();
+  if (below(6) == 0) options.sends = sends();
+  if (options.position && below(2) == 0) {
+    options.velocity = maybe(vector(300));
+    options.doppler = maybe(between(0, 2));
+    options.direction = maybe(vector(1), 2);
+    options.cone = maybe(cone(), 2);
+    options.spread = maybe(between(0, 1));
+    options.radius = maybe(between(0, 1000));
+    options.relative = maybe(true, 5);
+    options.listener = maybe(below(4), 5);
+  }
   if (kind < 2) return voices_.push_back(engine_.play_music(sound(), options));
   if (kind > 2 || rules_.replayable) return voices_.push_back(engine_.play(sound(), options));
   if (ring_) ring_->close();
@@ -147,6 +175,38 @@ void RandomGame::change_voice() {
     default:
       if (ring_) ring_->push(Samples(2 * std::size_t{draw_()}, between(-0.1f, 0.1f)));
   }
+}
+
+void RandomGame::change_place() {
+  if (voices_.empty()) return;
+  const Voice voice = voices_[voices_.size() - 1 - below(std::min<int>(voices_.size(), 8))];
+  const Over time = over();
+  switch (below(12)) {
+    case 0: voice.set_velocity(vector(400), time); break;
+    case 1: voice.set_doppler(between(0, 2), time); break;
+    case 2: voice.set_direction(maybe(vector(1), 2), time); break;
+    case 3: voice.set_cone(maybe(cone(), 2), time); break;
+    case 4: voice.set_spread(between(-0.3f, 1), time); break;
+    case 5: voice.set_radius(between(0, 1000), time); break;
+    case 6: voice.set_relative(below(2) == 0, time); break;
+    case 7: voice.set_listener(maybe(below(4), 2)); break;
+    case 8:
+    case 9: voice.set_sends(sends(), time); break;
+    default: voice.set_position(place(), time);
+  }
+}
+
+void RandomGame::change_listener() {
+  const Over time = over();
+  if (below(8) == 0) {
+    engine_.set_speakers(below(3) == 0 ? Speakers::headphones : Speakers::stereo, time);
+    return;
+  }
+  const int index = below(2) == 0 ? 0 : below(4);
+  engine_.set_listener(
+      {place(), between(-4, 4), maybe(vector(1), 2), maybe(vector(1)).value_or(Listener().up),
+       maybe(vector(300)).value_or(Position()), maybe(place(), 4), index, below(index == 0 ? 16 : 2) != 0},
+      time);
 }
 
 // Some of these make a cycle and are refused, as a game's might be.

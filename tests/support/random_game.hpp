@@ -21,6 +21,8 @@ class RandomGame {
  public:
   /// Writes the files that the game plays.
   static void stock(const std::filesystem::path& folder);
+  /// `options` with one of the layouts and one of a few spaces.
+  static EngineOptions in_world(EngineOptions options, unsigned seed);
   RandomGame(Engine& engine, Draw draw, GameRules rules = {});
 
   /// Makes one call, or a few in a scope.
@@ -31,6 +33,8 @@ class RandomGame {
  private:
   void play();
   void change_voice();
+  void change_place();
+  void change_listener();
   void change_bus();
   void change_many();
   void change_time();
@@ -42,6 +46,9 @@ class RandomGame {
   }
   Over over();
   Position place() { return {between(-1200, 1200), between(-100, 100), below(2) == 0 ? 0.0f : 50.0f}; }
+  Position vector(float most) { return {between(-most, most), between(-most, most), between(-most, most)}; }
+  Cone cone() { return {between(0, 200), between(0, 360), between(0, 1)}; }
+  Sends sends();
   std::string sound();
   std::string bus();
   Effect effect();

@@ -38,9 +38,9 @@ Replay replay(const std::filesystem::path& capture, const std::filesystem::path&
 }
 
 /// The frame on which two runs first differ, or -1.
-Frames first_difference(const Samples& live, const Samples& again) {
+Frames first_difference(const Samples& live, const Samples& again, int channels) {
   const auto place = std::ranges::mismatch(live, again).in1;
-  return place == live.end() ? -1 : (place - live.begin()) / 2;
+  return place == live.end() ? -1 : (place - live.begin()) / channels;
 }
 
 // MIXTIDE_REPLAY_SEEDS sets the number of games, which is otherwise 40.
@@ -54,12 +54,13 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
   int audible = 0;
   std::uint64_t stolen = 0;
   for (int seed = 0; seed < seeds; ++seed) {
-    EngineOptions options = prepare_game(folder);
+    EngineOptions options = RandomGame::in_world(prepare_game(folder), seed);
+    const int channels = channels_of(*options.speakers);
     options.output = seed % 4 == 3 ? Output::offline : Output::host;
     options.rate = seed % 3 == 0 ? 44100 : 48000;
     options.quantum = 32 << (seed % 5);
     options.resampler = static_cast<Resampler>(seed / 2 % 3);
-    options.limiter = seed % 7 != 0;
+    options.limiter = seed % 6 != 0;
     const bool threaded_streams = seed % 4 == 1;
     Samples live;
     {
@@ -69,15 +70,15 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
       for (int step = 0; step < 150; ++step) {
         for (auto calls = random() % 6; calls > 0; --calls) game.step();
         // Rendering outruns real time, and so would leave the loader and the streams far behind.
-        if (step % 8 == 2) must(engine.preload_many({"set", "sub/3", "4"}).wait());
+        if (step % 8 == 2) must(engine.preload_many({"set", "sub/3", "4", "5"}).wait());
         if (threaded_streams) std::this_thread::sleep_for(1ms);
-        Samples block(2 * (1 + random() % 500));
+        Samples block(channels * (1 + random() % 500));
         engine.render(block);
         live.insert(live.end(), block.begin(), block.end());
         if (random() % 3 == 0) engine.update();
       }
       stolen += engine.stats().stolen;
-      live = slice(live, 2 * engine.latency());
+      live = slice(live, channels * engine.latency());
     }
     const Replay again = replay(options.capture, folder / "again.wav");
     audible += peak(live) > 0.01 ? 1 : 0;
@@ -86,7 +87,7 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
     if (again.has_gaps) continue;
     ++compared;
     compared_with_threads += threaded_streams ? 1 : 0;
-    EXPECT_EQ(first_difference(live, again.samples), -1) << "seed " << seed;
+    EXPECT_EQ(first_difference(live, again.samples, channels), -1) << "seed " << seed;
   }
   EXPECT_GE(compared, seeds * 2 / 3);
   EXPECT_GT(compared_with_threads, 0);

@@ -55,13 +55,15 @@ TEST(Allocations, NoneInRenderWhateverTheGameDoes) {
   const TempDir folder;
   unsigned silent = 0;
   for (unsigned seed = 0; seed < effort(6, 200); ++seed) {
-    Engine engine = must(Engine::open(files.options({.output = Output::host,
-                                                     .quantum = 32 << seed % 6,
-                                                     .voices = 24,
-                                                     .audible_voices = 8,
-                                                     .resampler = Resampler(seed % 3),
-                                                     .capture = seed == 0 ? folder / "capture.json" : ""})));
-    if (seed == 1) must(engine.renderer().set_output({44100, 4}));
+    Engine engine = must(
+        Engine::open(files.options(RandomGame::in_world({.output = Output::host,
+                                                         .quantum = 32 << seed % 6,
+                                                         .voices = 24,
+                                                         .audible_voices = 8,
+                                                         .resampler = Resampler(seed % 3),
+                                                         .capture = seed == 0 ? folder / "capture.json" : ""},
+                                                        seed))));
+    if (seed == 1 || seed == 4) must(engine.renderer().set_output({44100, 4}));
     RandomGame game(engine, seeded(seed), {.wild = seed % 2 == 1});
     Samples out(400);
     double loudest = 0;
@@ -98,12 +100,13 @@ void stress(int callers, unsigned seed) {
   const auto count_end = [&](const Event& event) {
     if (event.kind == EventKind::voice_ended) ++ends[event.voice.id()];
   };
-  Engine engine = must(Engine::open(files.options({.output = Output::host,
-                                                   .voices = 24,
-                                                   .audible_voices = 8,
-                                                   .steal = StealPolicy(seed % 2),
-                                                   .thread_safe = callers > 1,
-                                                   .on_event = count_end})));
+  Engine engine = must(Engine::open(files.options(RandomGame::in_world({.output = Output::host,
+                                                                        .voices = 24,
+                                                                        .audible_voices = 8,
+                                                                        .steal = StealPolicy(seed % 2),
+                                                                        .thread_safe = callers > 1,
+                                                                        .on_event = count_end},
+                                                                       seed + callers - 1))));
   HeapUse audio_heap;
   std::jthread audio([&](const std::stop_token& stop) {
     Samples out(2 * 200);
