@@ -50,6 +50,9 @@ struct PlayOptions {
       relative{};  ///< Its vectors are in the listener's frame: x right, y up, -z ahead; false.
   std::optional<int> listener{};  ///< The one that hears it; the nearest.
   Sends sends{};                  ///< None.
+  /// If the file is not in the cache, it is loaded with Storage::compressed. This goes before `stream`;
+  /// false.
+  std::optional<bool> compressed{};
 };
 
 /// Music takes every play option. Its own defaults are the "music" bus, `loop` and `stream` on, and a

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <cmath>
+#include <cstddef>
 #include <optional>
 
 #include <mixtide/clip.hpp>
@@ -13,6 +14,13 @@ namespace mixtide::detail {
 
 /// A voice's planar channels. Mono repeats the first pointer.
 using Planes = std::array<float*, 2>;
+
+/// A clip's first and last channels, where kernels read them in place.
+struct ClipPlanes {
+  std::array<const std::byte*, 2> start{};  ///< Frame 0. Null for a source that is not a clip.
+  bool in_16_bits = false;
+  float scale = 1;  ///< What a 16-bit sample of 1 stands for.
+};
 
 /// NaN and infinity become silence, as does anything so large that summing voices could overflow.
 inline float clean_sample(float sample) noexcept {
@@ -71,9 +79,11 @@ class Source {
   std::atomic<LoadState> state{LoadState::loading};
   AudioFormat format{};           ///< With 1 or 2 channels.
   std::atomic<Frames> length{0};  ///< A stream or custom source corrects it on finding its end.
-  Planes planes{};                ///< Frame 0 of a clip, which kernels read in place.
-  int surround = 0;               ///< The channels that those were folded from, if it can give them too.
-  std::uint32_t speakers = 0;     ///< Theirs, as in AudioFormat.
+  ClipPlanes planes{};
+  int surround = 0;            ///< The channels that those were folded from, if it can give them too.
+  std::uint32_t speakers = 0;  ///< Theirs, as in AudioFormat.
+  int frames_ahead =
+      32768;  ///< What a stream is sure to hold of them, which bounds how fast it can be played.
   std::optional<Error> error{};
   std::atomic<std::uint32_t> underruns{0};  ///< Counted by the renderer.
   std::atomic<bool> came_back_late{false};  ///< A virtual stream was not ready when it could have been heard.

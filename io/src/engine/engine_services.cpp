@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/src/internal/clip_hooks.hpp"
 #include "io/src/capture/capture.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/watch/mix_watcher.hpp"
@@ -66,14 +67,14 @@ void EngineServices::record(std::unique_ptr<Capture> started) {
   capture_->follow(*engine);
 }
 
-Clip EngineServices::load(std::string_view name, bool urgent) {
+Clip EngineServices::load(std::string_view name, bool urgent, Storage storage) {
   ClipCache::Entry& entry = cache.entry(name);
   if (entry.added || entry.clip.state() != LoadState::failed) {
     cache.touch(entry);
     if (urgent) loader.hurry(entry.clip);
     return entry.clip;
   }
-  Clip clip = loader.load({files, entry.sound}, urgent);
+  Clip clip = loader.load({files, entry.sound, storage}, urgent);
   cache.put(entry, clip);
   cache.trim_now_and_then();
   return clip;
@@ -81,11 +82,19 @@ Clip EngineServices::load(std::string_view name, bool urgent) {
 
 Stream EngineServices::stream(std::string_view name) {
   ClipCache::Entry& entry = cache.entry(name);
-  if (entry.added) return {};
+  if (entry.added || entry.clip.compressed()) return {};
   std::shared_ptr<const void> token = entry.streams.lock();
   if (!token) entry.streams = token = std::make_shared<const char>();
   Stream stream = files.stream(entry.sound, std::move(token));
   streamer.add(stream);
+  return stream;
+}
+
+Stream EngineServices::stream_of(const Clip& clip) {
+  const auto* file = static_cast<const CompressedFile*>(compressed_file(clip));
+  const bool quick = clip.compressed();
+  Stream stream = files.stream(clip, *file);
+  streamer.add(stream, quick);
   return stream;
 }
 

@@ -15,7 +15,8 @@ class Streamer {
   Streamer(Scheduler* scheduler, const SoundFiles& files);
   ~Streamer();
 
-  void add(const Stream& stream);
+  /// One that reads from memory is `quick` to open, and need not wait behind files.
+  void add(const Stream& stream, bool quick = false);
   /// Decodes until every stream has all it wants.
   void refill_all();
 

@@ -9,6 +9,7 @@ import { Voices } from "./voices.js";
 /** @import { Voice } from "./voice.js" */
 
 /** @typedef {string | URL} Sound A definition's name, or a URL. A relative one starts from the engine's root. */
+/** @typedef {"decoded" | "compressed"} Storage How a clip is held. A compressed one is decoded as it plays. */
 /**
  * @typedef {{voice: Voice, sound: string, bus: string, state: import("./status.js").VoiceState, begun: boolean,
  *   isVirtual: boolean, music: boolean, loop: boolean, priority: number, position: number, duration: number,
@@ -236,25 +237,29 @@ export class Engine {
     this.#parts.output.spectrum(this.node, bins);
   }
 
-  /** Loads a file into the cache, ahead of any preloads. @param {Sound} file */
-  load(file) {
-    return this.#loadOne({ call: "load", sounds: [this.#nameOf(file)] });
+  /** Loads a file into the cache, ahead of any preloads. @param {Sound} file @param {Storage} [storage] */
+  load(file, storage) {
+    return this.#loadOne({ call: "load", sounds: [this.#nameOf(file)], storage });
   }
-  /** Starts loading a file, or all the files of a definition. @param {Sound} sound */
-  preload(sound) {
-    return this.preloadMany([sound]);
+  /** Starts loading a file, or all the files of a definition. @param {Sound} sound @param {Storage} [storage] */
+  preload(sound, storage) {
+    return this.preloadMany([sound], storage);
   }
-  /** @param {Sound[]} sounds */
-  preloadMany(sounds) {
+  /** @param {Sound[]} sounds @param {Storage} [storage] */
+  preloadMany(sounds, storage) {
     return new Preload(this.#link, this.#loads, {
       call: "preload",
       sounds: sounds.map((it) => this.#nameOf(it)),
+      storage,
     });
   }
-  /** Decodes a file's bytes into a clip of that name, which stays until it is unloaded. @param {string} name @param {BlobPart} bytes */
-  loadFromMemory(name, bytes) {
+  /**
+   * Loads a file's bytes as a clip of that name, which stays until it is unloaded.
+   * @param {string} name @param {BlobPart} bytes @param {Storage} [storage]
+   */
+  loadFromMemory(name, bytes, storage) {
     const url = URL.createObjectURL(new Blob([bytes]));
-    return this.#loadOne({ call: "add", sound: this.#nameOf(name), url }).finally(() =>
+    return this.#loadOne({ call: "add", sound: this.#nameOf(name), url, storage }).finally(() =>
       URL.revokeObjectURL(url),
     );
   }

@@ -31,11 +31,15 @@ auto processor_for() {
 }
 
 /// Four channels are true stereo, as in Web Audio. Any other surround is folded.
-dsp::Response response_of(const Clip& clip) {
+dsp::Response response_of(const Clip& clip, std::vector<float>& room) {
   const ClipData& data = *Access::data(clip);
+  const SampleStore& store = data.surround == 4 ? data.all_round : data.front;
+  room.resize(store.channels() * store.frames());
   dsp::Response response{{}, data.format.rate};
-  for (int c = 0; c < (data.surround == 4 ? 4 : data.format.channels); ++c)
-    response.channels.emplace_back(data.plane(data.surround == 4 ? 2 + c : c), clip.frames());
+  for (int c = 0; c < store.channels(); ++c) {
+    store.copy(c, 0, clip.frames(), &room[c * store.frames()]);
+    response.channels.emplace_back(&room[c * store.frames()], store.frames());
+  }
   return response;
 }
 
@@ -84,6 +88,8 @@ Result<> InsertFactory::find_response(Convolution& convolution) const {
   if (clip.state() == LoadState::loading)
     return Error(ErrorCode::invalid_argument, name + ": it has not finished loading");
   if (auto error = clip.error()) return *std::move(error);
+  if (clip.compressed())
+    return Error(ErrorCode::invalid_argument, name + ": a response cannot be a compressed clip");
   if (clip.duration().count() <= limits::response_seconds) return {};
   return Error(ErrorCode::limit, fmt::format("{}: {:.1f} s is past the limit of {} s for a response", name,
                                              clip.duration().count(), limits::response_seconds));
@@ -128,7 +134,8 @@ std::shared_ptr<Insert> InsertFactory::make(const Effect& effect) {
           insert->processor = std::make_unique<CustomProcessor>(values, size_);
           customs_[values.get()] = insert;
         } else if constexpr (std::same_as<Values, Convolution>) {
-          insert->processor = std::make_unique<dsp::Convolution>(shape, response_of(values.response),
+          std::vector<float> samples;
+          insert->processor = std::make_unique<dsp::Convolution>(shape, response_of(values.response, samples),
                                                                  values.wet, values.normalize);
           insert->values = values;
           insert->tune = [](Insert& tuned, int frames) noexcept {

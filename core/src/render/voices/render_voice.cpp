@@ -12,8 +12,6 @@ using Mode = VoiceStatus::Mode;
 // Hysteresis, 2 dB: what a virtual voice must clear the floor by, and a challenger must beat a mixed voice
 // by.
 constexpr float margin = 1.26f;
-// A stream holds only so much ahead of its voice, which bounds how fast it can be played.
-constexpr double stream_frames_ahead = 32768;
 
 }  // namespace
 
@@ -114,8 +112,9 @@ bool RenderVoice::loaded(RenderContext& context) noexcept {
   order_ = PlayOrder::plan(spec_.region, source.format, source.length.load(std::memory_order_relaxed));
   head_ = {order_.landing(to_frames(spec_.region.offset, source.format.rate))};
   rate_ratio_ = static_cast<double>(source.format.rate) / context.size.rate;
-  max_step_ =
-      stream ? dsp::to_step(stream_frames_ahead / (context.size.quantum + context.size.declick)) : INT64_MAX;
+  max_step_ = stream ? dsp::to_step(static_cast<double>(source.frames_ahead) /
+                                    (context.size.quantum + context.size.declick))
+                     : INT64_MAX;
   late_ = 0;
   if (spec_.due < context.clock && (stream || order_.looping)) {
     late_ = static_cast<int>(std::min<Frames>(context.clock - spec_.due, INT_MAX));
@@ -148,7 +147,9 @@ void RenderVoice::begin(RenderContext& context) noexcept {
   bus_ = context.home(spec_.bus);
   spec_.bus = bus_->id;
   surround_ = context.size.channels > 2 ? spec_.source->surround : 0;
-  if (surround_ == 0) planes_ = spec_.source->planes;
+  if (surround_ == 0) planes_ = spec_.source->planes.start;
+  in_16_bits_ = spec_.source->planes.in_16_bits;
+  run_.scale = spec_.source->planes.scale;
   stereo_ = spec_.source->format.channels == 2;
   if ((head_.frame > 0 || late_ > 0) && spec_.fade_in < context.size.declick)
     ramps_.rise(Ramps::pause, context.size.declick);

@@ -25,6 +25,18 @@ dsp::Step largest_step(const dsp::Run& run) noexcept {
 
 }  // namespace
 
+void RenderVoice::mix_filtered(RenderContext& context) noexcept {
+  const dsp::Block sound = context.resampled.block(run_.frames).planes(0, 1 + static_cast<int>(stereo_));
+  const Planes bus = std::exchange(run_.out, context.resampled.pair());
+  kernel_(run_);
+  filters_.process(sound);
+  const dsp::SampleType type = std::exchange(run_.type, dsp::SampleType::float32);
+  run_.source = {run_.out[0], run_.out[1]};
+  run_.out = bus;
+  context.kernels[static_cast<int>(dsp::Interpolation::none)][stereo_].mix(run_);
+  run_.type = type;
+}
+
 /// A steady quantum, but for its gains. `run_.gain` holds them as they stand, before and after.
 void RenderVoice::render_gliding_gains(RenderContext& context) noexcept {
   const int quantum = context.size.quantum;
@@ -34,10 +46,8 @@ void RenderVoice::render_gliding_gains(RenderContext& context) noexcept {
     ramps_.advance(run_.frames);
     const dsp::PanGains last_gains = ramping ? ramps_.gains(stereo_) : run_.gain;
     set_gains(run_, dsp::PanGains(run_.gain), 1, last_gains, 1);
-    run_.source = {planes_[0] + head_.frame, planes_[1] + head_.frame};
-    run_.fraction = head_.fraction;
     run_.out = bus_->buffer.pair(at);
-    kernel_(run_);
+    mix_in_place(context);
     run_.gain = last_gains;
     head_.slide(run_.step * run_.frames);
   }
@@ -54,6 +64,8 @@ void RenderVoice::render_gliding_gains(RenderContext& context) noexcept {
 void RenderVoice::render_changing(RenderContext& context) noexcept {
   const int quantum = context.size.quantum;
   const Source::Kind kind = spec_.source->kind;
+  if (context.interpolation == dsp::Interpolation::sinc)
+    context.sinc_tables.settle(run_.step, head_.fraction);
   if (on_path()) advance_path(context);
   if (kind != Source::Kind::clip) follow_length();
   if (next_seek_) start_seek(context);
@@ -127,8 +139,6 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
     const dsp::PanGains last_gains = ramping && !widely ? ramps_.gains(stereo_) : first_gains;
     const bool whole_steps = run_.step == dsp::unit_step && run_.glide == 0;
     interpolation_ = whole_steps && head_.fraction == 0 ? dsp::Interpolation::none : context.interpolation;
-    if (context.interpolation == dsp::Interpolation::sinc)
-      run_.table = &context.sinc_tables.for_step(largest_step(run_));
     bus_->fed = true;
     if (widely) {
       mix_widely(context, at, first_matrix, first_move, first_seek);
@@ -155,10 +165,16 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
 /// Points a run at its source frames: in the clip itself if they lie there in order, else in a gathered copy.
 void RenderVoice::aim(RenderContext& context, const Playhead& head, int from) noexcept {
   dsp::Run& run = run_;
-  const dsp::Reach reach = dsp::reach(interpolation_, run.table, largest_step(run), run.frames);
   run.fraction = head.fraction;
-  if (planes_[0] != nullptr && head.room_in_place(order_, reach) >= 0) {
-    run.source = {planes_[0] + head.frame, planes_[1] + head.frame};
+  if (interpolation_ == dsp::Interpolation::sinc) {
+    const dsp::SincTables& tables = context.sinc_tables;
+    run.table = run.glide == 0 ? &tables.settle(run.step, run.fraction) : &tables.for_step(largest_step(run));
+  }
+  const dsp::Reach reach = dsp::reach(interpolation_, run.table, largest_step(run), run.frames);
+  const bool direct = planes_[0] != nullptr && head.room_in_place(order_, reach) >= 0;
+  run.type = direct && in_16_bits_ ? dsp::SampleType::int16 : dsp::SampleType::float32;
+  if (direct) {
+    run.source = in_place(head.frame);
   } else {
     head.gather(*spec_.source, order_, reach, context.gathered.pair(), from);
     const Planes at_head = context.gathered.pair(reach.before);
@@ -203,6 +219,7 @@ void RenderVoice::mix_indirectly(RenderContext& context, int at, const dsp::PanG
   const auto mix_into = [&](BusInput& bus, float first_share, float last_share) {
     set_gains(run_, first_gains, first_share, last_gains, last_share);
     run_.source = {sound[0], sound[1]};
+    run_.type = dsp::SampleType::float32;
     run_.out = bus.buffer.pair(at);
     context.kernels[static_cast<int>(dsp::Interpolation::none)][stereo_].mix(run_);
     bus.fed = true;
@@ -216,15 +233,17 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
   const int quantum = context.size.quantum;
   const bool clip = planes_[0] != nullptr;
   const bool mixed = mode_ == Mode::mixed;
-  kernel_ = mixed && clip ? context.kernels[static_cast<int>(interpolation_)][stereo_].mix : nullptr;
+  const dsp::KernelPair& kernels = context.kernels[static_cast<int>(interpolation_)][stereo_];
+  filtered_ = mixed && filters_.active();
+  kernel_ = !mixed || !clip ? nullptr : filtered_ ? kernels.copy : kernels.mix;
   gliding_gains_ = mixed && ramps_.moving();
   stride_ = mode_ == Mode::held ? 0 : run_.step * quantum;
   if ((!clip && !(absence_ && absence_->asleep)) || next_seek_ || next_move_) return;
   if (mode_ == Mode::held) {
-    steady_quanta_ = INT32_MAX;
+    steady_quanta_ = INT16_MAX;
     return;
   }
-  if (mixed ? !ramps_.only_gains_moving() || filters_.active() || wide(context)
+  if (mixed ? !ramps_.only_gains_moving() || filters_.moving() || wide(context)
             : ramps_.moving() || filters_.moving())
     return;
   if (on_path() || (sends_ != nullptr && sends_->moving()) || run_.glide != 0 || step() != run_.step) return;
@@ -233,17 +252,21 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
   // The last of these quanta must leave the playhead short of the seam, as nothing looks for one.
   Frames room = order_.seam(head_.frame) - head_.frame - (stride_ >> dsp::fraction_bits) - 2;
   if (mixed) {
+    if (interpolation_ == dsp::Interpolation::sinc)
+      run_.table = &context.sinc_tables.settle(run_.step, head_.fraction);
     // A ramp that ends inside a quantum splits it, and the last piece may read one vector further.
     const dsp::Reach reach = dsp::reach(interpolation_, run_.table, run_.step, quantum + dsp::max_lanes);
     room = std::min(room, head_.room_in_place(order_, reach));
     run_.out = bus_->buffer.pair();
+    run_.type = in_16_bits_ ? dsp::SampleType::int16 : dsp::SampleType::float32;
     run_.frames = quantum;
     run_.gain = ramps_.gains(stereo_);
     run_.slope = {};
   }
   if (room < 0) return;
+  const Frames quanta = 1 + room / ((stride_ >> dsp::fraction_bits) + 1);
   steady_quanta_ =
-      1 + static_cast<int>(std::min<Frames>(room, INT32_MAX - 1) / ((stride_ >> dsp::fraction_bits) + 1));
+      static_cast<std::int16_t>(std::min<Frames>(quanta, dsp::SincTables::settle_frames / quantum));
 }
 
 void RenderVoice::publish() noexcept {

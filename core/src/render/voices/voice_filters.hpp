@@ -5,6 +5,7 @@
 
 #include <utility>
 #include "core/src/params/voice_params.hpp"
+#include "dsp/base/prefetch.hpp"
 #include "dsp/voice/voice_filter.hpp"
 
 namespace mixtide::detail {
@@ -51,6 +52,11 @@ class VoiceFilters {
     for (std::size_t i = 0; i < kinds.size(); ++i) {
       if (used_[i]) (*bank_)[i].process(block);
     }
+  }
+  [[gnu::always_inline]] void prefetch() const noexcept {
+    const auto* first = reinterpret_cast<const char*>(&(*bank_)[used_[0] ? 0 : 1]);
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < sizeof(dsp::VoiceFilter); at += 64) dsp::prefetch(first + at);
   }
   /// For a virtual voice.
   void skip(int frames) noexcept {
