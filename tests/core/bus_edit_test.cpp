@@ -58,6 +58,14 @@ TEST(BusEdits, OneEffectIsSweptWithoutAllocating) {
   EXPECT_FALSE(sfx.set_effect(0, Gain{NAN}));
 }
 
+TEST(BusEdits, ADatedChangeOfKindLeavesTheOtherEffectsTheirValues) {
+  Rig rig;
+  must(rig.bus("sfx").set_effects({Filter{}, Gain{-20}}));
+  rig.play(dc_clip(), {.loop = true});
+  rig.at(256, [&] { must(rig.bus("sfx").set_effect(0, Gain{0})); });
+  EXPECT_NEAR(rig.run(4096).back(), 0.05, 1e-6);
+}
+
 TEST(BusEdits, ADuckRuleThatGoesLetsGoInAStraightLine) {
   Rig rig;
   must(rig.bus("sfx").set_ducking({.trigger = "ui", .amount = 0.25f, .attack = 2ms}));

@@ -144,4 +144,24 @@ inline void set_number(Effect& effect, int index, double number) noexcept {
   });
 }
 
+/// An effect's parameters, in a form that can be kept without the heap.
+using EffectNumbers = std::array<double, 8>;
+
+inline EffectNumbers numbers_of(const Effect& effect) noexcept {
+  EffectNumbers numbers{};
+  describe(effect, [&](const auto& kind, const auto& values) {
+    static_assert(std::tuple_size_v<decltype(kind.params)> <= std::tuple_size_v<EffectNumbers>);
+    for_each_numbered_row(
+        kind.params, [&](const auto& each, int index) { numbers[index] = to_number(each.field(values)); });
+  });
+  return numbers;
+}
+
+inline void set_numbers(Effect& effect, const EffectNumbers& numbers) noexcept {
+  describe(effect, [&](const auto& kind, auto& values) {
+    for_each_numbered_row(
+        kind.params, [&](const auto& each, int index) { from_number(numbers[index], each.field(values)); });
+  });
+}
+
 }  // namespace mixtide::detail

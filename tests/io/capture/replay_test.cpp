@@ -95,6 +95,18 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
   EXPECT_GT(stolen, 10U * seeds);
 }
 
+TEST(Replay, ADatedEditThatClashedLeavesACaptureThatOpens) {
+  const SceneFolder folder;
+  {
+    Engine engine = must(Engine::open({.output = Output::offline, .capture = folder / "run.json"}));
+    engine.at(256, [&] { must(engine.bus("voice").set_ducking({"ui"})); });
+    must(engine.bus("voice").set_parent("ui"));
+    Samples block(2048);
+    engine.render(block);
+  }
+  EXPECT_TRUE(replay(folder / "run.json", folder / "again.wav").has_gaps);
+}
+
 #ifndef _WIN32  // It plays on JACK.
 TEST(Replay, ALiveRunOnJackGivesTheSameBits) {
   const SceneFolder folder;

@@ -108,14 +108,21 @@ void BusTable::make_edit(const Command& command, bool dated) {
   if (!disturbed) return lay(now_, edit->changes);
 
   std::vector<BusChange> changes = edit->changes;
+  const auto made = std::make_shared<BusEdit>(*edit);
   if (const std::optional<Error> clash = fit(changes, now_)) {
     const std::string message =
         "part of a dated edit was dropped, as the buses had changed since: " + clash->message();
     control_.warn(message);
     if (control_.journal) control_.journal->note_gap(control_.clock(), message);
+    // A capture that told of the part that was dropped would not open.
+    for (BusChange& change : made->changes) {
+      const auto fitted = std::ranges::find(changes, change.bus, &BusChange::bus);
+      if (fitted != changes.end()) change.said = fitted->said;
+    }
+    if (control_.journal && dated) control_.journal->note_edit(*made);
   }
   const Outbox::Hold hold(control_.outbox);
-  if (!dated) control_.outbox.post(std::make_shared<BusEdit>(*edit));
+  if (!dated) control_.outbox.post(made);
   lay(now_, changes);
   const auto outcome = std::make_shared<BusEdit>();
   for (const BusChange& change : edit->changes) {

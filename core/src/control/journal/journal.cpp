@@ -34,6 +34,7 @@ void Journal::note_end(VoiceId id) {
 
 void Journal::note_edit(const BusEdit& edit) {
   std::vector<BusChange>& noted = edits_[edit.serial];
+  noted.clear();
   for (const BusChange& change : edit.changes)
     noted.push_back({.bus = change.bus,
                      .creates = change.creates,

@@ -19,6 +19,7 @@ class Journal {
 
   /// Allocates nothing unless update() is long overdue.
   void note_play(const VoiceSpec& spec, const Clip* clip);
+  /// Noting an edit again replaces what it says.
   void note_edit(const BusEdit& edit);
   /// The voice or edit is done with. The renderer's entries for it may not have been read yet.
   void note_end(VoiceId id);

@@ -23,14 +23,18 @@ void InsertChain::adopt(const Chain* chain, int frames, Link& link, std::uint32_
   if (inherited != 0 &&
       (wanted_.chain == nullptr || !can_inherit(chain->values, inherited, wanted_.chain->values)))
     return link.returned.give(*chain);
+  // Read before any is written, since an effect may take over the insert of another of its kind.
+  std::array<EffectNumbers, limits::effects_per_bus> kept{};
+  for (std::size_t i = 0; inherited != 0 && i < wanted_.size; ++i)
+    kept[i] = numbers_of(wanted_.inserts[i]->values);
   List list{.chain = chain};
   for (; chain != nullptr && list.size < chain->inserts.size(); ++list.size) {
     Insert& insert = *chain->inserts[list.size];
     list.inserts[list.size] = &insert;
     if (chain->afresh) insert.processor->drop_tail();
     if (insert.tune == nullptr) continue;
-    copy_params(insert.values, (inherited >> list.size & 1U) != 0 ? wanted_.inserts[list.size]->values
-                                                                  : chain->values[list.size]);
+    (inherited >> list.size & 1U) != 0 ? set_numbers(insert.values, kept[list.size])
+                                       : copy_params(insert.values, chain->values[list.size]);
     insert.tune(insert, insert.runner == this || wanted_.find(*insert.processor) < wanted_.size ? frames : 0);
   }
   if (chain != nullptr) borrowed_[borrowed_count_++] = chain;
