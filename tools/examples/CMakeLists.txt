@@ -14,6 +14,7 @@ endfunction()
 
 mixtide_example(hello.cpp mixtide::mixtide)
 mixtide_example(tutorial.cpp mixtide::mixtide)
+mixtide_example(space.cpp mixtide::mixtide)
 mixtide_example(mix_file.c mixtide::mixtide)
 mixtide_example(custom_effect.cpp mixtide::mixtide)
 mixtide_example(core_only.cpp mixtide::core)

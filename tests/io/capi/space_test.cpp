@@ -141,7 +141,7 @@ TEST_F(CSpace, BadInputIsRefusedWithItsCause) {
   EXPECT_EQ(level(), 0.5f);
   options.speakers = 77;
   mixtide_engine* other = nullptr;
-  refused(mixtide_open(&options, &other), "speakers");
+  refused(mixtide_open(&options, &other), "none of its constants");
 }
 
 TEST_F(CSpace, AResponseAndADefinitionsSendsReadBack) {

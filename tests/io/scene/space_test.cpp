@@ -88,6 +88,7 @@ TEST_F(SpaceScene, ExpectationsMeasureEveryChannel) {
 TEST_F(SpaceScene, ASurroundFilePlaysOnItsOwnSpeakersLoadedOrStreamed) {
   const Samples sound = noise(6 * 6000, 1, 0.2f);
   write_wav(folder / "sides.wav", sound, 48000, 6, {}, 32, 0x60f);
+  write_wav(folder / "lfe.wav", sound, 48000, 3, {}, 32, 0xb);
   for (const std::string stream : {"false", "true"}) {
     const auto hear = [&](const std::string& speakers, const std::string& more = "") {
       return folder.hear(R"({"speakers": ")" + speakers + R"(", "limiter": false, "duration": 0.125,
@@ -96,9 +97,13 @@ TEST_F(SpaceScene, ASurroundFilePlaysOnItsOwnSpeakersLoadedOrStreamed) {
     };
     EXPECT_EQ(max_difference(hear("5.1"), sound), 0) << stream;
     const Samples wider = hear("7.1");
-    for (int c = 0; c < 6; ++c)
-      EXPECT_EQ(channel(wider, c < 4 ? c : c + 2, 8), channel(sound, c, 6)) << stream;
-    EXPECT_EQ(peak(channel(wider, 4, 8)), 0);
+    for (int c = 0; c < 6; ++c) EXPECT_EQ(channel(wider, c, 8), channel(sound, c, 6)) << stream;
+    EXPECT_EQ(peak(channel(wider, 6, 8)), 0)
+        << "a lone pair of surrounds is the back pair, however it is marked";
+    const Samples by_mask = folder.hear(R"({"speakers": "5.1", "limiter": false, "duration": 0.125,
+          "events": [{"do": "play", "sound": "lfe.wav", "stream": )" +
+                                        stream + "}]}");
+    EXPECT_EQ(channel(by_mask, 3, 6), slice(channel(sound, 2, 3), 0, 6000));
     EXPECT_NEAR(hear("stereo")[0], sound[0] + half_power * (sound[2] + sound[4]), 1e-6);
     EXPECT_NEAR(hear("5.1", R"(, "position": [0, 5])")[2],
                 (sound[0] + sound[1] + half_power * (2 * sound[2] + sound[4] + sound[5])) / 2, 1e-5);

@@ -231,7 +231,7 @@ TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
   EXPECT_GT(rms(between(hall, 19, 20)), 0.001);
   EXPECT_EQ(peak(between(samples_of(folder / "demo.wav"), 21.45, 21.5)), 0);
 
-  for (const char* scene : {"dialogue.json", "crowded.json"}) {
+  for (const char* scene : {"dialogue.json", "crowded.json", "first_person.json"}) {
     Finished run = folder.mixtide({"render", scene, "-o", "example.wav"});
     EXPECT_EQ(run.status, 0) << run.err;
   }

@@ -146,17 +146,50 @@ TEST_F(Examples, TheTutorialDucksItsMusicAndThenFollowsTheMixThatItSaved) {
   expect_ducked_to(0.1);
 }
 
-TEST_F(Examples, TheTutorialPageQuotesItsProgram) {
-  const std::string program = unindented(read_bytes(source_dir() / "tools/examples/tutorial.cpp"));
-  const std::string page = read_bytes(source_dir() / "docs/tutorial.md");
-  const std::string fence = "```cpp";
-  int blocks = 0;
-  for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at), ++blocks) {
-    at += fence.size();
-    const std::string block = page.substr(at, page.find("```", at) - at);
-    EXPECT_NE(program.find(unindented(block)), std::string::npos) << block;
+TEST_F(Examples, TheSpaceExampleTurnsToAStepAndBendsACarsPitch) {
+  write_wav(folder / "sounds/step1.wav", sine(6000, 0.5, 480));
+  write_wav(folder / "sounds/hum.wav", sine(1000, 0.5, 4800));
+  const JackServer server;
+  const auto heard = server.listen();
+  const Finished done =
+      run({example("space")}, {.folder = folder.path(), .environment = server.environment()});
+  ASSERT_EQ(done.status, 0) << done.err;
+  EXPECT_EQ(done.err.find("sounds/"), std::string::npos) << done.err;
+  const Samples both = heard(), left = channel(both, 0), right = channel(both, 1);
+  // For each 5 ms in which a tone is loud and clear, the right's lead in dB.
+  const auto leads = [&](double frequency) {
+    std::vector<double> found;
+    for (std::size_t at = 0; at + 240 <= left.size(); at += 240) {
+      const ToneFit on_left = fit_tone(slice(left, at, at + 240), frequency),
+                    on_right = fit_tone(slice(right, at, at + 240), frequency);
+      const ToneFit& louder = on_left.amplitude > on_right.amplitude ? on_left : on_right;
+      if (louder.amplitude > 0.02 && louder.sinad_db() > 15)
+        found.push_back(to_db(on_right.amplitude / on_left.amplitude));
+    }
+    return found;
+  };
+  const std::vector<double> steps = leads(6000), coming = leads(1090), going = leads(925);
+  ASSERT_FALSE(steps.empty() || coming.empty() || going.empty());
+  EXPECT_GT(steps.front(), 6);
+  EXPECT_NEAR(steps.back(), 0, 1);
+  EXPECT_LT(coming.front(), 0);
+  EXPECT_GT(*std::ranges::max_element(going), 3);
+}
+
+TEST_F(Examples, TheTutorialAndTheSpaceExampleAreQuotedByTheirPages) {
+  for (const std::string name : {"tutorial", "space"}) {
+    const std::string program = unindented(read_bytes(source_dir() / "tools/examples" / (name + ".cpp")));
+    std::string page = read_bytes(source_dir() / "docs" / (name + ".md"));
+    page = page.substr(0, page.find("## Reference"));
+    const std::string fence = "```cpp";
+    int blocks = 0;
+    for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at), ++blocks) {
+      at += fence.size();
+      const std::string block = page.substr(at, page.find("```", at) - at);
+      EXPECT_NE(program.find(unindented(block)), std::string::npos) << block;
+    }
+    EXPECT_GE(blocks, 5);
   }
-  EXPECT_GE(blocks, 5);
 }
 
 }  // namespace
