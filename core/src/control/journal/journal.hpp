@@ -24,6 +24,7 @@ class Journal {
   void note_drives(const std::shared_ptr<const CompiledDrives>& program) {
     programs_[program->serial] = program;
   }
+  /// Noting an edit again replaces what it says.
   void note_edit(const BusEdit& edit);
   /// The voice or edit is done with. The renderer's entries for it may not have been read yet.
   void note_end(VoiceId id);
