@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compares Mixtide with FAudio and OpenAL Soft, first installing what that needs and building.
-#   tools/bench.sh                   runs everything, and rewrites the tables and the chart in docs/
+#   tools/bench.sh                   runs everything, and rewrites the tables and the chart in docs/, and the README's headline
 #   tools/bench.sh FILTER [FLAGS]    runs the benchmarks whose names match, and only prints their figures
 #   tools/bench.sh --benchmark_list_tests
 set -euo pipefail
@@ -33,7 +33,7 @@ scattered=(--benchmark_repetitions=3 --benchmark_enable_random_interleaving --be
 once='^(quality|game|latency)/'
 "${bench[@]}" "${scattered[@]}" --benchmark_filter="-$once" --benchmark_out="$out/races.json"
 "${bench[@]}" "${scattered[@]}" --avx2 --benchmark_out="$out/avx2.json" \
-  --benchmark_filter='^voices/(native|linear|cubic|sinc|moving|filtered)/(256|1024)/'
+  --benchmark_filter='^voices/(unpitched|native|linear|cubic|sinc|moving|filtered)/(256|1024)/'
 "${bench[@]}" --benchmark_filter="$once" --benchmark_out="$out/once.json"
 
 python3 -B "$mixtide_root/bench/report" --docs "$mixtide_root/docs" --avx2 "$out/avx2.json" \

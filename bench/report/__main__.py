@@ -1,4 +1,4 @@
-"""Rewrites the marked parts of docs/performance.md, and the chart, from mixtide_bench's JSON output."""
+"""Rewrites the marked parts of docs/performance.md and the README, and the chart, from mixtide_bench's JSON output."""
 
 import argparse
 import re
@@ -25,11 +25,15 @@ def main() -> None:
         return f"<!-- table: {name} -->\n{body}\n<!-- end -->"
 
     page = arguments.docs / "performance.md"
-    text = re.sub(r"<!-- table: (\w+) -->.*?<!-- end -->", fill, page.read_text("utf-8"), flags=re.DOTALL)
+    texts = {
+        file: re.sub(r"<!-- table: (\w+) -->.*?<!-- end -->", fill, file.read_text("utf-8"), flags=re.DOTALL)
+        for file in (page, arguments.docs.parent / "README.md")
+    }
     picture = chart(results)
-    page.write_text(text, "utf-8")
+    for file, text in texts.items():
+        file.write_text(text, "utf-8")
     (arguments.docs / "images" / "speed.svg").write_text(picture, "utf-8")
-    print(f"\n{verdicts}\n\nRewrote {page} and its chart.")
+    print(f"\n{verdicts}\n\nRewrote {page}, its chart and the README's headline.")
 
 
 main()

@@ -6,10 +6,11 @@ from pathlib import Path
 
 ENGINES = ("mixtide", "faudio", "openal", "openal_new")
 WORKLOADS = {
-    "native": "native",
-    "linear": "pitched, linear",
-    "cubic": "pitched, cubic",
+    "unpitched": "unpitched, sinc",
     "sinc": "pitched, sinc",
+    "cubic": "pitched, cubic",
+    "linear": "pitched, linear",
+    "native": "native",
     "moving": "moving",
     "filtered": "filtered",
 }

@@ -1,4 +1,4 @@
-"""The tables of docs/performance.md. Each function is named after the marker that it fills."""
+"""The tables of docs/performance.md and the README. Each function is named after the marker that it fills."""
 
 import platform
 import re
@@ -25,12 +25,24 @@ def machine(results: Results) -> str:
     return table(["Measured on", context["date"][:10]], rows, 2)
 
 
+def headline(results: Results) -> str:
+    keys = "unpitched", "sinc", "linear", "native", "moving", "filtered"
+    leads = [times(results.lead(f"voices/{key}/256")) for key in keys]
+    return table([WORKLOADS[key].capitalize() for key in keys], [leads], 0)
+
+
+def _cost(counters: dict[str, float], engine: str) -> str:
+    """In brackets if the engine lacks the resampler, and ran its linear one."""
+    linear = counters.get(f"{engine}_linear")
+    return figure(counters.get(engine)) if linear is None else f"({figure(linear)})"
+
+
 def _comparison(results: Results, header: list[str], rows: list[tuple[list[str], str]]) -> str:
     """Each row is its labels and its benchmark."""
     cells = [
         [
             *labels,
-            *(figure(results[name].get(engine)) for engine in results.engines),
+            *(_cost(results[name], engine) for engine in results.engines),
             times(results.lead(name)),
         ]
         for labels, name in rows
@@ -45,7 +57,9 @@ def voices(results: Results) -> str:
         for count in (64, 256, 1024, 4096)
     ]
     rows += [
-        ([f"stereo, {WORKLOADS[k]}", "256"], f"voices/stereo_{k}/256") for k in ("native", "linear", "sinc")
+        ([f"{kind}, {WORKLOADS[key]}", "256"], f"voices/{kind}_{key}/256")
+        for kind, keys in (("stereo", ("unpitched", "sinc", "linear", "native")), ("float", ("unpitched", "sinc")))
+        for key in keys
     ]
     rows.append((["uncached", "1,024"], "voices/uncached/1024"))
     return _comparison(results, ["Workload", "Voices"], rows)
@@ -57,26 +71,26 @@ def quality(results: Results) -> str:
     for resampler in "linear", "cubic", "sinc":
         for engine, title in results.engines.items():
             if heard := results[f"quality/{resampler}/{engine}"]:
+                floats = results[f"quality/float_{resampler}/{engine}"]
                 cost = figure(results[f"voices/{resampler}/256"][engine])
-                decibels = [*(heard[f"sinad_{tone}k"] for tone in tones), heard["alias"]]
-                rows.append(
-                    [resampler, title, cost, *(f"{level:.0f}".replace("-", "−") for level in decibels)]
-                )
+                clean = [f"{heard[f'sinad_{tone}k']:.0f} / {floats[f'sinad_{tone}k']:.0f}" for tone in tones]
+                rows.append([resampler, title, cost, *clean, f"{floats['alias']:.0f}".replace("-", "−")])
     return table(
         ["Resampler", "Engine", "ns at 256 voices", *(f"{tone} kHz" for tone in tones), "Alias"], rows, 2
     )
 
 
 def scaling(results: Results) -> str:
+    counters = "few", "base", "more", "many", "default_quantum"
     rows = [
         [
             title,
-            *(figure(results[f"scaling/{key}"][counter]) for counter in ("base", "many", "default_quantum")),
+            *(figure(results[f"scaling/{key}"][counter]) for counter in counters),
         ]
         for key, title in WORKLOADS.items()
     ]
-    rows.append(["virtual", "", "", figure(results["virtual"]["virtual"])])
-    return table(["Workload", "256 voices", "4,096 voices", "Default quantum"], rows)
+    rows.append(["virtual", "", "", "", "", figure(results["virtual"]["virtual"])])
+    return table(["Workload", "64 voices", "256", "1,024", "4,096", "Default quantum"], rows)
 
 
 def effects(results: Results) -> str:

@@ -27,14 +27,21 @@ class Target:
 
 
 def against_peers(results: Results, avx2: Results) -> Iterator[Target]:
+    for key, lead in ("unpitched", 2), ("sinc", 1.5):
+        yield Target(
+            f"{WORKLOADS[key].capitalize()}: speed over FAudio's linear at 256 and 1,024 voices",
+            [results.lead(f"voices/{key}/{voices}", ["faudio_linear"]) for voices in (256, 1024)],
+            lead,
+        )
     for run, bound, held in (results, 3, ""), (avx2, 2, ", held to AVX2"):
         for key, title in WORKLOADS.items():
-            newest = key in ("cubic", "sinc")
+            newest = key in ("unpitched", "sinc", "cubic")
             peers = ("openal_new",) if newest else ENGINES[1:]
             rival = "OpenAL Soft 1.25" if newest else "the fastest peer"
             leads = [run.lead(f"voices/{key}/{voices}", peers) for voices in (256, 1024)]
+            wanted = bound if held else {"cubic": 5, "filtered": 10}.get(key, bound)
             yield Target(
-                f"{title.capitalize()}{held}: speed over {rival}'s at 256 and 1,024 voices", leads, bound
+                f"{title.capitalize()}{held}: speed over {rival}'s at 256 and 1,024 voices", leads, wanted
             )
     yield Target(
         "Reverb: speed over the faster OpenAL Soft's", [results.lead("effects/reverb", ENGINES[2:])], 5
@@ -56,6 +63,15 @@ def against_itself(results: Results) -> Iterator[Target]:
     def worst_workload(counter: str) -> float:
         return max(results.share(f"scaling/{key}", counter, "base") for key in WORKLOADS)
 
+    def few_over_more(*keys: str) -> list[float]:
+        return [results.share(f"scaling/{key}", "few", "more") for key in keys]
+
+    yield at_most(
+        "Cost per voice at 64 voices over that at 1,024, with `sinc` unpitched and pitched",
+        1.2,
+        *few_over_more("unpitched", "sinc"),
+    )
+    yield at_most("The same in the worst workload", 1.2, max(few_over_more(*WORKLOADS)))
     yield at_most(
         "Cost per voice at 4,096 voices over that at 256, in the worst workload", 1.3, worst_workload("many")
     )

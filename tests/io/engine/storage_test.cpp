@@ -138,7 +138,7 @@ TEST_F(Held, ACompressedClipLoopsSeeksAndStopsAsAnyOther) {
     rig->run(8000);
     rig->play(clip, {.offset = 1s});
     rig->run(2000);
-    rig->stop_sound(clip);
+    rig->unload(".saw");
     rig->run(2000);
     EXPECT_EQ(rig->count(Outcome::stopped), 2);
     return rig->heard;
