@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { Project } from "./project.mjs";
-import { wav } from "./signals.mjs";
+import { native, wav } from "./signals.mjs";
 
 const project = new Project();
 after(() => project.close());
@@ -18,7 +18,7 @@ project.write(
 );
 project.write(
   "long.wav",
-  wav(6_000_000, () => 0.25),
+  wav(12_000_000, () => 0.25),
 );
 project.write("text.wav", "not a sound");
 project.write(
@@ -103,6 +103,26 @@ for (const stream of [false, true]) {
     );
   });
 }
+
+test("a compressed clip starts at once, and its voices go on past what it holds decoded", async () => {
+  project.write(
+    "tone.wav",
+    wav(96000, (frame) => 0.5 * Math.sin(frame / 10)),
+  );
+  native(project.folder, "convert", "tone.wav", "-o", "tone.ogg");
+  const { clip, error } = await kit.evaluate(async ({ offline, sleep }) => {
+    const { audio, render } = await offline(16000);
+    const clip = await audio.load("tone.ogg", "compressed");
+    audio.play("tone.ogg", { pan: -1, volume: 0.5 });
+    audio.play("tone.ogg", { pan: -1, volume: 0.5, compressed: true });
+    // An offline context would outrun the worker.
+    await sleep(1000);
+    const left = await render();
+    return { clip, error: Math.max(...left.map((x, frame) => Math.abs(x - 0.5 * Math.sin(frame / 10)))) };
+  });
+  assert.ok(clip.compressed && clip.frames === 96000 && clip.bytes < 64000, JSON.stringify(clip));
+  assert.ok(error < 0.05, `${error}`);
+});
 
 test("dated calls land on their frames, and those cancelled or thrown out are not heard", async () => {
   const result = await kit.evaluate(async ({ offline, ending }) => {
@@ -213,7 +233,7 @@ test("a preload holds its clips until it is released, and unloading stops voices
     await audio.close();
     return [clips[2].loop, bytes, reason, left];
   });
-  assert.deepEqual(facts, [{ start: 1000, end: 2000 }, 4 * (4800 + 3000), "unloaded", 0]);
+  assert.deepEqual(facts, [{ start: 1000, end: 2000 }, 2 * (4800 + 3000), "unloaded", 0]);
 });
 
 test("an emitter keeps one voice in line with its settings", async () => {

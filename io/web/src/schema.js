@@ -37,6 +37,7 @@
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
+ * @property {boolean} [compressed]
  */
 
 /**
@@ -63,6 +64,7 @@
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
+ * @property {boolean} [compressed]
  */
 
 /**
@@ -177,6 +179,7 @@
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
+ * @property {boolean} [compressed]
  * @property {number} [start]
  * @property {number} [late]
  */
@@ -205,6 +208,7 @@
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
+ * @property {boolean} [compressed]
  * @property {number} [crossFade]
  * @property {number} [start]
  * @property {number} [late]
