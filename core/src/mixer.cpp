@@ -1,6 +1,8 @@
 // The one place that knows both threads' halves: it builds them around their link.
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include <bit>
 #include <new>
 
@@ -141,7 +143,10 @@ Result<> Mixer::spectrum(std::span<std::uint8_t> bins) const {
   constexpr std::size_t ring = detail::Link::history_frames;
   std::vector<float> samples(2 * bins.size());
   std::size_t at = now() % ring + ring - samples.size();
-  for (float& sample : samples) sample = parts_->link.history[at++ % ring].get();
+  for (std::size_t i = 0; i < samples.size(); i += 2, at += 2) {
+    const std::uint64_t pair = parts_->link.history[at % ring / 2].get();
+    std::memcpy(&samples[i], &pair, sizeof pair);
+  }
   dsp::byte_spectrum(samples, bins);
   return {};
 }

@@ -123,14 +123,15 @@ HWY_INLINE Floats short_products(const float* samples, Weights weights) {
   return sum;
 }
 
-/// The short kernel on 16-bit samples, at any steady step. One multiplication covers twice the taps that it
+/// The short kernel on 16-bit samples, at any step. One multiplication covers twice the taps that it
 /// does with floats, and the weights' rounding is about 85 dB down.
-template <int Channels>
+template <bool Glides, int Channels>
 class IntegerSincReader {
  public:
   static constexpr float unit = 0x1p-15f;
   HWY_INLINE explicit IntegerSincReader(const Run& run)
-      : position_(run.fraction),
+      : walk_(run),
+        position_(run.fraction),
         stride_(run.step * lanes),
         step_(run.step >> spare_bits),
         between_step_(hn::Set(ds, static_cast<std::int16_t>(step_))),
@@ -147,6 +148,10 @@ class IntegerSincReader {
     Ints right_sums[lanes];
 #pragma GCC unroll 8
     for (int k = 0; k < lanes; ++k) {
+      if constexpr (Glides) {
+        place = walk_.next<true>() >> spare_bits;
+        between = hn::Set(ds, static_cast<std::int16_t>(place ^ 0x8000));
+      }
       const IntegerRow& row = rows_[(place >> 16) & ((1 << fine_phase_bits) - 1)];
       const Step frame = place >> (16 + fine_phase_bits);
       const auto weights = [&](int tap) HWY_ATTR {
@@ -165,6 +170,7 @@ class IntegerSincReader {
  private:
   static constexpr int spare_bits = fraction_bits - fine_phase_bits - 16;
 
+  Walk walk_;  // Takes the place of the next four, in a glide.
   Step position_;
   Step stride_;
   Step step_;

@@ -170,7 +170,9 @@ void sinc_kernel(const Run& run) noexcept {
   const int taps = run.table->taps;
   if (run.table->cycle != nullptr) return pump<Sample, CycleReader<Sample, channels>, Sink>(run);
   if constexpr (std::is_integral_v<Sample>) {
-    if (run.glide == 0 && taps == short_taps) return pump<Sample, IntegerSincReader<channels>, Sink>(run);
+    if (taps == short_taps && run.glide == 0)
+      return pump<Sample, IntegerSincReader<false, channels>, Sink>(run);
+    if (taps == short_taps) return pump<Sample, IntegerSincReader<true, channels>, Sink>(run);
   } else if (run.glide == 0) {
     if (taps == short_taps) return pump<float, SincReader<short_taps, false, channels>, Sink>(run);
     if (taps == 24) return pump<float, SincReader<24, false, channels>, Sink>(run);

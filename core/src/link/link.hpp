@@ -109,7 +109,8 @@ struct Link {
   Gauge<int> virtual_voices;
   Gauge<bool> ringing;
   Gauge<bool> journal_overflowed;
-  std::array<Gauge<float>, history_frames> history;  ///< The master in mono, by frame modulo the size.
+  /// The master in mono, by frame modulo the size. Each holds the bits of two, which halves the stores.
+  std::array<Gauge<std::uint64_t>, history_frames / 2> history;
 };
 
 }  // namespace mixtide::detail

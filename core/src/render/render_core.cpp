@@ -1,5 +1,7 @@
 #include "core/src/render/render_core.hpp"
 
+#include <cstring>
+
 #include "dsp/base/denormals.hpp"
 
 namespace mixtide::detail {
@@ -28,6 +30,24 @@ void RenderCore::drain() noexcept {
   commands_.drain();
 }
 
+void RenderCore::keep_history(dsp::Block master) noexcept {
+  float* const mono = context_.resampled.pair()[0];
+  const float *left = master[0], *right = master[1];
+  for (int i = 0; i < master.frames; ++i) mono[i] = 0.5f * (left[i] + right[i]);
+  for (int c = 2; c < master.channels; ++c) {
+    for (int i = 0; i < master.frames; ++i) mono[i] += 0.5f * master[c][i];
+  }
+  Gauge<std::uint64_t>* const history = &context_.link.history[context_.clock % Link::history_frames / 2];
+  for (int first = 0; first < master.frames / 2; first += dsp::min_quantum / 2) {
+#pragma GCC unroll 16
+    for (int i = first; i < first + dsp::min_quantum / 2; ++i) {
+      std::uint64_t pair = 0;
+      std::memcpy(&pair, mono + 2 * i, sizeof pair);
+      history[i].set(pair);
+    }
+  }
+}
+
 void RenderCore::render_quantum() noexcept {
   commands_.drain();
   buses_.open_quantum();
@@ -37,12 +57,7 @@ void RenderCore::render_quantum() noexcept {
 
   const dsp::Block master = buses_.at(master_bus).buffer.block(context_.size.quantum);
   output_.take(master);
-  Gauge<float>* history = &context_.link.history[context_.clock % Link::history_frames];
-  const float *left = master[0], *right = master[1];
-  for (int i = 0; i < master.frames; ++i) history[i].set(0.5f * (left[i] + right[i]));
-  for (int c = 2; c < master.channels; ++c) {
-    for (int i = 0; i < master.frames; ++i) history[i].set(history[i].get() + 0.5f * master[c][i]);
-  }
+  keep_history(master);
   context_.clock += master.frames;
   context_.link.clock.store(context_.clock, std::memory_order_release);
 }

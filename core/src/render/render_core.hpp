@@ -23,6 +23,7 @@ class RenderCore final : public RendererPort {
  private:
   friend class Probe;
   void render_quantum() noexcept;
+  void keep_history(dsp::Block master) noexcept;
 
   RenderContext context_;
   VoicePool voices_;

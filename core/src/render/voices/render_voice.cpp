@@ -204,8 +204,8 @@ void RenderVoice::leave(RenderContext& context, const BusInput& bus) noexcept {
 }
 
 bool RenderVoice::audible() const noexcept {
-  return spec_.music ||
-         ramps_.loudness() >= (mode_ == Mode::unmixed ? audible_floor * margin : audible_floor);
+  return ramps_.loudness() >= (mode_ == Mode::unmixed ? audible_floor * margin : audible_floor) ||
+         spec_.music;
 }
 
 bool RenderVoice::contends() const noexcept {

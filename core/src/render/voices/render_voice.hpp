@@ -79,13 +79,13 @@ class alignas(64) RenderVoice {
   }
   /// Hints, for a loop over many voices: fetch a voice's own state now, and its samples while this one mixes.
   [[gnu::always_inline]] void prefetch_state(int first_line, int lines) const noexcept {
-#pragma GCC unroll 4
+#pragma GCC unroll 5
     for (int line = first_line; line < first_line + lines; ++line) {
       dsp::prefetch(reinterpret_cast<const char*>(this) + 64 * line);
     }
   }
   [[gnu::always_inline]] void precede(const RenderVoice& later) noexcept {
-    if (later.gliding_gains_) later.prefetch_state(3, 3);
+    if (later.gliding_gains_) later.prefetch_state(3, 5);
     if (later.filtered_) later.filters_.prefetch();
     if (later.kernel_ != nullptr) run_.upcoming = later.in_place(later.head_.frame);
   }
