@@ -111,7 +111,8 @@ Json describe_state(const EngineState& now) {
                   {"stolen", now.stats.stolen},
                   {"rejected", now.stats.rejected}}}};
   state["buses"] = std::move(buses);
-  const auto& [at, angle] = now.listener;
+  const Position& at = now.listener.position;
+  const float angle = now.listener.angle;
   state["listeners"] = {{{"index", 0},
                          {"position", {at.x, at.y, at.z}},
                          {"forward", {-std::sin(angle), std::cos(angle), 0}},
