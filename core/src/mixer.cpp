@@ -1,6 +1,8 @@
 // The one place that knows both threads' halves: it builds them around their link.
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include <bit>
 #include <new>
 
@@ -20,6 +22,7 @@ struct MixerParts {
       : link(options, setup.journal),
         core(link, options, setup.hrtf),
         control(std::move(options), link, core, setup) {
+    control.limiter_delay = core.latency();
     core.drain();
   }
   MixerParts(const MixerParts&) = delete;
@@ -129,6 +132,7 @@ MixerStats Mixer::stats() const {
   stats.mixed_voices = link.mixed_voices.get();
   stats.virtual_voices = link.virtual_voices.get();
   stats.ringing = link.ringing.get();
+  stats.synced = control_->timeline.synced();
   stats.played = control_->voices.plays();
   return stats;
 }
@@ -141,13 +145,21 @@ Result<> Mixer::spectrum(std::span<std::uint8_t> bins) const {
   constexpr std::size_t ring = detail::Link::history_frames;
   std::vector<float> samples(2 * bins.size());
   std::size_t at = now() % ring + ring - samples.size();
-  for (float& sample : samples) sample = parts_->link.history[at++ % ring].get();
+  for (std::size_t i = 0; i < samples.size(); i += 2, at += 2) {
+    const std::uint64_t pair = parts_->link.history[at % ring / 2].get();
+    std::memcpy(&samples[i], &pair, sizeof pair);
+  }
   dsp::byte_spectrum(samples, bins);
   return {};
 }
 
 std::unique_lock<std::recursive_mutex> detail::lock(const Mixer& mixer) {
   return Access::control(mixer).lock();
+}
+
+void detail::set_output_clock(Mixer& mixer, OutputClock clock) {
+  const auto held = lock(mixer);
+  Access::control(mixer).output_clock = std::move(clock);
 }
 
 void detail::post_event(Mixer& mixer, Event event) {

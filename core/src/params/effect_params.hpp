@@ -125,9 +125,39 @@ inline void copy_params(Effect& to, const Effect& from) noexcept {
   });
 }
 
-/// False for a null custom effect, and for a value that is NaN or infinite.
+/// Empty if it has none.
+inline std::string_view id_of(const Effect& effect) noexcept {
+  return std::visit(
+      [](const auto& values) {
+        if constexpr (requires { values.id; }) return values.id.view();
+        return std::string_view();
+      },
+      effect);
+}
+
+/// Does nothing for a custom effect.
+inline void set_id(Effect& effect, std::string_view id) noexcept {
+  std::visit(
+      [&](auto& values) {
+        if constexpr (requires { values.id; }) values.id = id;
+      },
+      effect);
+}
+
+/// The place in `chain` of the effect that a target names; -1 if there is none.
+inline int find_effect(const MixTarget& target, std::span<const Effect> chain) noexcept {
+  const auto* id = std::get_if<std::string>(&target.effect);
+  const auto* index = std::get_if<int>(&target.effect);
+  const auto place = id != nullptr      ? std::ranges::find(chain, *id, id_of) - chain.begin()
+                     : index != nullptr ? *index
+                                        : -1;
+  return place >= 0 && place < std::ssize(chain) ? static_cast<int>(place) : -1;
+}
+
+/// False for a null custom effect, for an id that is too long, and for a value that is NaN or infinite.
 inline bool valid_effect(const Effect& effect) noexcept {
   if (const auto* custom = std::get_if<CustomInsert>(&effect)) return *custom != nullptr;
+  if (id_of(effect).size() > EffectId::longest) return false;
   return describe(effect,
                   [](const auto& kind, const auto& values) { return all_valid(kind.params, values); });
 }
@@ -141,6 +171,26 @@ inline Effect clamped_effect(Effect effect) noexcept {
 inline void set_number(Effect& effect, int index, double number) noexcept {
   describe(effect, [&](const auto& kind, auto& values) {
     with_row(kind.params, index, [&](const auto& each) { from_number(number, each.field(values)); });
+  });
+}
+
+/// An effect's parameters, in a form that can be kept without the heap.
+using EffectNumbers = std::array<double, 8>;
+
+inline EffectNumbers numbers_of(const Effect& effect) noexcept {
+  EffectNumbers numbers{};
+  describe(effect, [&](const auto& kind, const auto& values) {
+    static_assert(std::tuple_size_v<decltype(kind.params)> <= std::tuple_size_v<EffectNumbers>);
+    for_each_numbered_row(
+        kind.params, [&](const auto& each, int index) { numbers[index] = to_number(each.field(values)); });
+  });
+  return numbers;
+}
+
+inline void set_numbers(Effect& effect, const EffectNumbers& numbers) noexcept {
+  describe(effect, [&](const auto& kind, auto& values) {
+    for_each_numbered_row(
+        kind.params, [&](const auto& each, int index) { from_number(numbers[index], each.field(values)); });
   });
 }
 
