@@ -5,8 +5,10 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include <mixtide/audio_format.hpp>
+#include <mixtide/music.hpp>
 #include <mixtide/progress.hpp>
 
 namespace mixtide {
@@ -29,6 +31,7 @@ struct WriteOptions {
   std::optional<int> bitrate{};
   std::optional<LoopPoints> loop{};  ///< Kept by every format.
   std::uint32_t speakers = 0;        ///< As in AudioFormat. Only WAV and FLAC take an unusual layout.
+  std::vector<Marker> markers{};     ///< Up to 1,000 cue points. Kept by every format.
 };
 
 /// Writes a sound file that appears under its name only when complete, as AtomicFile does. One thread at a

@@ -17,6 +17,7 @@ struct AudioInfo {
   Frames frames = 0;  ///< The true length, whatever the file declares.
   Loudness loudness{};
   std::vector<std::string> warnings{};  ///< Each names the file.
+  std::vector<Marker> markers{};        ///< Its cue points, in order of time.
 };
 
 /// How to inspect a file.

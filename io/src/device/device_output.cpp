@@ -20,20 +20,21 @@ constexpr auto resume_patience = 2s;
 
 }  // namespace
 
-DeviceOutput::DeviceOutput(Renderer& renderer, StreamRequest request, Drivers& drivers)
+DeviceOutput::DeviceOutput(Renderer& renderer, PlaybackClock& clock, StreamRequest request, Drivers& drivers)
     : renderer_(renderer),
+      clock_(clock),
       drivers_(drivers),
       request_(std::move(request)),
       format_(request_.mix),
       worker_(drivers.scheduler(), "mixtide-device", [this] { return supervise(); }) {}
 
-Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, StreamRequest request,
-                                                         Drivers* drivers) try {
+Result<std::unique_ptr<DeviceOutput>> DeviceOutput::open(Renderer& renderer, PlaybackClock& clock,
+                                                         StreamRequest request, Drivers* drivers) try {
   if (request.buffer < 0 || request.buffer > max_buffer)
     return Error(ErrorCode::invalid_argument,
                  fmt::format("buffer: {} frames is outside 0 to {}", request.buffer, max_buffer));
-  std::unique_ptr<DeviceOutput> output(
-      new DeviceOutput(renderer, std::move(request), drivers != nullptr ? *drivers : Drivers::system()));
+  std::unique_ptr<DeviceOutput> output(new DeviceOutput(renderer, clock, std::move(request),
+                                                        drivers != nullptr ? *drivers : Drivers::system()));
   DeviceSearch search(output->drivers_, output->request_);
   // The first sound needs no fade, since nothing came before it.
   if (const Result<> playing = output->play_on(search.await(server_patience), false); !playing) {
@@ -96,7 +97,10 @@ DeviceOutput::Clock::duration DeviceOutput::supervise() {
   if (suspended_) return Worker::until_woken;
   try {
     if (stream_) watch();
-    if (silence_) silence_->advance(renderer_, drivers_.now());
+    if (silence_) {
+      clock_.set_latency(2 * silent_interval);
+      silence_->advance(renderer_, clock_, drivers_.now());
+    }
     if (search_) look();
     publish();
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next round tries again.
@@ -167,7 +171,8 @@ Result<> DeviceOutput::play_on(Opening opening, bool fade_in) {
   if (stream_->keeps_no_time()) {
     keep_time_for_device();
   } else {
-    stream_->feed().lend(renderer_, fade_in);
+    clock_.set_latency(stream_->status().latency);
+    stream_->feed().lend(renderer_, clock_, fade_in);
   }
   // Indices shift as devices come and go.
   if (is_device_index(request_.device)) request_.device = name;

@@ -13,8 +13,8 @@ class DeviceOutput {
  public:
   /// With no device and none named it succeeds, silent, with a `device_lost` event ready. The renderer's
   /// output must still be the request's `mix`. `drivers` are the system's unless given.
-  static Result<std::unique_ptr<DeviceOutput>> open(Renderer& renderer, StreamRequest request,
-                                                    Drivers* drivers);
+  static Result<std::unique_ptr<DeviceOutput>> open(Renderer& renderer, PlaybackClock& clock,
+                                                    StreamRequest request, Drivers* drivers);
   /// Fades out. Returns within 2 s whatever the server does, and nothing touches the renderer afterwards.
   ~DeviceOutput();
 
@@ -31,7 +31,7 @@ class DeviceOutput {
  private:
   using Clock = Worker::Clock;
 
-  DeviceOutput(Renderer& renderer, StreamRequest request, Drivers& drivers);
+  DeviceOutput(Renderer& renderer, PlaybackClock& clock, StreamRequest request, Drivers& drivers);
   Clock::duration supervise();
   void watch();
   void look();
@@ -44,6 +44,7 @@ class DeviceOutput {
   void publish();
 
   Renderer& renderer_;
+  PlaybackClock& clock_;
   Drivers& drivers_;
   DeviceNews news_;
   std::mutex call_mutex_;  // One switch, suspend or resume at a time. Taken before the next.

@@ -39,7 +39,10 @@ Frames Feed::render(float* samples, Frames frames) noexcept {
   // Rendering stops with the fade, so that the mix can go on from the first frame that was not heard.
   if (leaving) frames = std::min(frames, level_);
   const int channels = map_.rendered;
-  meter_->time(frames, [&] { renderer_->render({samples, static_cast<std::size_t>(frames * channels)}); });
+  meter_->time(frames, [&] {
+    clock_->time(frames, rate_,
+                 [&] { renderer_->render({samples, static_cast<std::size_t>(frames * channels)}); });
+  });
 
   const Frames fading = leaving ? frames : std::min(frames, fade_frames_ - level_);
   for (Frames frame = 0; frame < fading; ++frame) {
@@ -63,8 +66,9 @@ void Feed::lay_out(float* samples, Frames frames) const noexcept {
   }
 }
 
-void Feed::lend(Renderer& renderer, bool fade_in) noexcept {
+void Feed::lend(Renderer& renderer, PlaybackClock& clock, bool fade_in) noexcept {
   renderer_ = &renderer;
+  clock_ = &clock;
   level_ = fade_in ? 0 : fade_frames_;
   gate_.store(Gate::open, std::memory_order_release);
 }

@@ -7,6 +7,7 @@
 #include <mixtide/renderer.hpp>
 
 #include "io/src/device/load_meter.hpp"
+#include "io/src/device/playback_clock.hpp"
 #include "io/src/device/wiring.hpp"
 
 namespace mixtide::detail {
@@ -35,8 +36,9 @@ class Feed {
   /// holds.
   void lose(Loss cause) noexcept;
 
-  /// Owner, once: hands over the renderer, whose output must be format().
-  void lend(Renderer& renderer, bool fade_in) noexcept;
+  /// Owner, once: hands over the renderer, whose output must be format(), and the clock to tell of each
+  /// callback.
+  void lend(Renderer& renderer, PlaybackClock& clock, bool fade_in) noexcept;
   /// Owner: asks for a fade to silence, after which nothing more is rendered.
   void fade_out() noexcept { leaving_.store(true, std::memory_order_relaxed); }
   bool faded_out() const noexcept { return faded_out_.load(std::memory_order_relaxed); }
@@ -64,8 +66,9 @@ class Feed {
   Frames fade_frames_ = 0;
   std::optional<LoadMeter> meter_;
 
-  std::atomic<Gate> gate_{Gate::shut};  // Passes the next two, and the renderer's state, between threads.
+  std::atomic<Gate> gate_{Gate::shut};  // Passes the next three, and the renderer's state, between threads.
   Renderer* renderer_ = nullptr;
+  PlaybackClock* clock_ = nullptr;
   Frames level_ = 0;  // The gain, in steps of 1 / fade_frames_.
 
   std::atomic<bool> leaving_{false};

@@ -7,6 +7,7 @@
 #include <mixtide/renderer.hpp>
 
 #include "io/src/device/load_meter.hpp"
+#include "io/src/device/playback_clock.hpp"
 
 namespace mixtide::detail {
 
@@ -20,17 +21,19 @@ class SilentOutput {
       : format_(format), meter_(format.rate), reached_(since), scratch_(block * format.channels) {}
 
   /// Renders what has fallen due by `now`.
-  void advance(Renderer& renderer, Clock::time_point now) {
+  void advance(Renderer& renderer, PlaybackClock& clock, Clock::time_point now) {
     // More than this is owed only if the whole process stood still, and then the game's time did too.
     owed_ = std::min(owed_ + Seconds(now - reached_).count() * format_.rate, 2.0 * format_.rate);
     reached_ = now;
     // A debt is paid a little at a time, so that streams can be refilled meanwhile.
-    for (Frames left = std::min<Frames>(static_cast<Frames>(owed_), format_.rate / 20); left > 0;) {
-      const Frames frames = std::min(left, block);
-      meter_.time(frames, [&] { renderer.render(std::span(scratch_).first(frames * format_.channels)); });
-      left -= frames;
-      owed_ -= static_cast<double>(frames);
-    }
+    const Frames due = std::min<Frames>(static_cast<Frames>(owed_), format_.rate / 20);
+    clock.time(due, format_.rate, [&] {
+      for (Frames left = due; left > 0; left -= block) {
+        const Frames frames = std::min(left, block);
+        meter_.time(frames, [&] { renderer.render(std::span(scratch_).first(frames * format_.channels)); });
+      }
+    });
+    owed_ -= static_cast<double>(due);
   }
 
   float load() const { return meter_.load(); }

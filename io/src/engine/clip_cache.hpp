@@ -33,6 +33,9 @@ class ClipCache {
     std::weak_ptr<const void> streams{};  ///< Its streams share this, so that unload() can find their names.
     std::size_t place = 0;                ///< In cached().
     bool idle = false;                    ///< In line to be forgotten.
+
+    /// Whether a voice may be playing it.
+    bool in_use() const noexcept { return (clip && clip.shared()) || !streams.expired(); }
   };
   using HoldName = std::function<std::shared_ptr<const void>(std::string_view)>;
 

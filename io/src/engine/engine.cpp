@@ -101,8 +101,10 @@ Result<Engine> detail::EngineServices::open(EngineOptions options, Scheduler& sc
     if (auto loaded = services.load_mix(scene, options.mix, Seconds{0}); !loaded) return loaded.error();
   }
 
+  if (options.output != Output::offline)
+    set_output_clock(engine, [&services](Frames handed) { return services.playback.heard(handed); });
   if (options.output == Output::device) {
-    auto device = DeviceOutput::open(engine.renderer(),
+    auto device = DeviceOutput::open(engine.renderer(), services.playback,
                                      {options.device, options.buffer, engine.renderer().output()}, drivers);
     if (!device) return device.error();
     services.device = *std::move(device);
@@ -125,7 +127,10 @@ void Engine::render(std::span<float> samples) noexcept {
   Renderer& audio = renderer();
   const std::size_t channels = audio.output().channels;
   if (services_->output == Output::host) {
-    return services_->load_meter.time(samples.size() / channels, [&] { audio.render(samples); });
+    const auto frames = static_cast<Frames>(samples.size() / channels);
+    return services_->load_meter.time(frames, [&] {
+      services_->playback.time(frames, audio.output().rate, [&] { audio.render(samples); });
+    });
   }
 
   const auto held = detail::lock(*this);

@@ -33,6 +33,7 @@ EngineServices::EngineServices(const EngineOptions& options, int rate, Scheduler
       loader(output == Output::offline ? nullptr : &given),
       streamer(output == Output::offline ? nullptr : &given, files),
       load_meter(rate),
+      playback(given, rate),
       watching_(options.watch) {}
 
 EngineServices::~EngineServices() {

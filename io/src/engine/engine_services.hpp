@@ -63,7 +63,8 @@ class EngineServices final : public SoundLibrary {
   ClipCache cache;
   Loader loader;
   Streamer streamer;
-  LoadMeter load_meter;  ///< For host and offline output; a device has its own.
+  LoadMeter load_meter;    ///< For host and offline output; a device has its own.
+  PlaybackClock playback;  ///< For device and host output.
   std::unique_ptr<DeviceOutput> device;
 
  private:

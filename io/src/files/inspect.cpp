@@ -22,7 +22,8 @@ Result<AudioInfo> inspect_audio(const std::filesystem::path& path, const Inspect
           return Result<>();
         });
     if (!frames) return frames.error();
-    AudioInfo info{reader->encoding(), format, *frames, meter->loudness(), reader->take_warnings()};
+    AudioInfo info{reader->encoding(),      format,           *frames, meter->loudness(),
+                   reader->take_warnings(), reader->markers()};
     if (*frames == 0) info.warnings.push_back(detail::about(name, "it holds no audio"));
     if (const auto fault = detail::loop_fault(format.loop, *frames))
       info.warnings.push_back(detail::about(name, *fault));

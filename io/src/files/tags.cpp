@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "io/src/files/bytes.hpp"
+#include "io/src/files/cue_points.hpp"
 
 namespace mixtide::detail {
 namespace {
@@ -35,7 +36,8 @@ std::optional<double> parse_decimal(std::string_view text) {
   return (negative ? -digits : digits) / std::pow(10.0, decimals);
 }
 
-// A number, or [hours:]minutes:seconds.
+}  // namespace
+
 std::optional<double> parse_clock(std::string_view text) {
   for (double total = 0;; text.remove_prefix(text.find(':') + 1)) {
     const std::optional<double> field = parse_decimal(text.substr(0, text.find(':')));
@@ -46,20 +48,26 @@ std::optional<double> parse_clock(std::string_view text) {
   }
 }
 
-}  // namespace
-
-// Kept in capitals, without the spaces, hyphens and underscores that tools differ in.
+// Kept in capitals, without the spaces, hyphens and underscores that tools differ in. A chapter's name stays
+// as it is.
 void keep_tag(std::string_view comment, std::vector<std::string>& tags) {
   constexpr std::size_t longest = 100;
-  if (comment.size() > longest || tags.size() >= 16) return;
+  // Enough to tell that there are too many chapters. Other tags still have room after them.
+  constexpr std::size_t most = 4 * most_cue_points;
+  const bool chapter = is_chapter(comment);
+  if (chapter ? tags.size() >= most : comment.size() > longest || tags.size() >= most + 16) return;
   std::string tag;
   bool in_key = true;
-  for (const char c : comment) {
+  for (const char c : comment.substr(0, 2 * longest_cue_name)) {
+    if (chapter && !in_key && tag.find("NAME=") != std::string::npos) {
+      tag += c;
+      continue;
+    }
     in_key = in_key && c != '=';
     if (static_cast<unsigned char>(c) <= ' ' || (in_key && (c == '_' || c == '-'))) continue;
     tag += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   }
-  if (tag.starts_with("LOOP") || tag.starts_with(mask_key)) tags.push_back(tag);
+  if (chapter || tag.starts_with("LOOP") || tag.starts_with(mask_key)) tags.push_back(tag);
 }
 
 std::vector<std::string> read_tags(std::string_view header) {
@@ -114,7 +122,7 @@ std::uint32_t tagged_speakers(const Description& part) {
   return mask;
 }
 
-std::vector<std::string> tags_for(const AudioFormat& format) {
+std::vector<std::string> tags_for(const AudioFormat& format, const std::vector<Marker>& markers) {
   std::vector<std::string> tags;
   if (format.loop) {
     tags.push_back(fmt::format("LOOPSTART={}", format.loop->start));
@@ -122,6 +130,7 @@ std::vector<std::string> tags_for(const AudioFormat& format) {
   }
   if (format.speakers != 0)
     tags.push_back(fmt::format("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{:04X}", format.speakers));
+  std::ranges::move(chapter_tags(markers), std::back_inserter(tags));
   return tags;
 }
 

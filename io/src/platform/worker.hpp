@@ -25,6 +25,8 @@ class Scheduler {
   static Scheduler& system();
 
   virtual Clock::time_point now() const { return Clock::now(); }
+  /// The audio thread's clock: it rises with now(), at a steady and unknown rate.
+  virtual std::uint64_t ticks() const noexcept MIXTIDE_NONBLOCKING { return cycle_count(); }
   /// Lets a moment pass, and runs no job.
   virtual void nap() { std::this_thread::sleep_for(shortest_sleep); }
   /// Runs each job that has no thread until it pauses, or for a few milliseconds. No job may call this.

@@ -9,6 +9,11 @@
 
 #include <mixtide/limits.hpp>
 #include "io/src/internal/paths.hpp"
+#include "io/src/internal/utf8.hpp"
+
+std::string mixtide::detail::valid_utf8(std::string_view bytes) {
+  return nlohmann::json::parse(scene::json_string(bytes)).get<std::string>();
+}
 
 namespace mixtide::detail::scene {
 namespace {

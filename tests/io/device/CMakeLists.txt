@@ -1,6 +1,6 @@
 if(WIN32)
   # The rest play on ALSA and JACK. tests/ports plays on WASAPI.
-  mixtide_test(device LAYER io SOURCES mock_test.cpp parts_test.cpp surround_test.cpp)
+  mixtide_test(device LAYER io SOURCES heard_test.cpp mock_test.cpp parts_test.cpp surround_test.cpp)
   return()
 endif()
 mixtide_test(device LAYER io SERIAL)

@@ -23,6 +23,8 @@ struct MockDevice {
   Samples heard{};  ///< Its first channel.
   Samples last_frame{};
   detail::Wiring speakers{};  ///< Left empty, they are in WAV order.
+  Seconds latency = 10ms;
+  int burst = 1;  ///< How many callbacks come together.
 
   detail::Wiring wiring() const { return speakers.empty() ? detail::wav_wiring(channels) : speakers; }
 };
@@ -43,6 +45,9 @@ class MockMachine final : public detail::Scheduler {
   }
 
   Clock::time_point now() const override { return now_; }
+  std::uint64_t ticks() const noexcept MIXTIDE_NONBLOCKING override {
+    return 3 * now_.time_since_epoch().count();
+  }
   /// A millisecond passes, and the devices make the callbacks that fall in it.
   void nap() override {
     now_ += 1ms;
@@ -57,7 +62,7 @@ class MockMachine final : public detail::Scheduler {
   struct OpenStream final : detail::Connection {
     OpenStream(MockMachine& owner, MockDevice& opened, int mixed) : machine(owner), device(opened) {
       feed.set_format(device.rate, detail::map_channels(device.wiring(), mixed));
-      latency = 10ms;
+      latency = device.latency;
       machine.streams_.push_back(this);
       ++device.streams;
     }
@@ -72,7 +77,9 @@ class MockMachine final : public detail::Scheduler {
       if (device.rate != rate) feed.lose(detail::Loss::changed);
       if (device.frozen || feed.loss() == detail::Loss::gone) return;
       const int frames = rate / 200;
-      for (owed += device.speed * rate / 1000.0; owed >= frames; owed -= frames) {
+      owed += device.speed * rate / 1000.0;
+      if (owed < device.burst * frames) return;
+      for (; owed >= frames; owed -= frames) {
         Samples samples(frames * channels, 9.0f);
         feed.fill(samples.data(), frames, std::exchange(device.late, false));
         for (int i = 0; i < frames; ++i) device.heard.push_back(samples[i * channels]);

@@ -23,6 +23,11 @@ const std::vector<DeviceInfo> folder{{.index = 0, .name = "HDA Intel: HDMI 1 (hw
                                      {.index = 2, .name = "default", .is_default = true},
                                      {.index = 3, .name = "Kopfhörer: USB Audio (hw:7,0)"}};
 
+detail::PlaybackClock& unread_clock() {
+  static detail::PlaybackClock clock(detail::Scheduler::system(), 48000);
+  return clock;
+}
+
 TEST(DeviceChoice, TakesAnIndexANameOrAPartOfOne) {
   const std::pair<const char*, int> cases[]{{"", 2},     {"1", 1},    {"default", 2},  {"sysd", 1},
                                             {"hdmi", 0}, {"hw:7", 3}, {"Kopfhörer", 3}};
@@ -70,7 +75,7 @@ class DeviceFeed : public testing::Test {
 TEST_F(DeviceFeed, RendersOnlyWhileItIsLentTheRenderer) {
   EXPECT_EQ(callbacks(1), Samples(100));
   EXPECT_EQ(mixer.now(), 0);
-  feed.lend(mixer.renderer(), false);
+  feed.lend(mixer.renderer(), unread_clock(), false);
   EXPECT_EQ(callbacks(8), Samples(800, 0.5f));
   feed.take_back();
   EXPECT_EQ(callbacks(1), Samples(100));
@@ -78,7 +83,7 @@ TEST_F(DeviceFeed, RendersOnlyWhileItIsLentTheRenderer) {
 }
 
 TEST_F(DeviceFeed, FadesOverFiveMillisecondsAndRendersNoFurther) {
-  feed.lend(mixer.renderer(), true);
+  feed.lend(mixer.renderer(), unread_clock(), true);
   const Samples in = callbacks(4);
   feed.fade_out();
   const Samples out = callbacks(4);
@@ -110,7 +115,7 @@ TEST_F(DeviceFeed, HandsTheRendererBetweenThreadsThatNeverStop) {
   std::thread odd(stream, 1);
   for (detail::Feed& each : feeds) {
     const Frames before = mixer.now();
-    each.lend(mixer.renderer(), false);
+    each.lend(mixer.renderer(), unread_clock(), false);
     while (mixer.now() == before) std::this_thread::yield();
     each.take_back();
   }
@@ -125,10 +130,10 @@ TEST(SilentOutput, KeepsThePaceAndMakesUpForAtMostTwoSeconds) {
   Mixer mixer = must(Mixer::create());
   Clock::time_point now{};
   detail::SilentOutput silence({}, now);
-  for (int i = 0; i < 1000; ++i) silence.advance(mixer.renderer(), now += 10'010us);
+  for (int i = 0; i < 1000; ++i) silence.advance(mixer.renderer(), unread_clock(), now += 10'010us);
   EXPECT_NEAR(mixer.now(), 480480, 128);
   now += 1h;
-  for (int i = 0; i < 100; ++i) silence.advance(mixer.renderer(), now);
+  for (int i = 0; i < 100; ++i) silence.advance(mixer.renderer(), unread_clock(), now);
   EXPECT_NEAR(mixer.now(), 480480 + 96000, 128);
 }
 

@@ -128,6 +128,7 @@ Result<Converted> encode(AudioReader& reader, const ConvertJob& job, FileFormat 
   if (reader.frames() == 0) return Error(ErrorCode::bad_file, about(name, "it holds no audio"));
   detail::Target target =
       detail::choose_target(reader.format(), reader.encoding(), *reader.frames(), format, options);
+  target.options.markers = reader.markers();
   if (const auto possible = detail::resolve(target.options); !possible)
     return about(detail::text_of(job.output), possible.error());
   if (const Result<> made = make_folders(job.output); !made) return made.error();

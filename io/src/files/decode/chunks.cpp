@@ -44,8 +44,8 @@ std::int64_t audio_size(ByteSource& source, Warnings& warnings, const Chunks& ch
 
 Chunks read_chunks(ByteSource& source, Warnings& warnings) {
   constexpr int most_chunks = 4096;
-  constexpr std::int64_t largest_body = 1 << 16;
-  constexpr std::string_view wanted[] = {"ds64", "fmt ", "fact", "smpl", "COMM", "MARK", "INST"};
+  constexpr std::int64_t largest_body = 1 << 19;
+  constexpr std::string_view wanted[] = {"ds64", "fmt ", "fact", "smpl", "cue ", "COMM", "MARK", "INST"};
   const std::string head = source.peek(0, 12);
   Chunks chunks{head.substr(8), head.starts_with("RIFX") || head.starts_with("FORM") ? std::endian::big
                                                                                      : std::endian::little};
@@ -63,6 +63,9 @@ Chunks read_chunks(ByteSource& source, Warnings& warnings) {
       chunks.audio_bytes = size;
     } else if (id == "id3 " || id == "ID3 ") {
       read_id3(source, at, chunks.tags);
+    } else if ((id == "LIST" || id == "list") && size > 4 && source.peek(at, 4) == "adtl") {
+      std::string& labels = chunks.bodies["adtl"];
+      labels += source.peek(at + 4, std::min<std::int64_t>(size - 4, largest_body - std::ssize(labels)));
     } else if (size <= source.size() - at && std::ranges::count(wanted, id) > 0 &&
                !chunks.bodies.contains(id)) {
       chunks.bodies[id] = source.peek(at, std::min(size, largest_body));

@@ -83,6 +83,13 @@ inline Error not_supported(const std::string& what) {
 /// A file's parts in order, each as the way to make its decoder. There is at least one.
 using FileParts = std::vector<std::function<std::unique_ptr<Decoder>()>>;
 
+/// A cue point as a chunk of WAV or AIFF gives it.
+struct CueChunkPoint {
+  std::uint64_t id;
+  Frames frame;
+  std::string label;
+};
+
 /// A file's parts, and what the tags and chunks around them add.
 struct FileContents {
   FileParts parts{};
@@ -90,6 +97,7 @@ struct FileContents {
   std::optional<LoopPoints> loop{};  ///< An end of 0 is the sound's.
   std::uint32_t speakers = 0;        ///< As the file states them.
   std::vector<std::string> tags{};   ///< From ID3, as Vorbis comments.
+  std::vector<CueChunkPoint> cues{};
 };
 
 /// What a file holds, or what it is instead of sound.

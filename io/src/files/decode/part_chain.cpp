@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/src/files/cue_points.hpp"
 #include "io/src/files/speakers.hpp"
 #include "io/src/files/tags.hpp"
 
@@ -31,6 +32,8 @@ Result<> PartChain::open(const FileContents& contents) {
     // Some tools store the frame after the loop where its last belongs.
     if (format.loop->end == 0 || format.loop->end == whole_.frames + 1) format.loop->end = whole_.frames;
   }
+  whole_.markers = tidy_cue_points(std::move(whole_.markers),
+                                   Seconds{static_cast<double>(whole_.frames) / format.rate}, warnings_);
   if (!contents.container.empty()) {
     whole_.encoding.container = contents.container;
     whole_.encoding.extension = contents.container == "WAV" ? "wav" : "aiff";
@@ -57,6 +60,11 @@ Result<> PartChain::add(const FileParts::value_type& make, const FileContents& c
   if (parts_.size() == 1) {
     part->tags.insert(part->tags.end(), contents.tags.begin(), contents.tags.end());
     format.loop = contents.loop ? contents.loop : tagged_loop(*part, warnings_);
+    for (const auto& [id, frame, label] : contents.cues) {
+      part->markers.push_back(
+          cue_point(label, std::to_string(id), Seconds{static_cast<double>(frame) / format.rate}));
+    }
+    if (contents.cues.empty()) part->markers = tagged_chapters(part->tags, warnings_);
     whole_ = *part;
     decoder_ = std::move(decoder);
   }

@@ -53,12 +53,10 @@ std::optional<LoopPoints> sampler_loop(const Chunks& chunks, Warnings& warnings)
 // The sustain loop, or else the release loop. Each is a mode and the ids of two markers.
 std::optional<LoopPoints> instrument_loop(const Chunks& chunks, Warnings& warnings) {
   const std::string_view instrument = chunks.body("INST");
-  const std::string_view markers = chunks.body("MARK");
+  const std::vector<CueChunkPoint> markers = aiff_markers(chunks);
   const auto place = [&](std::uint64_t id) -> std::optional<Frames> {
-    for (std::size_t at = 2; at + 6 <= markers.size(); at += 8 + get_big(markers, at + 6, 1) / 2 * 2) {
-      if (get_big(markers, at, 2) == id) return get_big(markers, at + 2, 4);
-    }
-    return std::nullopt;
+    const auto found = std::ranges::find(markers, id, &CueChunkPoint::id);
+    return found != markers.end() ? std::optional(found->frame) : std::nullopt;
   };
   for (const std::size_t at : {8, 14}) {
     const std::uint64_t mode = get_big(instrument, at, 2);
@@ -133,7 +131,10 @@ std::optional<PcmLayout> plain_layout(const Chunks& chunks, bool is_float) {
 }
 
 Result<FileContents> wav_contents(ByteSource& source, Warnings& warnings, const Chunks& chunks) {
-  FileContents contents{.container = "WAV", .loop = sampler_loop(chunks, warnings), .tags = chunks.tags};
+  FileContents contents{.container = "WAV",
+                        .loop = sampler_loop(chunks, warnings),
+                        .tags = chunks.tags,
+                        .cues = cue_chunk_points(chunks)};
   const std::string_view format = chunks.body("fmt ");
   std::uint64_t codec = get_number(format, 0, 2, chunks.order);
   if (codec == wav_extensible) {
@@ -178,7 +179,7 @@ Result<FileContents> aiff_contents(ByteSource& source, Warnings& warnings, const
   const std::string rest =
       chunks.form + chunk_bytes("COMM", common, chunks.order) + "SSND" + big_bytes(source.size(), 4);
   const TidyFile file{"FORM" + big_bytes(rest.size() + source.size(), 4) + rest};
-  return with_parts({{}, "AIFF", instrument_loop(chunks, warnings), 0, chunks.tags},
+  return with_parts({{}, "AIFF", instrument_loop(chunks, warnings), 0, chunks.tags, cue_chunk_points(chunks)},
                     tidy_part(source, warnings, file, "reading AIFF"));
 }
 

@@ -11,7 +11,7 @@ namespace {
 class FlacEncoder final : public Encoder {
  public:
   FlacEncoder(AtomicFile& file, const WriteOptions& options)
-      : output_(file), options_(options), tags_(tags_for(format_of(options))) {}
+      : output_(file), options_(options), tags_(tags_for(format_of(options), options.markers)) {}
   ~FlacEncoder() override {
     if (flac_ != nullptr) FLAC__stream_encoder_delete(flac_);
   }

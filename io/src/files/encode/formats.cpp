@@ -9,6 +9,7 @@
 #include <mixtide/limits.hpp>
 
 #include "io/src/build_options.hpp"
+#include "io/src/files/cue_points.hpp"
 #include "io/src/files/encode/encoder.hpp"
 #include "io/src/files/errors.hpp"
 #include "io/src/files/speakers.hpp"
@@ -59,6 +60,19 @@ Result<> resolve_bitrate(WriteOptions& options, const FormatTraits& format) {
                                   : fmt::format("{} to {}", allowed.front(), allowed.back());
   return invalid("{} at {} Hz with {} channel{} takes a bitrate of {} kbit/s, not {}", format.name,
                  options.rate, options.channels, options.channels == 1 ? "" : "s", choices, *options.bitrate);
+}
+
+Result<> resolve_markers(WriteOptions& options) {
+  if (options.markers.size() > most_cue_points)
+    return invalid("a file holds at most {} cue points, not {}", most_cue_points, options.markers.size());
+  for (const auto& [name, time] : options.markers) {
+    if (name.empty() || name.size() > longest_cue_name || name.find('\0') != std::string::npos)
+      return invalid("a cue point needs a name of 1 to {} bytes, with no NUL", longest_cue_name);
+    const bool fits = time >= Seconds{0} && time.count() * options.rate < UINT32_MAX;
+    if (!fits) return invalid("a cue point at {} s cannot be stored", time.count());
+  }
+  sort_by_time(options.markers);
+  return {};
 }
 
 }  // namespace
@@ -132,6 +146,7 @@ Result<WriteOptions> resolve(WriteOptions options) {
       loop && (loop->start < 0 || loop->end <= loop->start || loop->end > UINT32_MAX)) {
     return invalid("a loop from frame {} to {} cannot be stored", loop->start, loop->end);
   }
+  if (const Result<> fit = resolve_markers(options); !fit) return fit.error();
   const Result<> resolved =
       format.max_bits > 0 ? resolve_bits(options, format) : resolve_bitrate(options, format);
   if (!resolved) return resolved.error();

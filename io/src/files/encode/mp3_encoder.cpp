@@ -60,7 +60,8 @@ class Mp3Encoder final : public Encoder {
 
   // What goes before LAME's `bytes`. It has one size whatever they are.
   std::string preamble(std::int64_t bytes) const {
-    return id3_for(tags_for(format_of(options_))) + missing_info_frame(options_, frames_, bytes);
+    return id3_for(tags_for(format_of(options_), {}), options_.markers) +
+           missing_info_frame(options_, frames_, bytes);
   }
 
   Result<> status() const {

@@ -44,7 +44,7 @@ class OggOpusEncoder final : public Encoder {
     output_.write(as_packet(head, 0), true);
 
     const auto sized = [](const std::string& text) { return number_bytes(text.size(), 4) + text; };
-    const std::vector<std::string> tags = tags_for(format);
+    const std::vector<std::string> tags = tags_for(format, options_.markers);
     std::string comments = "OpusTags" + sized(opus_get_version_string()) + number_bytes(tags.size(), 4);
     for (const std::string& tag : tags) comments += sized(tag);
     output_.write(as_packet(comments, 0), true);

@@ -1,6 +1,7 @@
 #include "io/src/files/encode/pcm_headers.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/src/files/bytes.hpp"
 #include "io/src/files/encode/formats.hpp"
@@ -41,12 +42,36 @@ std::string aiff_rate(unsigned rate) {
   return big_bytes(16383 + exponent, 2) + big_bytes(std::uint64_t{rate} << (63 - exponent), 8);
 }
 
-// Markers 1 and 2, and an instrument for every note and velocity that sustains between them.
-std::string aiff_loop(LoopPoints loop) {
-  const std::string markers = big_bytes(2, 2) + big_bytes(1, 2) + big_bytes(loop.start, 4) + "\5start" +
-                              big_bytes(2, 2) + big_bytes(loop.end, 4) + "\3end";
+std::string wav_cues(const WriteOptions& options) {
+  std::string points = number_bytes(options.markers.size(), 4);
+  std::string labels = "adtl";
+  int id = 0;
+  for (const Marker& marker : options.markers) {
+    const std::string frame = number_bytes(std::llround(marker.time.count() * options.rate), 4);
+    points += number_bytes(++id, 4) + frame;
+    points += "data" + number_bytes(0, 8) + frame;
+    labels += chunk_bytes("labl", number_bytes(id, 4) + marker.name + '\0');
+  }
+  return chunk_bytes("cue ", points) + chunk_bytes("LIST", labels);
+}
+
+// A loop is markers 1 and 2, and an instrument for every note and velocity that sustains between them.
+std::string aiff_cues(const WriteOptions& options) {
+  std::string markers;
+  int id = 0;
+  const auto add = [&](Frames frame, const std::string& name) {
+    markers += big_bytes(++id, 2) + big_bytes(frame, 4) + big_bytes(name.size(), 1) + name;
+    markers.append(markers.size() % 2, '\0');
+  };
+  if (options.loop) {
+    add(options.loop->start, "start");
+    add(options.loop->end, "end");
+  }
+  for (const Marker& marker : options.markers)
+    add(std::llround(marker.time.count() * options.rate), marker.name);
   const std::string instrument{middle_c, 0, 0, 127, 1, 127, 0, 0, 0, 1, 0, 1, 0, 2, 0, 0, 0, 0, 0, 0};
-  return chunk_bytes("MARK", markers, std::endian::big) + chunk_bytes("INST", instrument, std::endian::big);
+  return chunk_bytes("MARK", big_bytes(id, 2) + markers, std::endian::big) +
+         (options.loop ? chunk_bytes("INST", instrument, std::endian::big) : "");
 }
 
 }  // namespace
@@ -58,6 +83,7 @@ std::string wav_header(const WriteOptions& options, Frames frames) {
   if (options.bits == 32)
     chunks += chunk_bytes("fact", number_bytes(std::min<Frames>(frames, UINT32_MAX), 4));
   if (options.loop) chunks += chunk_bytes("smpl", wav_sampler(options.rate, *options.loop));
+  if (!options.markers.empty()) chunks += wav_cues(options);
   const std::uint64_t rest = 4 + chunks.size() + 8 + ds64_bytes + 8 + bytes + bytes % 2;
   if (rest < UINT32_MAX) {
     return "RIFF" + number_bytes(rest, 4) + "WAVE" + chunks +
@@ -80,7 +106,7 @@ std::string aiff_header(const WriteOptions& options, Frames frames) {
     rest = "AIFC" + chunk_bytes("FVER", big_bytes(aifc_version, 4), std::endian::big);
   }
   rest += chunk_bytes("COMM", common, std::endian::big);
-  if (options.loop) rest += aiff_loop(*options.loop);
+  if (options.loop || !options.markers.empty()) rest += aiff_cues(options);
   rest += "SSND" + big_bytes(8 + bytes, 4) + big_bytes(0, 8);
   return "FORM" + big_bytes(rest.size() + bytes + bytes % 2, 4) + rest;
 }

@@ -40,7 +40,8 @@ class VorbisEncoder final : public Encoder {
 
     vorbis_comment tags;
     vorbis_comment_init(&tags);
-    for (const std::string& tag : tags_for(format_of(options_))) vorbis_comment_add(&tags, tag.c_str());
+    for (const std::string& tag : tags_for(format_of(options_), options_.markers))
+      vorbis_comment_add(&tags, tag.c_str());
     std::array<ogg_packet, 3> headers{};
     vorbis_analysis_headerout(&state_, &tags, &headers[0], &headers[1], &headers[2]);
     for (const ogg_packet& header : headers) output_.write(header, &header == &headers.back());
