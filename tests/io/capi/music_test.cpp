@@ -127,7 +127,7 @@ TEST_F(CMusic, ADefinitionReadsBackAndPlaysInOrder) {
   sound.playlist = 1;
   sound.defaults = &looping;
   EXPECT_OK(mixtide_define_sound(engine, "radio", &sound));
-  EXPECT_OK(mixtide_get_sound_definition(engine, "radio", &sound, sizeof sound));
+  EXPECT_OK(mixtide_get_sound(engine, "radio", &sound, sizeof sound));
   EXPECT_STREQ(sound.defaults->markers[0].name, "drop");
   EXPECT_OK(mixtide_define_sound(engine, "copy", &sound));
   play("copy");
@@ -135,7 +135,7 @@ TEST_F(CMusic, ADefinitionReadsBackAndPlaysInOrder) {
   EXPECT_EQ((Samples{heard[479], heard[480], heard[5280], heard[10080]}),
             (Samples{0.125f, 0.5f, 0.25f, 0.5f}));
 
-  EXPECT_OK(mixtide_get_sound_definition(engine, "war", &sound, sizeof sound));
+  EXPECT_OK(mixtide_get_sound(engine, "war", &sound, sizeof sound));
   ASSERT_EQ(sound.layer_count, 2);
   EXPECT_STREQ(sound.layers[1].name, "top");
   EXPECT_EQ(std::pair(sound.layers[1].volume, sound.layers[1].loop), std::pair(0.5f, 1));

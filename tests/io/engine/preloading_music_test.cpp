@@ -16,7 +16,8 @@ class PreloadingMusic : public testing::Test {
     files.add("b.wav", Samples(480'000, 0.125f));
     engine.emplace(must(machine.open(
         files.options({.log = [this](std::string_view warning) { warnings.emplace_back(warning); }}))));
-    must(engine->apply(must(parse_mix(R"({"sounds": {
+    speakers.heard.clear();
+    must(engine->apply(must(parse_mix(R"({"buses": [{"name": "music", "volume": 1}], "sounds": {
       "streamed": {"files": "a.wav", "stream": true}, "loaded": {"files": "a.wav"},
       "stems": {"layers": {"a": "a.wav", "b": "b.wav"}, "stream": true},
       "held stems": {"layers": {"a": "a.wav", "b": "b.wav"}},

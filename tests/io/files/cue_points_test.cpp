@@ -143,8 +143,8 @@ TEST(CuePoints, ChaptersOfRealToolsAreRead) {
         flag);
   };
   for (const std::string& command :
-       {ffmpeg + "-f opus out", ffmpeg + "-c:a libvorbis -f ogg out", ffmpeg + "-f mp3 out",
-        ffmpeg + "-id3v2_version 3 -f mp3 out", ffmpeg + "-write_id3v2 1 -f aiff out",
+       {ffmpeg + "-f opus out", "LC_ALL=C.UTF-8 oggenc -Q " + tagged("-c ") + "in.wav -o out",
+        ffmpeg + "-f mp3 out", ffmpeg + "-id3v2_version 3 -f mp3 out", ffmpeg + "-write_id3v2 1 -f aiff out",
         "LC_ALL=C.UTF-8 flac -sf " + tagged("-T ") + "in.wav -o out"}) {
     EXPECT_EQ(cues_in(make(folder, command)), (Cues{{"Verse one", 12000}, {"Refrän 🎵", 60000}})) << command;
   }
@@ -154,12 +154,13 @@ TEST(CuePoints, EveryFormatKeepsThemBesideALoopAtAnyRate) {
   const TempDir folder;
   const std::vector<Marker> markers{
       {"end", 1s}, {"a=b", Seconds(147.0 / 44100)}, {"Refrän", Seconds(29547.0 / 44100)}};
-  must(write(folder / "in.wav", sine(440, 0.25, 44100, 44100),
+  must(write(folder / "source.wav", sine(440, 0.25, 44100, 44100),
              {.rate = 44100, .channels = 1, .loop = LoopPoints{4410, 44100}, .markers = markers}));
   for (const std::string extension : {"wav", "aiff", "flac", "ogg", "opus", "mp3"}) {
     SCOPED_TRACE(extension);
     const auto out = folder / ("out." + extension);
-    EXPECT_THAT(must(convert_audio(folder / "in.wav", out, {.rate = 48000})).warnings, testing::IsEmpty());
+    EXPECT_THAT(must(convert_audio(folder / "source.wav", out, {.rate = 48000})).warnings,
+                testing::IsEmpty());
     // 147 frames become 160.
     const Cues expected{{"a=b", 160}, {"Refrän", 32160}, {"end", 48000}};
     EXPECT_EQ(cues_in(out), expected);

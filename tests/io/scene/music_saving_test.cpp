@@ -97,7 +97,7 @@ TEST_F(DrivenMix, ASaveChangesOnlyTheValueThatWasChanged) {
       {[](Mix& mix) { mix.sounds["war"].layers[1].volume = 0.25f; }, "0.50}", "0.25}"},
       {[&](Mix& mix) { mix.sounds["war"].layers[0].file = tone; }, R"(dc.wav" /* c)", R"(tone.wav" /* c)"},
       {[](Mix& mix) { mix.sounds["war"].layers[0].loop = true; }, R"("dc.wav" /* c)",
-       R"({"file": "dc.wav", "loop": true} /* c)"},
+       R"({"file": "dc.wav", "volume": 1, "loop": true} /* c)"},
       {[&](Mix& mix) { sfx(mix).pitch = 0.5f; }, R"("pitch": 1.0)", R"("pitch": 0.5)"},
       {[&](Mix& mix) { std::get<Gain>(sfx(mix).effects->at(0)).gain_db = -3; }, R"("gainDb": 0.0)",
        R"("gainDb": -3)"}};
@@ -177,7 +177,7 @@ TEST_F(DrivenMix, AReloadChangesEachWhileItSoundsAndKeepsWhatTheGameSet) {
   std::string text = swapped(driven_mix, "-20.0", "0");
   EXPECT_NEAR(reload(text), layers * 0.75, 1e-5);
   EXPECT_NEAR(reload(text = swapped(text, "[1.0, 0.5]", "[1.0, 0]")), layers * 0.5, 1e-5);
-  EXPECT_NEAR(reload(text = swapped(text, R"("value": 0.0)", R"("value": 1)")), layers * 0.5, 1e-5);
+  EXPECT_NEAR(reload(text = swapped(text, "0.010", "0.020")), layers * 0.5, 1e-5);
   EXPECT_NEAR(reload(text = swapped(text, "[[0, 0], [1, 1]]", "[[0, 1]]")), 0.75 * 0.5, 1e-5);
   // The snapshot finds its effect by its id, wherever that goes.
   text = swapped(text, R"("effects": [)", R"("effects": [{"type": "gain", "gainDb": -20}, )");

@@ -113,7 +113,7 @@ TEST_F(MusicScenes, BadInputNamesItsPlaceAndTheNearestName) {
       {"equalPower", "equalpower", "events[1].curve", "equalPower"},
       {"shuffle", "shufle", "sounds.radio.order", "shuffle"},
       {R"("chorus": 0.5)", R"("chorus": -1)", "sounds.radio.markers.chorus", ""},
-      {R"("intro")", R"("layers": {"a": "dc.wav"}, "intro")", "sounds.calm", "both files and layers"}};
+      {R"("intro")", R"("layers": {"a": "dc.wav"}, "intro")", "sounds.calm", "only one of"}};
   for (const auto& [from, to, place, cause] : cases) {
     const std::string found = problems(from, to);
     EXPECT_THAT(found, AllOf(HasSubstr(place + ":"), HasSubstr(cause))) << to;
@@ -135,7 +135,7 @@ TEST_F(MusicScenes, AFilesCuePointsAreMarkers) {
   const Samples heard = channel(folder.hear(syncing("drop")), 0);
   EXPECT_EQ(std::ranges::find_if(heard, [](float sample) { return sample != 0; }) - heard.begin(), 12345);
   EXPECT_THAT(problems(syncing("dorp")), AllOf(HasSubstr("events[1].sync"), HasSubstr("\"drop\"")));
-  EXPECT_THAT(failure(folder.render(syncing("dorp"))), HasSubstr("\"drop\""));
+  EXPECT_THAT(failure(folder.render(syncing("dorp"))), HasSubstr("did you mean 'drop'"));
 }
 
 TEST_F(MusicScenes, WithNoDurationTheyEndWhenWhatIsSyncedHasHappened) {
