@@ -1,4 +1,5 @@
 // Scenes in a 3D world: their keys, the files that they render to, and what a check finds.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <mixtide/scene_json.hpp>
@@ -90,20 +91,18 @@ TEST_F(SpaceScene, ASurroundFilePlaysOnItsOwnSpeakersLoadedOrStreamed) {
   write_wav(folder / "sides.wav", sound, 48000, 6, {}, 32, 0x60f);
   write_wav(folder / "lfe.wav", sound, 48000, 3, {}, 32, 0xb);
   for (const std::string stream : {"false", "true"}) {
-    const auto hear = [&](const std::string& speakers, const std::string& more = "") {
-      return folder.hear(R"({"speakers": ")" + speakers + R"(", "limiter": false, "duration": 0.125,
-          "events": [{"do": "play", "sound": "sides.wav", "stream": )" +
-                         stream + more + "}]}");
+    const auto hear = [&](const std::string& speakers, const std::string& more = "",
+                          const std::string& file = "sides.wav") {
+      return folder.hear(fmt::format(R"({{"speakers": "{}", "limiter": false, "duration": 0.125,
+          "events": [{{"do": "play", "sound": "{}", "stream": {} {}}}]}})",
+                                     speakers, file, stream, more));
     };
     EXPECT_EQ(max_difference(hear("5.1"), sound), 0) << stream;
     const Samples wider = hear("7.1");
     for (int c = 0; c < 6; ++c) EXPECT_EQ(channel(wider, c, 8), channel(sound, c, 6)) << stream;
     EXPECT_EQ(peak(channel(wider, 6, 8)), 0)
         << "a lone pair of surrounds is the back pair, however it is marked";
-    const Samples by_mask = folder.hear(R"({"speakers": "5.1", "limiter": false, "duration": 0.125,
-          "events": [{"do": "play", "sound": "lfe.wav", "stream": )" +
-                                        stream + "}]}");
-    EXPECT_EQ(channel(by_mask, 3, 6), slice(channel(sound, 2, 3), 0, 6000));
+    EXPECT_EQ(channel(hear("5.1", "", "lfe.wav"), 3, 6), slice(channel(sound, 2, 3), 0, 6000));
     EXPECT_NEAR(hear("stereo")[0], sound[0] + half_power * (sound[2] + sound[4]), 1e-6);
     EXPECT_NEAR(hear("5.1", R"(, "position": [0, 5])")[2],
                 (sound[0] + sound[1] + half_power * (2 * sound[2] + sound[4] + sound[5])) / 2, 1e-5);
