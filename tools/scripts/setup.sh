@@ -14,7 +14,7 @@ group_packages() {
         libjack-jackd2-dev
       ;;
     test)
-      echo libgtest-dev libgmock-dev librapidcheck-dev jackd2 pulseaudio pulseaudio-utils libasound2-plugins \
+      echo ffmpeg libgtest-dev libgmock-dev librapidcheck-dev jackd2 pulseaudio pulseaudio-utils libasound2-plugins \
         lame vorbis-tools opus-tools flac sox libsdl2-dev python3 git file dpkg-dev binutils ccache chromium \
         librsvg2-bin
       command -v node >/dev/null || echo nodejs npm

@@ -14,14 +14,14 @@ class VoiceSending : public testing::Test, protected World {
 
 TEST_F(VoiceSending, IsTakenAfterTheGainsAndFiltersInEveryLayout) {
   for (const Speakers speakers : all_layouts) {
-    const auto heard = [&](float volume, const Sends& sends) {
+    const auto hear = [&](float volume, const Sends& sends) {
       World world(speakers, {.min_distance = 5});
       world.play(mono_clip(noise(400, 1)),
                  {.volume = volume, .lowpass = 3000, .position = toward(120), .sends = sends});
       return world.render(512);
     };
-    EXPECT_LT(max_difference(heard(0.25f, {{"ui", 1}, {"music", 0.5f}, {"ui", 0.25f}, {"master", 0.35f}}),
-                             heard(0.75f, {})),
+    EXPECT_LT(max_difference(hear(0.25f, {{"ui", 1}, {"music", 0.5f}, {"ui", 0.25f}, {"master", 0.35f}}),
+                             hear(0.75f, {})),
               1e-6);
   }
 }
