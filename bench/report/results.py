@@ -6,13 +6,17 @@ from pathlib import Path
 
 ENGINES = ("mixtide", "faudio", "openal", "openal_new")
 WORKLOADS = {
-    "native": "native",
-    "linear": "pitched, linear",
-    "cubic": "pitched, cubic",
+    "unpitched": "unpitched, sinc",
     "sinc": "pitched, sinc",
+    "cubic": "pitched, cubic",
+    "linear": "pitched, linear",
+    "native": "native",
     "moving": "moving",
     "filtered": "filtered",
 }
+SPACES = {"headphones": "headphones", "surround": "5.1", "doppler": "stereo with doppler"}
+SPACE_PEERS = ("openal_new", "full", "ambi3")
+QUANTA = (32, 128, 512)
 
 
 class Results:

@@ -32,7 +32,8 @@ void RenderVoice::relocate(RenderContext& context, const Audience& audience, int
                            bool travels) noexcept {
   if (!spec_.values.position || phase_ != Phase::begun) return;
   if (mode_ == VoiceStatus::Mode::held) frames = 0;
-  if (placement_ != nullptr || !audience.plain) return place_in_space(context, audience, frames, travels);
+  if (placement_ != nullptr || !audience.plain || by_distance_)
+    return place_in_space(context, audience, frames, travels);
   const Pose& pose = audience.poses[0];
   const Vector position = place_.position();
   const Falloff falloff = spec_.values.falloff();
@@ -97,6 +98,7 @@ void RenderVoice::place_in_space(RenderContext& context, const Audience& audienc
     steer_gain(Ramps::spatial_pan, heard.pan, directed == 1 ? 0 : time_for(Ramps::spatial_pan, 0));
   }
   if (!ramps_.only_gains_moving() || wide(context)) steady_quanta_ = 0;
+  if (by_distance_) follow_distance(context, heard.distance, frames);
 }
 
 /// It has lost its position.
