@@ -39,7 +39,7 @@ function assertNear(heard, wanted) {
 
 test("a play that cannot be heard fails with its cause, and does not stand in the way of a later one", async () => {
   const ends = await kit.evaluate(async ({ open, ending }) => {
-    const audio = await open({ memoryBytes: 2 ** 25, log: () => {} });
+    const audio = await open({ memoryBytes: 2 ** 25, voices: 64, log: () => {} });
     const voices = [
       audio.play("missing.wav"),
       audio.playMusic("missing.ogg"),
