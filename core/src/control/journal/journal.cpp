@@ -30,8 +30,10 @@ void Journal::note_play(const VoiceSpec& spec, const Clip* clip, std::shared_ptr
 }
 
 void Journal::note_end(VoiceId id) {
-  if (fresh_plays_.size() < Link::journal_capacity)
-    fresh_plays_.push_back({.spec = {.id = id}, .ended = true});
+  if (fresh_plays_.size() >= Link::journal_capacity) return;
+  Play& play = fresh_plays_.emplace_back();
+  play.spec.id = id;
+  play.ended = true;
 }
 
 void Journal::note_edit(const BusEdit& edit) {
