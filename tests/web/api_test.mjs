@@ -31,7 +31,7 @@ const { kit } = await project.openKit(await project.serve("plain"));
 
 test("a play that cannot be heard fails with its cause, and does not stand in the way of a later one", async () => {
   const ends = await kit.evaluate(async ({ open, ending }) => {
-    const audio = await open({ memoryBytes: 2 ** 25, log: () => {} });
+    const audio = await open({ memoryBytes: 2 ** 25, voices: 64, log: () => {} });
     const voices = [
       audio.play("missing.wav"),
       audio.playMusic("missing.ogg"),
