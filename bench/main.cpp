@@ -66,8 +66,9 @@ int run(std::span<char*> arguments) {
   benchmark::AddCustomContext("simd_target", simd_target());
   benchmark::AddCustomContext("built_with", MIXTIDE_BUILT_WITH);
   for (const Contestant& engine : session.engines) benchmark::AddCustomContext(engine.id, engine.title);
-  for (const auto declare_group : {declare_voices, declare_effects, declare_space, declare_calls,
-                                   declare_growth, declare_quality, declare_game, declare_latency})
+  for (const auto declare_group :
+       {declare_voices, declare_effects, declare_space, declare_music, declare_calls, declare_growth,
+        declare_quality, declare_game, declare_latency})
     declare_group(session);
   const std::size_t ran = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -39,6 +39,7 @@ void count_percentiles(benchmark::State& state, const std::string& prefix, const
 void declare_voices(const Session& session);
 void declare_effects(const Session& session);
 void declare_space(const Session& session);
+void declare_music(const Session& session);
 void declare_calls(const Session& session);
 void declare_growth(const Session& session);
 void declare_quality(const Session& session);

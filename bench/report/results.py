@@ -16,6 +16,7 @@ WORKLOADS = {
 }
 SPACES = {"headphones": "headphones", "surround": "5.1", "doppler": "stereo with doppler"}
 SPACE_PEERS = ("openal_new", "full", "ambi3")
+MUSIC_CLIPS = {"pcm16": "16-bit, 44.1 kHz", "float": "Float, 48 kHz"}
 QUANTA = (32, 128, 512)
 
 

@@ -4,7 +4,7 @@ import platform
 import re
 from pathlib import Path
 
-from results import QUANTA, SPACE_PEERS, SPACES, WORKLOADS, Results, figure, table, times
+from results import MUSIC_CLIPS, QUANTA, SPACE_PEERS, SPACES, WORKLOADS, Results, figure, table, times
 
 PERCENTILES = {"p50": "p50", "p99": "p99", "p999": "p99.9", "worst": "Worst"}
 CALLBACK_SIZES = (64, 128, 256)
@@ -117,6 +117,16 @@ def convolution(results: Results) -> str:
         rows.append([str(quantum), f"{run['percent']:.2f}%", *own, figure(run["p50"]), figure(run["p99"])])
     header = ["Quantum", "Of a core", "Median", "Worst", "Worst ÷ median", "All timed: p50", "p99"]
     return table(header, rows, 0)
+
+
+def music(results: Results) -> str:
+    rows = []
+    for key, title in ("parameter", "A parameter, against 1,000 setters"), ("layers", "Eight layers, against eight voices"):
+        for clips, kind in MUSIC_CLIPS.items():
+            run = results[f"music/{key}/{clips}"]
+            costs = [figure(run["feature"]), figure(run["plain"]), f"{run['feature'] / run['plain']:.2f}×"]
+            rows.append([title, kind, *costs])
+    return table(["Workload", "Clips", "With the feature", "Without it", "Ratio"], rows, 2)
 
 
 _CALLS = {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from results import ENGINES, QUANTA, SPACE_PEERS, SPACES, WORKLOADS, Results, table
+from results import ENGINES, MUSIC_CLIPS, QUANTA, SPACE_PEERS, SPACES, WORKLOADS, Results, table
 
 
 @dataclass
@@ -135,7 +135,16 @@ def in_space(results: Results) -> Iterator[Target]:
     yield Target("The same: the worst quantum over the median", ratios, 2, False)
 
 
+def in_music(results: Results) -> Iterator[Target]:
+    for key, subject in (
+        ("parameter", "A parameter that drives 1,000 voices: cost over 1,000 setters'"),
+        ("layers", "One voice of eight layers: cost over eight voices'"),
+    ):
+        shares: list[float | None] = [results.share(f"music/{key}/{clips}", "feature", "plain") for clips in MUSIC_CLIPS]
+        yield Target(f"{subject}, with 16-bit and float clips", shares, 1, at_least=False)
+
+
 def targets(results: Results, avx2: Results) -> str:
-    every = (*against_peers(results, avx2), *in_space(results), *against_itself(results))
+    every = (*against_peers(results, avx2), *in_space(results), *in_music(results), *against_itself(results))
     rows = [target.row() for target in every]
     return table(["Ratio", "Target", "Measured", "Result"], rows)

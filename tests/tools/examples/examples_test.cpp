@@ -176,20 +176,65 @@ TEST_F(Examples, TheSpaceExampleTurnsToAStepAndBendsACarsPitch) {
   EXPECT_GT(*std::ranges::max_element(going), 3);
 }
 
-TEST_F(Examples, TheTutorialAndTheSpaceExampleAreQuotedByTheirPages) {
-  for (const std::string name : {"tutorial", "space"}) {
-    const std::string program = unindented(read_bytes(source_dir() / "tools/examples" / (name + ".cpp")));
+TEST_F(Examples, TheMusicExampleChangesOnTheBarAndFollowsItsGame) {
+  constexpr std::size_t calm_bar = 120000;  // Four beats at 96 bpm.
+  folder.write("score.json", read_bytes(source_dir() / "tools/examples/scenes/score.json"));
+  write_wav(folder / "sounds/calm_in.wav", sine(500, 0.25, calm_bar));
+  write_wav(folder / "sounds/calm.wav", sine(1000, 0.25, 2 * calm_bar));
+  write_wav(folder / "sounds/bass.wav", sine(50, 0.25, 192000));
+  write_wav(folder / "sounds/drums.wav", sine(4000, 0.25, 192000));
+  const JackServer server;
+  const auto heard = server.listen();
+  const Finished done =
+      run({example("music")}, {.folder = folder.path(), .environment = server.environment()});
+  ASSERT_EQ(done.status, 0) << done.err;
+
+  const auto frame_of = [&](const std::string& bar) {
+    const std::string line = bar + " on frame ";
+    const std::size_t at = done.out.find(line);
+    return at != std::string::npos ? std::stoul(done.out.substr(at + line.size())) : 0;
+  };
+  EXPECT_EQ(frame_of("battle: bar 0") - frame_of("calm: bar 0"), 2 * calm_bar) << done.out << done.err;
+
+  const Samples left = channel(heard(), 0);
+  const std::size_t start =
+      std::ranges::find_if(left, [](float sample) { return sample != 0; }) - left.begin();
+  ASSERT_GE(left.size(), start + std::size_t{14} * 48000);
+  const auto gain = [&](double frequency, double seconds) {
+    const std::size_t from = start + static_cast<std::size_t>(seconds * 48000);
+    return fit_tone(slice(left, from, from + 4800), frequency).amplitude / (0.25 * centre * 0.8);
+  };
+  EXPECT_NEAR(gain(500, 2.3), 1, 0.02) << "the intro";
+  EXPECT_NEAR(gain(1000, 4.85), 1, 0.02) << "the loop, up to the bar line";
+  EXPECT_NEAR(gain(50, 5.3), 1, 0.02) << "the battle";
+  EXPECT_LT(gain(1000, 5.3) + gain(4000, 5.3), 0.01) << "no calm, and no drums yet";
+  EXPECT_NEAR(gain(4000, 7.5), 1, 0.02) << "the drums";
+  EXPECT_NEAR(gain(50, 9.2), 0.5, 0.02) << "the menu";
+  EXPECT_LT(gain(4000, 9.2), 0.03) << "the menu's lowpass";
+  EXPECT_NEAR(gain(4000, 10.6), 1, 0.02) << "after the menu";
+  EXPECT_NEAR(gain(500, 13.2), 1, 0.02) << "the calm again";
+}
+
+TEST_F(Examples, AreQuotedByTheirPages) {
+  const auto examples = source_dir() / "tools/examples";
+  // Gives how many blocks of that language the page has before its reference.
+  const auto expect_quoted = [](const std::string& name, const std::string& fence, const std::string& text) {
+    const std::string source = unindented(text);
     std::string page = read_bytes(source_dir() / "docs" / (name + ".md"));
     page = page.substr(0, page.find("## Reference"));
-    const std::string fence = "```cpp";
     int blocks = 0;
     for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at), ++blocks) {
       at += fence.size();
       const std::string block = page.substr(at, page.find("```", at) - at);
-      EXPECT_NE(program.find(unindented(block)), std::string::npos) << block;
+      EXPECT_NE(source.find(unindented(block)), std::string::npos) << block;
     }
-    EXPECT_GE(blocks, 5);
-  }
+    return blocks;
+  };
+  for (const std::string name : {"tutorial", "space", "music"})
+    EXPECT_GE(expect_quoted(name, "```cpp", read_bytes(examples / (name + ".cpp"))), 5);
+  const std::string json =
+      read_bytes(examples / "scenes/score.json") + read_bytes(examples / "scenes/fight.json");
+  EXPECT_GE(expect_quoted("music", "```json", json), 4);
 }
 
 }  // namespace
