@@ -121,7 +121,8 @@ def convolution(results: Results) -> str:
 
 def music(results: Results) -> str:
     rows = []
-    for key, title in ("parameter", "A parameter, against 1,000 setters"), ("layers", "Eight layers, against eight voices"):
+    titles = {"parameter": "A parameter, against 1,000 setters", "layers": "Eight layers, against eight voices"}
+    for key, title in titles.items():
         for clips, kind in MUSIC_CLIPS.items():
             run = results[f"music/{key}/{clips}"]
             costs = [figure(run["feature"]), figure(run["plain"]), f"{run['feature'] / run['plain']:.2f}×"]

@@ -140,7 +140,8 @@ def in_music(results: Results) -> Iterator[Target]:
         ("parameter", "A parameter that drives 1,000 voices: cost over 1,000 setters'"),
         ("layers", "One voice of eight layers: cost over eight voices'"),
     ):
-        shares: list[float | None] = [results.share(f"music/{key}/{clips}", "feature", "plain") for clips in MUSIC_CLIPS]
+        names = [f"music/{key}/{clips}" for clips in MUSIC_CLIPS]
+        shares: list[float | None] = [results.share(name, "feature", "plain") for name in names]
         yield Target(f"{subject}, with 16-bit and float clips", shares, 1, at_least=False)
 
 
