@@ -1,93 +1,8 @@
-// A game with a panel open, and a client on another thread.
-#include <gmock/gmock.h>
-#include <httplib.h>
-
-#include <future>
-#include <nlohmann/json.hpp>
-
-#include <mixtide/panel.hpp>
-#include <mixtide/scene.hpp>
-#include "core/src/internal/bus_model.hpp"
-#include "tests/support/audio_files.hpp"
-#include "tests/support/folders.hpp"
-#include "tests/support/results.hpp"
+// The server, its guards, and the routes that read and play the engine.
+#include "tests/tools/panel/panel_fixture.hpp"
 
 namespace mixtide::test {
 namespace {
-
-using namespace std::chrono_literals;
-using Json = nlohmann::json;
-using testing::HasSubstr;
-using testing::Not;
-
-constexpr const char* quieten = R"({"buses": [{"name": "sfx", "volume": 0.25}]})";
-
-struct Answer {
-  int status = 0;
-  std::string body{};
-  httplib::Headers headers{};
-};
-
-struct Silent final : CustomEffect {
-  void process(AudioBlock /*block*/) noexcept override {}
-};
-
-class PanelTest : public testing::Test {
- protected:
-  PanelTest() {
-    // A second of 0.5, then a second of 0.125.
-    Samples steps(96000, 0.5f);
-    std::fill(steps.begin() + 48000, steps.end(), 0.125f);
-    write_wav(dir / "steps.wav", steps);
-    open(dir.write("mix.json", R"({"sounds": {"steps": {"files": ["steps.wav"], "cooldown": 9}}})"));
-  }
-
-  void open(const std::filesystem::path& mix, PanelOptions options = {.timeout = 60s}) {
-    panel.reset();
-    engine = must(Engine::open({.mix = mix, .output = Output::offline, .root = dir.path()}));
-    panel = must(Panel::open(*engine, std::move(options)));
-    origin = panel->url().substr(0, panel->url().find("/?"));
-    query = panel->url().substr(origin.size() + 1);
-  }
-
-  // A POST if there is a body.
-  std::future<Answer> send(const std::string& target, const std::string& body = {},
-                           const httplib::Headers& headers = {}) const {
-    return std::async(std::launch::async, [=, address = origin] {
-      httplib::Client client(address);
-      client.set_read_timeout(60);
-      auto got =
-          body.empty() ? client.Get(target, headers) : client.Post(target, headers, body, "application/json");
-      return got ? Answer{got->status, got->body, got->headers} : Answer{};
-    });
-  }
-  Answer serve(std::future<Answer> answer) {
-    while (answer.wait_for(1ms) != std::future_status::ready) engine->update();
-    return answer.get();
-  }
-  std::string route(const std::string& name) const { return "/api/v1/" + name + query; }
-  Answer call(const std::string& name, const std::string& body = {}) {
-    return serve(send(route(name), body));
-  }
-  Json ok(const std::string& name, const std::string& body = {}) {
-    const Answer answer = call(name, body);
-    EXPECT_EQ(answer.status, 200) << name << ": " << answer.body;
-    return Json::parse(answer.body);
-  }
-  // The last left sample of a quarter of a second, with the centre pan taken out.
-  double listen() {
-    Samples out(2 * 12000);
-    engine->render(out);
-    engine->update();
-    return out[out.size() - 2] * std::sqrt(2.0);
-  }
-
-  TempDir dir;
-  std::optional<Engine> engine;
-  std::optional<Panel> panel;
-  std::string origin;
-  std::string query;
-};
 
 TEST_F(PanelTest, AnEditDoesNotTakeTheGamesDate) {
   engine->schedule_at(engine->now() + 480000);
@@ -126,6 +41,10 @@ TEST_F(PanelTest, EveryRouteNeedsTheTokenAndItsOwnHostAndOrigin) {
       {"/api/v1/stop", sound},
       {"/api/v1/transport", R"({"play": true})"},
       {"/api/v1/save", "{}"},
+      {"/api/v1/document", ""},
+      {"/api/v1/files", ""},
+      {"/api/v1/change", R"({"part": "buses", "name": "sfx", "value": {"volume": 0}})"},
+      {"/api/v1/undo", "{}"},
   };
   for (const auto& [path, body] : requests) {
     for (const auto& [token, headers] : strangers) {
@@ -164,6 +83,21 @@ TEST_F(PanelTest, ReachesNoFileThatTheMixDoesNotName) {
   }
   EXPECT_EQ(call("edit", Json{{"sounds", {{"x", {{"files", {other}}}}}}}.dump()).status, 400);
   EXPECT_FALSE(engine->sound_definition("x"));
+}
+
+TEST_F(PanelTest, ASoundTakesOnlyFilesUnderTheMixsFolderOrThoseItNames) {
+  const Samples level(100, 0.5f);
+  const std::string secret = write_wav(dir / "secret.wav", level);
+  open(dir.write("game/mix.json", R"({"sounds": {"steps": {"files": "../steps.wav"}}})"));
+  write_wav(dir / "game/own.wav", level);
+  std::filesystem::create_symlink(secret, dir / "game/link.wav");
+  std::filesystem::create_directory_symlink(dir.path(), dir / "game/up");
+  for (const std::string& path :
+       {secret, std::string("../secret.wav"), std::string("link.wav"), std::string("up/secret.wav")})
+    EXPECT_EQ(change("sounds", "x", Json{{"files", {path}}}.dump()).status, 403) << path;
+  EXPECT_FALSE(engine->sound_definition("x"));
+  EXPECT_EQ(ok("files")["files"], Json::array({"own.wav"}));
+  EXPECT_EQ(change("sounds", "x", R"({"files": ["own.wav", "../steps.wav"]})").status, 200);
 }
 
 TEST_F(PanelTest, EditsArriveOnlyThroughUpdate) {
@@ -209,6 +143,18 @@ TEST_F(PanelTest, BadRequestsGetTheirReasonAndChangeNothing) {
       {"play", R"({"sound": "steps", "file": -1})", 400, "whole number"},
       {"play", R"({"sound": "steps", "offset": -1})", 400, "from 0"},
       {"transport", R"({"play": true})", 404, "no transport"},
+      {"change", R"({"part": "events", "value": []})", 400, "no part"},
+      {"change", R"({"part": "sounds", "name": "", "value": {}})", 400, "name is empty"},
+      {"change", R"({"part": "sounds", "name": "a", "value": 3})", 400, "an object"},
+      {"change", R"({"part": "sounds", "name": "a", "value": {"files": "mix.json"}})", 422, "mix.json"},
+      {"change", R"({"part": "sounds", "name": "a", "value": {"files": "steps.wav", "bus": "x"}})", 422,
+       "bus"},
+      {"change", R"({"part": "buses", "name": "ui", "value": {}, "from": null})", 422, "already"},
+      {"rename", R"({"part": "buses", "name": "ui", "to": "menu"})", 422, "default buses"},
+      {"remove", R"({"part": "sounds", "name": "a"})", 404, "sounds.a"},
+      {"resolve", R"({"place": "x", "keep": "mine"})", 404, "no conflict"},
+      {"recover", R"({"restore": true})", 404, "on offer"},
+      {"undo", "{}", 422, "nothing to undo"},
       {"nothing", "{}", 404, "no such route"},
   };
   for (const auto& [name, body, status, reason] : cases) {
@@ -242,7 +188,7 @@ TEST_F(PanelTest, EveryEffectCanBeMadeFromItsParameters) {
   for (const Json& kind : tables["effects"]) {
     Json effect = {{"type", kind["type"]}};
     for (const Json& row : kind["parameters"]) {
-      EXPECT_TRUE(row.contains("slider") || row.contains("words") || row["default"].is_boolean()) << row;
+      EXPECT_TRUE(row.contains("slider") || row["kind"] != "number") << row;
       if (!row["default"].is_null()) effect[row["key"].get<std::string>()] = row["default"];
     }
     const Json bus = {{"name", "ui"}, {"effects", Json::array({{{"type", kind["type"]}}})}};
@@ -250,7 +196,8 @@ TEST_F(PanelTest, EveryEffectCanBeMadeFromItsParameters) {
     EXPECT_EQ(ok("state")["buses"][3]["effects"][0], effect);
   }
   EXPECT_EQ(tables["effects"][0]["parameters"][0]["words"][5], "peaking");
-  EXPECT_EQ(tables["send"][0], Json::parse(R"({"key": "gain", "label": "Level", "unit": "gain", "low": 0,
+  EXPECT_EQ(tables["send"][0], Json::parse(R"({"key": "gain", "label": "Level", "kind": "number",
+      "ramps": true, "unit": "gain", "low": 0,
       "high": 16, "default": 1, "slider": {"low": 0, "high": 4, "logarithmic": false}})"));
 }
 
@@ -294,95 +241,6 @@ TEST_F(PanelTest, ASecondClickSeeksTheSameVoice) {
   EXPECT_EQ(engine->stats().played, 1);
   ok("stop", R"({"sound": "steps"})");
   EXPECT_EQ(listen(), 0);
-}
-
-TEST_F(PanelTest, ACustomEffectCanBeMovedButNotLost) {
-  const std::shared_ptr<CustomEffect> custom = std::make_shared<Silent>();
-  must(engine->bus("sfx").set_effects({custom, Gain{-3}}));
-  Json chain = ok("state")["buses"][2]["effects"];
-  const auto edit = [](const Json& effects) {
-    return Json{{"buses", Json::array({{{"name", "sfx"}, {"effects", effects}}})}}.dump();
-  };
-  ok("edit", edit(Json::array({chain[1], chain[0]})));
-  EXPECT_THAT(call("edit", edit(Json::array({chain[1]}))).body, HasSubstr("only the game"));
-  EXPECT_EQ(engine->bus("sfx").settings().effects, (std::vector<Effect>{Gain{-3}, custom}));
-  ok("edit", edit(Json::array({chain[1], chain[0], {{"type", "reverb"}}})));
-  EXPECT_THAT(call("edit", R"({"buses": [{"name": "sfx", "remove": true}]})").body,
-              HasSubstr("only the game"));
-  ok("save", "{}");
-  EXPECT_EQ(must(read_scene(dir / "mix.json")).mix.buses.at(0).effects, std::vector<Effect>{Reverb{}});
-}
-
-TEST_F(PanelTest, SavingLeavesOutWhatTheGameHasSet) {
-  const auto text = [](const char* db, const char* more) {
-    return std::string(
-               R"({"buses": [/* Mine. */ {"name": "sfx", "volume": 0.9, "effects": [{"type": "gain", "gainDb": )") +
-           db + "}]}" + more + "]}";
-  };
-  open(dir.write("mix.json", text("-3", "")));
-  must(engine->bus("sfx").set_volume(0.1f));
-  must(engine->bus("sfx").set_effects({Filter{.frequency = 500}, Gain{-3}}));
-  must(must(engine->create_bus("own", "ui")).set_volume(0.2f));
-  must(engine->create_bus("other", "ui"));
-  Json chain = ok("state")["buses"][2]["effects"];
-  chain[1]["gainDb"] = -6;
-  ok("edit",
-     Json{{"buses", {{{"name", "sfx"}, {"effects", chain}}, {{"name", "own"}, {"muted", true}}}}}.dump());
-  EXPECT_EQ(ok("state")["unsaved"], true);
-  ok("save", "{}");
-  EXPECT_EQ(ok("state")["unsaved"], false);
-  EXPECT_EQ(read_bytes(dir / "mix.json"), text("-6", R"(, {"name": "own", "parent": "ui", "muted": true})"));
-}
-
-TEST_F(PanelTest, SavingLeavesOutAnEditThatAReloadOverrode) {
-  ok("edit", R"({"buses": [{"name": "sfx", "volume": 0.25, "muted": true}]})");
-  must(engine->load_mix(dir.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.75}]})")));
-  ok("save", "{}");
-  EXPECT_EQ(read_bytes(dir / "mix.json"), R"({"buses": [{"name": "sfx", "volume": 0.75, "muted": true}]})");
-}
-
-TEST_F(PanelTest, ARefusedSaveSaysWhyAndKeepsTheEdits) {
-  ok("edit", quieten);
-  std::filesystem::rename(dir / "mix.json", dir / "moved.json");
-  EXPECT_THAT(call("save", "{}").body, HasSubstr("moved"));
-  EXPECT_FALSE(std::filesystem::exists(dir / "mix.json"));
-
-  dir.write("mix.json", R"({"buses": [{"name": "sfx", "volume": 0.75}]})");
-  const Answer answer = call("save", "{}");
-  EXPECT_EQ(answer.status, 409);
-  EXPECT_THAT(answer.body, HasSubstr("buses.sfx.volume is 0.25 here, but now 0.75 in the file"));
-
-  dir.write("mix.json", R"({"buses": [{"name": "sfx"}, {"name": "new"}]})");
-  ok("save", "{}");
-  EXPECT_EQ(read_bytes(dir / "mix.json"), R"({"buses": [{"name": "sfx", "volume": 0.25}, {"name": "new"}]})");
-}
-
-TEST_F(PanelTest, EachEditIsSavedInTheMixThatItWasMadeIn) {
-  open({});
-  ok("edit", quieten);
-  EXPECT_THAT(call("save", "{}").body, HasSubstr("no file to save to"));
-  must(engine->load_mix(dir.write("a.json", "{}")));
-  ok("edit", R"({"buses": [{"name": "sfx", "muted": true}]})");
-  must(engine->load_mix(dir.write("b.json", "{}")));
-  ok("edit", R"({"buses": [{"name": "ui", "muted": true}]})");
-  ok("save", "{}");
-  EXPECT_EQ(read_bytes(dir / "a.json"), R"({"buses": [{"name": "sfx", "volume": 0.25, "muted": true}]})");
-  EXPECT_EQ(read_bytes(dir / "b.json"), R"({"buses": [{"name": "ui", "muted": true}]})");
-
-  open(dir / "a.json", {.file = "b.json", .timeout = 60s});
-  ok("edit", R"({"buses": [{"name": "ui", "muted": false}]})");
-  ok("save", "{}");
-  EXPECT_EQ(read_bytes(dir / "b.json"), R"({"buses": [{"name": "ui", "muted": false}]})");
-}
-
-TEST_F(PanelTest, ARemovedBusIsSavedWithAllThatNamedIt) {
-  open(dir.write("mix.json",
-                 R"({"buses": [{"name": "cave", "parent": "ui"}, {"name": "nook", "parent": "cave"},
-      {"name": "sfx", "sends": [{"to": "cave"}]}], "sounds": {"a": {"files": "steps.wav", "bus": "cave"}}})"));
-  ok("edit", R"({"buses": [{"name": "cave", "remove": true}]})");
-  ok("save", "{}");
-  EXPECT_EQ(read_bytes(dir / "mix.json"), R"({"buses": [{"name": "nook", "parent": "ui"},
-      {"name": "sfx", "sends": []}], "sounds": {"a": {"files": "steps.wav", "bus": "ui"}}})");
 }
 
 }  // namespace

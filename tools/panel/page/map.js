@@ -41,10 +41,13 @@ export function showMap({ listeners, voices, space }) {
     at: place(listener.position),
     facing: turn(listener.forward),
   }));
-  // The ring grows at once and shrinks late, by steps of two, so that the picture holds still.
-  const farthest = Math.max(...[...spots, ...heads].map(({ at }) => Math.hypot(...at)), 1);
-  if (farthest > reach || (spots.length > 0 && farthest < reach / 8))
-    reach = 2 ** Math.ceil(Math.log2(farthest));
+  // The ring grows at once and shrinks late, so that the picture holds still.
+  const heard = spots.filter(({ voice }) => voice.unheard !== "outOfEarshot");
+  const farthest = Math.max(...[...heard, ...heads].map(({ at }) => Math.hypot(...at)), 1);
+  if (farthest > reach || (heard.length > 0 && farthest < reach / 4)) {
+    const step = 10 ** Math.floor(Math.log10(farthest));
+    reach = Math.ceil(farthest / step) * step;
+  }
   setAttribute(canvas, "aria-label", `Map. Listeners: ${listeners.length}. Spatial voices: ${spots.length}`);
 
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
@@ -53,7 +56,8 @@ export function showMap({ listeners, voices, space }) {
   pen.translate(width / 2, height / 2);
   pen.font = "10px system-ui, sans-serif";
   const radius = Math.max(Math.min(width, height) / 2 - 6, 1);
-  const pixel = (/** @type {number[]} */ [x, y]) => [(x / reach) * radius, (-y / reach) * radius];
+  /** What is out of earshot may lie beyond the ring, and is then drawn on it. @param {number[]} at */
+  const pixel = ([x, y]) => [x, -y].map((each) => (each * radius) / Math.max(reach, Math.hypot(x, y)));
   /** @param {number[]} at @param {number} size */
   const circle = ([x, y], size) => (pen.beginPath(), pen.arc(x, y, size, 0, 2 * Math.PI));
 

@@ -50,7 +50,7 @@ nlohmann::json words_json(const T& value) {
 
 /// What a definition has beside its play options.
 constexpr std::tuple definition_params{
-    row(MIXTIDE_FIELD(max_instances), {"maxInstances", Unit::none, 0, 65536, "Max instances", {0, 32}}),
+    row(MIXTIDE_FIELD(max_instances), {"maxInstances", Unit::none, 0, 65536, "Instances", {0, 32}}),
     row(MIXTIDE_FIELD(cooldown),
         {"cooldown", Unit::seconds, 0, limits::scene_time.count(), "Cooldown", {0, 2}}),
 };

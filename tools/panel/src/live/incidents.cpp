@@ -32,8 +32,9 @@ Unheard UnheardReasons::of(const VoiceInfo& voice) {
 void Incidents::add(Incident incident, std::optional<Frames> origin) {
   const Event& event = incident.event;
   const bool of_voice = event.kind == EventKind::voice_ended;
-  if (origin && event.frame >= *origin)
-    incident.scene_time = Seconds(static_cast<double>(event.frame - *origin) / engine_->options().rate);
+  if (origin)
+    incident.scene_time =
+        Seconds(static_cast<double>(std::max<Frames>(event.frame - *origin, 0)) / engine_->options().rate);
   const int kind = incident.crowded_out ? -1
                    : of_voice           ? 100 + static_cast<int>(event.outcome)
                                         : static_cast<int>(event.kind);

@@ -1,11 +1,11 @@
 // One sitting at the panel, step by step, and then a render of what was saved.
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { eventually, Harness } from "./harness.mjs";
+import { after, test } from "node:test";
+import { closeBrowser, eventually, sitting, toneDb } from "./harness.mjs";
+
+after(closeBrowser);
 
 const markup = '<img src="x" id="planted">';
-// A sine at half of full scale, panned to the centre, has an RMS of 0.25.
-const toneDb = 20 * Math.log10(0.25);
 const duckDb = 20 * Math.log10(0.3);
 
 /** @param {string} bus @param {number} db */
@@ -28,28 +28,9 @@ const scene = JSON.stringify({
   ],
 }).replace('"buses":[', '"buses":[' + comment);
 
-test("a sitting at the panel", async (sitting) => {
-  const harness = new Harness();
-  sitting.after(() => harness.close());
-  harness.writeTone("low.wav", 200);
-  harness.writeTone("high.wav", 1000);
-  harness.write("scene.json", scene);
-  const page = await harness.open("scene.json");
-
-  const control = (/** @type {string} */ name) => page.getByLabel(name, { exact: true });
-  /** @param {string} selector @param {RegExp} text */
-  const shows = (selector, text) =>
-    eventually(async () => assert.match(await page.innerText(selector), text));
-  /** @param {string} bus @param {string} readout @param {number} db */
-  const reads = (bus, readout, db) =>
-    eventually(async () => {
-      const text = await control(`${bus} strip`).locator(`.readout.${readout} b`).innerText();
-      const shown = Number(text.replace("−", "-").replace("∞", "Infinity"));
-      assert.ok(shown === db || Math.abs(shown - db) < 0.3, `${bus} ${readout} reads ${text}, not ${db}`);
-    });
-  /** @param {string} route @param {object} body Sent as another client would. */
-  const post = (route, body) =>
-    fetch(page.url().replace("/?", `/api/v1/${route}?`), { method: "POST", body: JSON.stringify(body) });
+test("a sitting at the panel", async (t) => {
+  const harness = await sitting(t, scene);
+  const { page, control, shows, reads, call: post } = harness;
 
   // Each step builds on the last, so the first failure ends the sitting.
   /** @param {string} name @param {() => Promise<void>} act */
@@ -93,7 +74,7 @@ test("a sitting at the panel", async (sitting) => {
 
   await step("effects are added, set, reordered and removed", async () => {
     await control("Edit music").press("Enter");
-    for (const kind of ["reverb", "gain", "filter"]) await control(`Add ${kind}`).press("Enter");
+    for (const kind of ["reverb", "gain", "filter"]) await control("Add an effect").selectOption(kind);
     await control("Remove reverb 1").press("Enter");
     await control("Move filter 2 earlier").press("Enter");
     const curve = control("filter 1 curve").locator(".trace");
@@ -109,8 +90,7 @@ test("a sitting at the panel", async (sitting) => {
   });
 
   await step("a duck rule is added", async () => {
-    await control("Trigger of the new duck rule").selectOption("voice");
-    await control("Add duck rule").click();
+    await control("Add a duck rule").selectOption("voice");
     await reads("music", "duck", duckDb);
     await reads("music", "rms", toneDb + faderDb - 5 + duckDb);
   });
@@ -118,9 +98,9 @@ test("a sitting at the panel", async (sitting) => {
   await step("a bus is added and sent to, and a cycle is refused", async () => {
     await page.getByLabel("New bus").fill("hall");
     await page.keyboard.press("Enter");
+    await control("hall strip").waitFor();
     await control("Edit voice").click();
-    await control("Target of the new send").selectOption("hall");
-    await control("Add send").click();
+    await control("Add a send").selectOption("hall");
     await reads("hall", "rms", toneDb - 12.04);
     await control("Edit hall").click();
     await control("Parent").selectOption("voice");
@@ -133,14 +113,16 @@ test("a sitting at the panel", async (sitting) => {
     async () => {
       await post("edit", { buses: [{ name: "cave" }, { name: "nook", parent: "cave" }] });
       await control("Edit cave").click();
-      const tables = await (await fetch(page.url().replace("/?", "/api/v1/parameters?"))).json();
+      const tables = await post("parameters");
       for (const { type, parameters } of tables.effects.slice(1)) {
-        await control(`Add ${type}`).click();
+        await control("Add an effect").selectOption(type);
+        if (parameters.some((/** @type {any} */ row) => row.key === "file"))
+          await harness.type(`File of the new ${type}`, "low.wav");
         for (const { label, slider } of parameters)
           if (slider) await control(`${type} 1 ${label} value`).waitFor();
         await control(`Remove ${type} 1`).click();
       }
-      await control("Add gain").click();
+      await control("Add an effect").selectOption("gain");
       await control("gain 1 Gain value").fill("-3");
       await eventually(async () => {
         await post("edit", { buses: [{ name: "cave", remove: true }] });
@@ -162,15 +144,15 @@ test("a sitting at the panel", async (sitting) => {
     await eventually(async () => assert.match((await wave.getAttribute("style")) ?? "", /--position/));
     for (let i = 0; i < 2; ++i) await control(`Play ${markup}`).click();
     await shows("#incidents", /rejected\s+<img[^]*cooldown/);
-    await control(`Edit ${markup}`).click();
-    assert.equal(await control(`${markup} strip`).locator("h3").innerText(), markup);
+    await control(`Edit ${markup}`).first().click();
+    assert.equal(await control(`${markup} strip`).locator("h3").textContent(), markup);
     assert.equal(await page.locator("#planted").count(), 0);
   });
 
   await step("Save keeps a comment", async () => {
     await page.keyboard.press("Control+s");
     await shows("#saved", /^Saved/);
-    assert.ok(harness.read("scene.json").includes(comment));
+    assert.ok(harness.read("mix.json").includes(comment));
   });
 
   await step("the scene stops and starts, and the page notices the end", async () => {
@@ -179,12 +161,11 @@ test("a sitting at the panel", async (sitting) => {
     await page.click("#play");
     await reads("voice", "rms", toneDb);
     await harness.interrupt();
-    await shows("#link", /does not answer/);
-    assert.deepEqual(harness.faults, []);
+    await shows("#link", /Cut off/);
   });
 
   await step("the saved file renders with the changes", async () => {
-    const saved = JSON.parse(harness.read("scene.json").replace(comment, ""));
+    const saved = JSON.parse(harness.read("mix.json").replace(comment, ""));
     assert.ok(!saved.buses.some((/** @type {{name: string}} */ bus) => bus.name === "ui"));
     const expect = [level("music", toneDb + faderDb - 5 + duckDb), level("hall", toneDb - 12.04)];
     harness.write("check.json", JSON.stringify({ ...saved, duration: 2, expect }));
