@@ -68,6 +68,19 @@ TEST_F(PanelTest, AnEditHoldsAgainstTheGamesSliderUntilItIsReleased) {
   EXPECT_EQ(must(read_scene(dir / "mix.json")).mix.buses.at(0).volume, 0.5f);
 }
 
+TEST_F(PanelTest, UndoGivesTheGameItsValueBack) {
+  const Bus sfx = engine->bus("sfx");
+  must(sfx.set_volume(0.1f));
+  change("buses", "sfx", R"({"volume": 0.5})");
+  post("undo");
+  EXPECT_EQ(sfx.volume(), 0.1f);
+  // A fader that is only moved back is still held.
+  change("buses", "sfx", R"({"volume": 0.5})");
+  change("buses", "sfx", R"({"volume": 1})");
+  must(sfx.set_volume(0.2f));
+  EXPECT_EQ(sfx.volume(), 1);
+}
+
 TEST_F(PanelTest, AHoldOutlastsAnEarlierDateAndEndsWithThePanel) {
   engine->at(engine->now() + 1000, [&] { must(engine->bus("sfx").set_volume(0.1f)); });
   ok("edit", quieten);

@@ -60,7 +60,7 @@ void Editor::follow_game() {
     if (sheet_ != nullptr) sheet_->recovery.keep(sheet_->document.edits());
     sheet_ = &sheets_.at(open->file);
     open_ = open;
-    if (known) hear(open->file, {sheet_->document.edits(), sheet_->document.entries(), nullptr, true});
+    if (known) hear(open->file, {sheet_->document.edits(), sheet_->document.entries(), nullptr, Cause::edit});
   }
   // Until the constructor has returned, the game's thread cannot answer.
   if (status().is_null()) return;
@@ -82,10 +82,10 @@ Mix Editor::for_engine(const Entries& entries) const {
 void Editor::hear(const std::filesystem::path& file, const Proposal& proposal) {
   if (file != open_->file) return;
   MixUpdate update{for_engine(proposal.change.before), for_engine(proposal.change.after),
-                   proposal.change.renames, proposal.is_edit, std::exchange(given_, {})};
+                   proposal.change.renames, proposal.cause, std::exchange(given_, {})};
   std::optional<Scene> scene;
   std::string timeline = timeline_;
-  if (proposal.text != nullptr && (game_.options.play_scene || !proposal.is_edit)) {
+  if (proposal.text != nullptr && (game_.options.play_scene || proposal.cause == Cause::file)) {
     scene = or_refuse(proposal.text->scene());
     const std::string* events = find_entry(proposal.entries, {"events"});
     timeline =
@@ -130,8 +130,10 @@ void Editor::merge_disk(Document& document) {
   const Change on_disk = difference(before, document.base().entries);
   const Change edits = document.edits();
   const auto reloaded = [&](const EntryKey& key) { return touches(on_disk, key); };
-  hear(document.disk().file(),
-       {{only(edits.before, reloaded), only(edits.after, reloaded)}, document.entries(), nullptr, false});
+  hear(document.disk().file(), {{only(edits.before, reloaded), only(edits.after, reloaded)},
+                                document.entries(),
+                                nullptr,
+                                Cause::file});
 }
 
 void Editor::reload(Document& document) {

@@ -50,7 +50,7 @@ async function measure(name, act = () => sleep(100)) {
   const [frames, states] = ((await counting) ?? [NaN, NaN]).map((count) => count / seconds);
   const mean = times.reduce((sum, time) => sum + time) / times.length;
   const [p99, most] = [times[Math.floor(0.99 * times.length)], times[times.length - 1]];
-  const page = counting ? `${frames.toFixed(0)} frames and ${states.toFixed(0)} states a second; ` : "";
+  const page = frames >= 0 ? `${frames.toFixed(0)} frames and ${states.toFixed(0)} states a second; ` : "";
   console.log(
     `${name}: ${page}update() ${mean.toFixed(3)} ms mean, ${p99.toFixed(3)} at the 99th percentile, ${most.toFixed(3)} at most`,
   );

@@ -24,6 +24,13 @@ struct Change {
   static Renames inverse(const Renames& renames);
 };
 
+/// What makes a change.
+enum class Cause {
+  edit,
+  going_back,  ///< Undo, redo or revert.
+  file,
+};
+
 Change difference(const Entries& before, const Entries& after, Renames renames = {});
 
 /// A value that two sides have changed in different ways.

@@ -28,12 +28,12 @@ std::vector<std::string> Document::bus_order() const {
   return names;
 }
 
-Change Document::commit(Entries next, const Renames& renames) {
+Change Document::commit(Entries next, const Renames& renames, Cause cause) {
   Change change = difference(entries_, next, renames);
   Renames all = chained(renames_, renames);
   std::optional<scene::MixDocument> text;
   if (!only_tunes(change)) text = or_refuse(written(*base_, next, all));
-  hear_({change, next, text ? &*text : nullptr, true});
+  hear_({change, next, text ? &*text : nullptr, cause});
   entries_ = std::move(next);
   renames_ = entries_ == base_->entries ? Renames{} : std::move(all);
   for (Conflict& conflict : conflicts_) {
@@ -56,10 +56,10 @@ void Document::keep_conflicts(std::vector<Conflict> found) {
   conflicts_ = unsaved() ? std::move(found) : std::vector<Conflict>();
 }
 
-void Document::edit(Entries next, const Renames& renames, const std::string& gesture) {
+void Document::edit(Entries next, const Renames& renames, const std::string& gesture, Cause cause) {
   const bool joins = !gesture.empty() && gesture == gesture_;
   const Entries start = joins ? changed(entries_, undo_.back()) : entries_;
-  if (commit(std::move(next), renames).empty()) return;
+  if (commit(std::move(next), renames, cause).empty()) return;
   if (joins) undo_.pop_back();
   redo_.clear();
   gesture_.clear();
@@ -73,7 +73,8 @@ void Document::step(std::vector<Change>& from, std::vector<Change>& to) {
   if (from.empty()) throw Refusal(Status::refused, &from == &undo_ ? "nothing to undo" : "nothing to redo");
   gesture_.clear();
   try {
-    const Change made = commit(changed(entries_, from.back()), possible(from.back().renames, entries_));
+    const Change made =
+        commit(changed(entries_, from.back()), possible(from.back().renames, entries_), Cause::going_back);
     if (!made.empty()) to.push_back(made.inverse());
   } catch (const Refusal& refusal) {
     if (refusal.status == Status::unavailable) throw;
@@ -126,7 +127,7 @@ void Document::reload() {
   const std::shared_ptr<const Version> latest = disk_.latest();
   Merge merged = merge(edits(), latest->entries, *latest, {});
   const auto text = or_refuse(written(*latest, merged.entries, merged.renames));
-  hear_({difference(entries_, merged.entries), merged.entries, &*text, false});
+  hear_({difference(entries_, merged.entries), merged.entries, &*text, Cause::file});
   base_ = latest;
   entries_ = std::move(merged.entries);
   renames_ = std::move(merged.renames);
@@ -151,7 +152,7 @@ void Document::restore(const Change& edits) {
 }
 
 void Document::revert() {
-  edit(base_->entries, possible(Change::inverse(renames_), entries_));
+  edit(base_->entries, possible(Change::inverse(renames_), entries_), {}, Cause::going_back);
 }
 
 void Document::save() {

@@ -12,7 +12,7 @@ struct Proposal {
   const Entries& entries;
   /// As it would be saved. Null if it has no file, or if only numbers have changed.
   const scene::MixDocument* text;
-  bool is_edit;  ///< Otherwise it comes from the file.
+  Cause cause;
 };
 
 /// One mix file with the panel's edits. It is always a mix that would load. A call that fails throws a
@@ -39,7 +39,8 @@ class Document {
   std::vector<std::string> bus_order() const;
 
   /// Makes a step. One with the last step's `gesture`, unless that is empty, joins it.
-  void edit(Entries next, const Renames& renames = {}, const std::string& gesture = {});
+  void edit(Entries next, const Renames& renames = {}, const std::string& gesture = {},
+            Cause cause = Cause::edit);
   /// What undo() or redo() would do; null if nothing.
   const Change* to_undo() const { return undo_.empty() ? nullptr : &undo_.back(); }
   const Change* to_redo() const { return redo_.empty() ? nullptr : &redo_.back(); }
@@ -64,7 +65,7 @@ class Document {
     std::vector<Conflict> conflicts{};
   };
   Merge merge(const Change& ours, const Entries& theirs, const Version& base, const Renames& earlier) const;
-  Change commit(Entries next, const Renames& renames);
+  Change commit(Entries next, const Renames& renames, Cause cause);
   void step(std::vector<Change>& from, std::vector<Change>& to);
   void keep_conflicts(std::vector<Conflict> found);
 

@@ -111,9 +111,15 @@ void lay_list(const std::vector<Entry>& start, const std::vector<Entry>& edited,
 
 }  // namespace
 
+void Hold::follow(BusSettings document) {
+  fader_moved_ |= document.volume != start_.volume;
+  edited_ = std::move(document);
+}
+
 BusSettings Hold::laid_over(BusSettings bus, const Mixer& mixer, bool insist) const {
   if (bus.parent && mixer.bus(*edited_.parent)) lay_value(start_.parent, edited_.parent, bus.parent, insist);
   if (bus.volume) lay_value(start_.volume, edited_.volume, bus.volume, insist);
+  if (bus.volume && fader_moved_ && insist) bus.volume = edited_.volume;
   if (bus.muted) lay_value(start_.muted, edited_.muted, bus.muted, insist);
   lay_list(*start_.effects, *edited_.effects, bus.effects, mixer, insist);
   lay_list(*start_.duck, *edited_.duck, bus.duck, mixer, insist);

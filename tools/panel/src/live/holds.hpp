@@ -15,8 +15,9 @@ class Hold {
       : start_(document), edited_(document), asked_(std::move(live)) {}
 
   /// The document has changed the bus.
-  void follow(BusSettings document) { edited_ = std::move(document); }
-  bool empty() const { return start_ == edited_; }
+  void follow(BusSettings document);
+  /// Whether the document has the bus as it had before.
+  bool unchanged() const { return start_ == edited_; }
 
   /// Notes what someone else's edit asks for, and lays what is held over it.
   void overrule(BusSettings& edit, const Mixer& mixer);
@@ -33,6 +34,7 @@ class Hold {
   BusSettings start_;
   BusSettings edited_;
   BusSettings asked_;
+  bool fader_moved_ = false;  // It is then held even where it began, which is most often its top.
 };
 
 }  // namespace mixtide::detail::panel

@@ -34,11 +34,12 @@ void LiveMix::apply(MixUpdate update) {
     // One of the game's own, which keeps the game's values.
     if (scene::find_bus(update.before.buses, bus.name) == nullptr)
       update.before.buses.emplace_back(scene::usual_bus(bus.name)).parent = live.settings().parent;
-    if (update.hold && !holds_->contains(bus.name))
+    if (update.cause != Cause::file && !holds_->contains(bus.name))
       fresh.try_emplace(bus.name, *scene::find_bus(update.before.buses, bus.name), live.settings());
   }
   for (const BusSettings& bus : update.before.buses) {
-    if (update.hold && scene::find_bus(update.after.buses, bus.name) == nullptr) keep_customs(bus.name, {});
+    if (update.cause != Cause::file && scene::find_bus(update.after.buses, bus.name) == nullptr)
+      keep_customs(bus.name, {});
   }
   std::vector<std::pair<Voice, std::string>> moving;
   for (const VoiceInfo& voice : update.renames.empty() ? std::vector<VoiceInfo>() : engine_->voices()) {
@@ -67,11 +68,13 @@ void LiveMix::apply(MixUpdate update) {
   });
   std::vector<std::string> undone;
   for (auto& [name, hold] : *holds_) {
-    if (const BusSettings* now = scene::find_bus(update.after.buses, name)) hold.follow(*now);
-    if (hold.empty()) undone.push_back(name);
+    const BusSettings* now = scene::find_bus(update.after.buses, name);
+    if (now == nullptr) continue;
+    hold.follow(*now);
+    if (update.cause == Cause::going_back && hold.unchanged()) undone.push_back(name);
   }
-  for (const std::string& name : undone) holds_->erase(name);
   enforce_holds();
+  for (const std::string& name : undone) release(name);
 }
 
 void LiveMix::release(const std::string& name) {

@@ -25,7 +25,7 @@ struct MixUpdate {
   Mix before{};  ///< Both have only the entries that change.
   Mix after{};
   Renames renames{};
-  bool hold = false;
+  Cause cause = Cause::edit;
   /// Edits of the engine's own lists, which are then applied in place of the change to the buses.
   std::optional<PlainBuses> given{};
 };
