@@ -28,6 +28,9 @@ using Overrule = std::function<void(BusSettings& edit)>;
 /// In force for as long as `overrule` is alive, or until the next one is set.
 MIXTIDE_API void set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overrule);
 
+/// Up to `count` of Mixer::voices(), from the place `first` in an order that changes a little as voices end.
+MIXTIDE_API std::vector<VoiceInfo> some_voices(Mixer& mixer, std::size_t first, std::size_t count);
+
 /// Stops a clip's voices with the reason `unloaded`.
 MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);
 /// Stops a name's voices likewise, which reaches streams too.

@@ -9,6 +9,8 @@
 namespace mixtide::detail::panel {
 namespace {
 
+constexpr std::size_t most_voices = 200;
+
 Json json_of(const ListedVoice& listed) {
   constexpr auto reasons = words("", "silent", "outOfEarshot", "busSilent", "crowdedOut");
   const VoiceInfo& voice = listed.info;
@@ -117,7 +119,7 @@ Json describe_state(const EngineState& now) {
                          {"forward", {-std::sin(angle), std::cos(angle), 0}},
                          {"up", {0, 0, 1}}}};
   state["held"] = describe_buses(now.asked);
-  state["voices"] = list_of(now.voices, [](const ListedVoice& voice) {
+  state["voices"] = list_of(fair_share(*now.voices, most_voices), [](const ListedVoice& voice) {
     return std::pair(voice.info.is_virtual, voice.info.voice.id());
   });
   state["incidents"] = list_of(now.incidents, [](const Incident& incident) { return -incident.event.frame; });

@@ -24,8 +24,8 @@ void Mailbox::run(const std::function<void()>& work) {
   if (job.thrown) std::rethrow_exception(job.thrown);
 }
 
-bool Mailbox::run_waiting() {
-  if (!any_waiting_) return false;
+void Mailbox::run_waiting() {
+  if (!any_waiting_) return;
   const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(50);
   std::unique_lock lock(mutex_);
   for (bool more = true; more && !closed_ && !waiting_.empty();
@@ -43,7 +43,6 @@ bool Mailbox::run_waiting() {
     changed_.notify_all();
   }
   any_waiting_ = !waiting_.empty();
-  return true;
 }
 
 void Mailbox::close() {

@@ -21,8 +21,8 @@ class Mailbox {
   /// it throws a Refusal, and `work` never runs.
   void run(const std::function<void()>& work);
   /// Game thread: runs the oldest job, and more while that takes next to no time. With nothing waiting it
-  /// takes no lock, and gives false.
-  bool run_waiting();
+  /// takes no lock.
+  void run_waiting();
   /// Any thread: refuses the jobs that wait, and all later ones.
   void close();
   bool closed() const { return closed_; }

@@ -111,6 +111,18 @@ std::vector<VoiceInfo> Mixer::voices() const {
   return all;
 }
 
+std::vector<VoiceInfo> detail::some_voices(Mixer& mixer, std::size_t first, std::size_t count) {
+  Control& control = Access::control(mixer);
+  const auto held = control.enter();
+  control.collect();
+  const auto& live = control.voices.live();
+  std::vector<VoiceInfo> some;
+  some.reserve(std::min(count, live.size()));
+  for (std::size_t i = first; i < live.size() && some.size() < count; ++i)
+    some.push_back(control.describe(*live[i]));
+  return some;
+}
+
 std::vector<Voice> Mixer::voices_of(std::string_view sound) const {
   const auto held = control_->enter();
   std::vector<Voice> found;

@@ -3,17 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "io/src/internal/paths.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
-namespace {
-
-constexpr std::size_t most_voices = 200;
-
-}  // namespace
 
 GameSide::GameSide(Engine& target, PanelOptions given)
     : options(std::move(given)),
@@ -23,6 +17,7 @@ GameSide::GameSide(Engine& target, PanelOptions given)
       engine(target),
       mix(engine),
       auditions(engine),
+      census(engine),
       incidents(engine),
       repeater(engine) {
   const auto held = lock(target);
@@ -56,41 +51,15 @@ void GameSide::update() {
     note_open_mix();
     mix.insist();
     if (options.play_scene) repeater.update();
-    // Both are work enough for one of the game's frames.
-    if (!mailbox.run_waiting()) incidents.look_for_crowding(repeater.origin());
+    mailbox.run_waiting();
+    incidents.note(census.step(), repeater.origin());
   });
-}
-
-// Each sound gets a turn before any gets a second, so that 300 of one hide no other.
-std::vector<ListedVoice> GameSide::listed_voices() const {
-  std::vector<VoiceInfo> all = engine->voices();
-  std::unordered_map<std::string_view, std::array<int, 2>> turns;
-  std::vector<std::tuple<int, bool, bool, std::size_t>> order;
-  order.reserve(all.size());
-  for (const VoiceInfo& voice : all) {
-    const int turn = all.size() > most_voices ? turns[voice.sound][voice.is_virtual ? 1 : 0]++ : 0;
-    order.emplace_back(turn, voice.loop, voice.is_virtual, order.size());
-  }
-  if (order.size() > most_voices) {
-    std::ranges::nth_element(order, order.begin() + most_voices);
-    order.resize(most_voices);
-  }
-  UnheardReasons reasons(*engine);
-  std::vector<ListedVoice> listed;
-  listed.reserve(order.size());
-  for (const auto& place : order) {
-    VoiceInfo& voice = all[std::get<3>(place)];
-    const Unheard unheard = reasons.of(voice);
-    VoiceValues values = voice_values(voice.voice).value_or(VoiceValues{});
-    listed.push_back({std::move(voice), std::move(values), unheard});
-  }
-  return listed;
 }
 
 EngineState GameSide::state() {
   EngineState now{.mix = mix.buses(),
                   .asked = mix.asked(),
-                  .voices = listed_voices(),
+                  .voices = census.latest(),
                   .incidents = incidents.list(),
                   .auditions = auditions.list(),
                   .stats = engine->stats(),

@@ -19,18 +19,12 @@ struct SoundFile {
   std::size_t file = 0;
 };
 
-struct ListedVoice {
-  VoiceInfo info{};
-  VoiceValues values{};
-  Unheard unheard = Unheard::no;
-};
-
 /// The engine at one moment.
 struct EngineState {
   PlainBuses mix{};
   PlainBuses asked{};
   std::vector<BusMeter> meters{};  ///< In the order of the buses.
-  std::vector<ListedVoice> voices{};
+  VoiceList voices{};
   std::vector<Incident> incidents{};
   std::vector<Audition> auditions{};
   std::array<std::uint8_t, 1024> spectrum{};
@@ -83,12 +77,12 @@ class GameSide {
   EngineRef engine;
   LiveMix mix;
   Auditions auditions;
+  Census census;
   Incidents incidents;
   Repeater repeater;
 
  private:
   SoundDefinition definition(const SoundFile& which) const;
-  std::vector<ListedVoice> listed_voices() const;
   void note_open_mix();
 
   mutable std::mutex mutex_;  // Of open_mix_, which only the game's thread sets.

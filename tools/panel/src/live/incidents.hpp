@@ -3,25 +3,9 @@
 #include <map>
 #include <unordered_set>
 
-#include "io/src/internal/engine_ref.hpp"
+#include "tools/panel/src/live/census.hpp"
 
 namespace mixtide::detail::panel {
-
-/// Why a voice is virtual.
-enum class Unheard { no, silent, out_of_earshot, bus_silent, crowded_out };
-
-/// Tells why voices are virtual, at one moment.
-class UnheardReasons {
- public:
-  explicit UnheardReasons(const Mixer& mixer) : mixer_(mixer) {}
-  Unheard of(const VoiceInfo& voice);
-
- private:
-  bool silences(const std::string& bus);
-
-  const Mixer& mixer_;
-  std::map<std::string, bool> silent_;
-};
 
 /// Something that cost a sound, or other trouble, with its repeats.
 struct Incident {
@@ -38,8 +22,8 @@ class Incidents {
 
   /// `origin` is time 0 of the scene that is playing, if one is.
   void note(const Event& event, std::optional<Frames> origin);
-  /// For each update(). A voice gives no event when it is crowded out, so this looks, while the mix is full.
-  void look_for_crowding(std::optional<Frames> origin);
+  /// A voice gives no event when it is crowded out, so a census has to find it.
+  void note(std::span<const ListedVoice> voices, std::optional<Frames> origin);
   /// In no order.
   std::vector<Incident> list() const;
 
@@ -49,10 +33,6 @@ class Incidents {
   EngineRef engine_;
   std::map<int, std::vector<Incident>> by_kind_;
   std::unordered_set<VoiceId> crowded_out_;
-  Frames looked_ = 0;
-  Frames scanned_ = 0;
-  Frames last_play_ = 0;
-  std::uint64_t played_ = 0;
 };
 
 }  // namespace mixtide::detail::panel
