@@ -280,7 +280,7 @@ test("alike names can be told apart, and a new bus is selected and in view", asy
 
 test("one key leads from a strip to its editor, and a closed list applies only what is chosen", async (t) => {
   const { page, control, call, holds } = await sitting(t, sfxWith({ type: "filter" }));
-  const focused = () => page.evaluate(() => document.activeElement?.ariaLabel);
+  const focused = () => page.evaluate(() => globalThis.document.activeElement?.ariaLabel);
   await control("sfx volume").focus();
   await page.keyboard.press("e");
   assert.equal(await focused(), "filter 1 filter");

@@ -181,6 +181,8 @@ test("Find matches files and buses too, and says when nothing does", async (t) =
     assert.equal(await page.locator("#sounds li").count(), 1);
   }
   await page.fill("#find", "zebra");
-  const said = await page.locator("#sounds").evaluate((node) => getComputedStyle(node, "::before").content);
+  const said = await page
+    .locator("#sounds")
+    .evaluate((node) => globalThis.getComputedStyle(node, "::before").content);
   assert.match(said, /No sound, file or bus matches/);
 });

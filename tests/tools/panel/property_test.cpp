@@ -114,7 +114,8 @@ class PanelProperty : public PanelTest, public testing::WithParamInterface<int> 
     log += "saved\n";
   }
 
-  std::mt19937 random{static_cast<unsigned>(GetParam())};
+  // --gtest_random_seed gives other runs.
+  std::mt19937 random{static_cast<unsigned>(GetParam() + 100 * GTEST_FLAG_GET(random_seed))};
   std::string log;
 };
 

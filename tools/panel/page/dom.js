@@ -71,6 +71,13 @@ export function nameNode(name) {
   return html("span", { class: "name", title: name }, ...parts);
 }
 
+/**
+ * The letter of a shortcut, which on a keyboard without Latin letters goes by the key's place.
+ * @param {Partial<KeyboardEvent>} event One for a suggestion that is picked has no key.
+ */
+export const letterOf = ({ key = "", code = "" }) =>
+  (/^[ -~]*$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+
 /** @param {Element} node @param {string} name @param {string | null} value Null removes it. */
 export function setAttribute(node, name, value) {
   if (node.getAttribute(name) === value) return;

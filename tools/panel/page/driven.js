@@ -17,20 +17,17 @@ export function idOf(mix, { bus, sound, effect, send, layer, key }) {
 }
 
 /** Whether a key's values are joined in octaves. @param {string} key */
-export const inOctaves = (key) => ["frequency", "lowpass", "highpass", "pitch"].includes(key);
+const inOctaves = (key) => ["frequency", "lowpass", "highpass", "pitch"].includes(key);
 /** Whether what drives a key multiplies it. @param {string} key */
-export const multiplies = (key) => key === "volume" || key === "pitch";
-
-/** @param {string} key @param {number} from @param {number} to @param {number} share */
-const between = (key, from, to, share) =>
-  inOctaves(key) ? from * (to / from) ** share : from + (to - from) * share;
+const multiplies = (key) => key === "volume" || key === "pitch";
 
 /** @param {Link} link @param {number} x */
 export function linkValue({ key, points }, x) {
   const next = points.findIndex(([at]) => at > x);
   if (next <= 0) return points[next < 0 ? points.length - 1 : 0][1];
   const [[x0, y0], [x1, y1]] = [points[next - 1], points[next]];
-  return between(key, y0, y1, (x - x0) / (x1 - x0));
+  const share = (x - x0) / (x1 - x0);
+  return inOctaves(key) ? y0 * (y1 / y0) ** share : y0 + (y1 - y0) * share;
 }
 
 /**
@@ -38,20 +35,12 @@ export function linkValue({ key, points }, x) {
  * @param {Mix} mix @param {Target} target @param {any} value
  */
 export function driven(mix, target, value) {
-  const { parameters = [], snapshots = [] } = mix.state;
-  if (typeof value !== "number" || parameters.length + snapshots.length === 0) return value;
   const id = idOf(mix, target);
-  const { key } = target;
-  const hits = (/** @type {Target} */ other) => other.key === key && idOf(mix, other) === id;
-  for (const link of linksOf(mix).filter(hits)) {
-    const x = parameters.find(({ name }) => name === link.parameter)?.value;
-    if (x !== undefined) value = linkValue(link, x) * (multiplies(key) ? value : 1);
-  }
-  for (const { name, weight } of snapshots) {
-    for (const { value: own } of weight > 0 ? (mix.get("snapshots", name) ?? []).filter(hits) : [])
-      value = multiplies(key) ? value * (1 + (own - 1) * weight) : between(key, value, own, weight);
-  }
-  return value;
+  const found = mix.state.driven.find(
+    (each) => each.target.key === target.key && idOf(mix, each.target) === id,
+  );
+  if (!found || typeof value !== "number") return value;
+  return found.factor === undefined ? found.heard : value * found.factor;
 }
 
 /**
@@ -63,7 +52,7 @@ export function targetsOf(mix, { bus, sound }) {
   /** @param {Parameter[]} rows @param {object} where @param {string} prefix @param {Record<string, any>} values */
   const within = (rows, where, prefix, values) =>
     rows
-      .filter(({ kind, ramps }) => kind === "number" && ramps)
+      .filter(({ drivable }) => drivable)
       .map((row) => ({
         target: { bus, sound, ...where, key: row.key },
         text: prefix + labelOf(row),

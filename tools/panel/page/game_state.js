@@ -1,7 +1,6 @@
 // The list of parameters and snapshots, each with a slider to try it, and the music's beat and layers.
 import { group, inputsFor } from "./controls.js";
 import { button, byId, changeDetector, html, keepingFocus, nameNode, setAttribute, setText } from "./dom.js";
-import { driven } from "./driven.js";
 import { command } from "./notice.js";
 import { parameterScale } from "./state_editors.js";
 import { baseName, clamp, floorDb, toDb } from "./units.js";
@@ -60,7 +59,7 @@ export function stateList(mix) {
   const differs = changeDetector();
   let view = group(list, []);
   return () => {
-    if (list.offsetParent === null) return;
+    if (list.hidden) return;
     const parameters = mix.names("parameters").sort();
     const snapshots = mix.names("snapshots").sort();
     if (differs([parameters.map((each) => [each, parameterScale(mix, each)]), snapshots])) {
@@ -105,9 +104,8 @@ export function musicLine(mix) {
       bpm ? `${Math.floor(count / beatsPerBar) + 1}.${(count % beatsPerBar) + 1} · ${bpm} bpm` : "",
     );
     [...beats.children].forEach((dot, i) => dot.classList.toggle("lit", i === count % beatsPerBar));
-    layers.forEach(({ name, volume }, i) => {
-      const heard = driven(mix, { sound, layer: name, key: "volume" }, volume);
-      const share = (100 * clamp(1 - toDb(heard) / floorDb, 0, 1)).toFixed(0);
+    layers.forEach(({ volume }, i) => {
+      const share = (100 * clamp(1 - toDb(volume) / floorDb, 0, 1)).toFixed(0);
       setAttribute(meters[i], "aria-valuenow", share);
       meters[i].style.setProperty("--share", `${share}%`);
     });

@@ -2,7 +2,7 @@
 import { activity } from "./activity.js";
 import { banners } from "./banners.js";
 import { poll, pollState } from "./connection.js";
-import { byId, setText } from "./dom.js";
+import { byId, letterOf, setText } from "./dom.js";
 import { editor, focusEditor } from "./editor.js";
 import { musicLine, stateList } from "./game_state.js";
 import { showMap } from "./map.js";
@@ -59,7 +59,7 @@ for (const tab of document.querySelectorAll("[role=tab]")) {
 addEventListener("keydown", (event) => {
   const { target } = event;
   if (
-    event.key.toLowerCase() !== "e" ||
+    letterOf(event) !== "e" ||
     event.ctrlKey ||
     event.metaKey ||
     event.altKey ||

@@ -26,7 +26,7 @@ function frameOf({ forward, up }, leftHanded) {
 /** The first listener is in the middle, and faces up. @param {State} state */
 export function showMap({ listeners, voices, space }) {
   const canvas = byId("map", HTMLCanvasElement);
-  const pen = canvas.offsetParent === null ? null : canvas.getContext("2d");
+  const pen = canvas.hidden ? null : canvas.getContext("2d");
   if (!pen || listeners.length === 0) return;
   const leftHanded = Boolean(space?.leftHanded);
   const turn = frameOf(listeners[0], leftHanded);

@@ -190,6 +190,8 @@ function firstValue({ usual }, { key, kind, unit, words, low }) {
   const starts = {
     highpass: 200,
     bpm: 120,
+    order: "shuffle",
+    beatsPerBar: 4,
     loopEnd: 1,
     position: [0, 0],
     velocity: [0, 0, 0],
@@ -242,19 +244,19 @@ export const soundEditor = {
       (key) => !placed.includes(key) && sound.read()[key] !== undefined,
     );
     const options = given.sort().map((key) => optional(key, control(sound, key)));
-    const intro = fileChooser(
-      mix,
-      "sound Intro",
-      () => shortPath(mix, sound.read().intro ?? ""),
-      sound.value("intro").write,
-    );
+    const path = () => shortPath(mix, sound.read().intro ?? "");
+    const intro = fileChooser(mix, "sound Intro", path, sound.value("intro").write);
     if (sound.read().intro) options.unshift(optional("intro", labelled("Intro", intro)));
     /** @type {[string, string][]} */
     const more = tables.sound
       .filter(({ key }) => !placed.includes(key) && !given.includes(key))
       .map((row) => [row.key, labelOf(row)]);
+    if (!sound.read().intro) more.push(["intro", "Intro"]);
     const addOption = (/** @type {string} */ key) =>
-      sound.write({ [key]: firstValue(sound, rowNamed(tables.sound, key)) });
+      sound.write({
+        [key]:
+          key === "intro" ? (sound.read().files?.[0] ?? "") : firstValue(sound, rowNamed(tables.sound, key)),
+      });
     const curve = choice(
       "sound Attenuation",
       rowNamed(tables.sound, "attenuation").words ?? [],

@@ -225,7 +225,6 @@ export const parameterEditor = {
       low: 0,
       high: 3600,
       default: 0,
-      ramps: false,
       slider: { low: 0, high: 5 },
     });
     const own =

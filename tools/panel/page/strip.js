@@ -43,9 +43,7 @@ function readout(kind, text, title) {
 
 /** @param {string} name */
 function meters(name) {
-  // The colours stand still, and these slide up to uncover them.
-  const covers = ["rms", "peak", "hold"].map((kind) => html("i", { class: kind }));
-  const level = html("div", { class: "level" }, ...covers);
+  const level = html("div", { class: "level" });
   Object.assign(level, { role: "meter", ariaLabel: `${name} level`, ariaValueMin: floorDb, ariaValueMax: 0 });
   const peak = readout("peak", "Peak", "Highest recent peak, in dB");
   const rms = readout("rms", "RMS", "RMS level, in dB");
@@ -59,9 +57,8 @@ function meters(name) {
   const show = (meter, figures) => {
     const now = performance.now();
     if (meter.peak >= held.peak || now - held.at > peakHoldMs) held = { peak: meter.peak, at: now };
-    [meter.rms, meter.peak, held.peak].forEach((gain, i) => {
-      covers[i].style.transform = `translateY(-${percent(1 - toDb(gain) / floorDb)})`;
-    });
+    for (const [kind, gain] of Object.entries({ rms: meter.rms, peak: meter.peak, hold: held.peak }))
+      level.style.setProperty(`--${kind}`, percent(toDb(gain) / floorDb));
     if (!figures) return;
     setAttribute(level, "aria-valuenow", clamp(toDb(meter.rms), floorDb, 0).toFixed(0));
     setText(peak.value, dbText(held.peak));

@@ -81,8 +81,10 @@ export function stripRow(mix) {
     node.style.gridTemplateRows = `repeat(${rows}, auto) minmax(0, 1fr)`;
     node.scrollLeft = scrollLeft;
     // Every name gets as many lines as the longest needs, so that the faders stay level.
+    node.classList.add("measuring");
     const lines = Array.from(node.querySelectorAll("h3 span"), (text) => text.clientHeight);
     node.style.setProperty("--name-height", `${Math.max(...lines)}px`);
+    node.classList.remove("measuring");
     const chosen = parents.value;
     parents.replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
   };

@@ -1,6 +1,6 @@
 // The top bar: the file, the transport, the output, and the commands that act on the whole document.
 import { typing } from "./controls.js";
-import { byId, setAttribute, setText } from "./dom.js";
+import { byId, letterOf, setAttribute, setText } from "./dom.js";
 import { pressed } from "./gesture.js";
 import { command, dismiss } from "./notice.js";
 import { baseName, clockText } from "./units.js";
@@ -43,7 +43,7 @@ export function toolbar(mix) {
     byId(id).addEventListener("click", () => byId(id).ariaDisabled !== "true" && act());
 
   addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
+    const key = letterOf(event);
     if (!(event.ctrlKey || event.metaKey) || event.altKey || !["s", "z", "y"].includes(key)) return;
     // A box that is not the document's keeps the browser's own undo.
     if (

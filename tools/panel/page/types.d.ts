@@ -28,7 +28,7 @@ export interface Parameter {
   key: string;
   label: string;
   kind: "number" | "whole" | "flag" | "word" | "text" | "other";
-  ramps: boolean;
+  drivable?: boolean;
   unit: "none" | "gain" | "decibels" | "hertz" | "seconds";
   low: number | null;
   high: number | null;
@@ -126,7 +126,7 @@ export interface Incident {
 
 export interface Audition {
   sound: string;
-  playing: number;
+  playing: number | null;
   position: number;
 }
 
@@ -147,6 +147,7 @@ export interface State {
   sceneTime: number | null;
   parameters?: { name: string; value: number }[];
   snapshots?: { name: string; weight: number }[];
+  driven: { target: Target; factor?: number; heard?: number }[];
   music?: Music;
   listeners: Listener[];
   space?: Record<string, unknown>;

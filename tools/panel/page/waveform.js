@@ -75,7 +75,7 @@ export function waveform({ name, files }, file, version) {
 
   /** @param {Audition[]} auditions Those of this sound. */
   const show = (auditions) => {
-    const playing = auditions.findLast((one) => one.playing === file);
+    const playing = auditions.findLast((one) => (one.playing ?? file) === file);
     position = playing?.position ?? 0;
     node.classList.toggle("playing", playing !== undefined);
     if (playing) node.style.setProperty("--position", `${(100 * position) / (duration || 1)}%`);
