@@ -1,6 +1,8 @@
 // The one place that knows both threads' halves: it builds them around their link.
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include <bit>
 #include <new>
 
@@ -17,7 +19,10 @@ namespace detail {
 
 struct MixerParts {
   MixerParts(MixerOptions options, const MixerSetup& setup)
-      : link(options, setup.journal), core(link, options), control(std::move(options), link, core, setup) {
+      : link(options, setup.journal),
+        core(link, options, setup.hrtf),
+        control(std::move(options), link, core, setup) {
+    control.limiter_delay = core.latency();
     core.drain();
   }
   MixerParts(const MixerParts&) = delete;
@@ -44,15 +49,18 @@ Result<> check(const MixerOptions& options) {
                              dsp::min_quantum, dsp::max_quantum));
   }
   Result<> result;
-  detail::for_each_row(detail::mixer_settings, [&](const auto& setting) {
-    const double value = detail::to_number(setting.field(options));
-    if (!result || (detail::valid(setting.field(options)) && value >= setting.low && value <= setting.high))
-      return;
+  const auto check_setting = [&](const detail::Param& setting, const auto& given) {
+    const double value = detail::to_number(given);
+    if (!result || (detail::valid(given) && !(value < setting.low || value > setting.high))) return;
     result = setting.high == detail::unbounded
                  ? Error(ErrorCode::invalid_argument, fmt::format("{} cannot be {}", setting.key, value))
                  : Error(ErrorCode::limit, fmt::format("{} is {}; the limit is {} to {}", setting.key, value,
                                                        setting.low, setting.high));
-  });
+  };
+  for_each_row(detail::mixer_settings,
+               [&](const auto& setting) { check_setting(setting, setting.field(options)); });
+  for_each_row(detail::space_settings,
+               [&](const auto& setting) { check_setting(setting, setting.field(options.space)); });
   return result;
 }
 
@@ -64,6 +72,7 @@ Mixer detail::Access::mixer(std::unique_ptr<MixerParts>&& parts) noexcept {
 
 Result<Mixer> detail::create_mixer(MixerOptions options, const MixerSetup& setup) {
   if (auto checked = check(options); !checked) return checked.error();
+  if (options.speakers == Speakers::automatic) options.speakers = Speakers::stereo;
   dsp::choose_simd_target();
   try {
     auto parts = std::make_unique<MixerParts>(std::move(options), setup);
@@ -123,6 +132,7 @@ MixerStats Mixer::stats() const {
   stats.mixed_voices = link.mixed_voices.get();
   stats.virtual_voices = link.virtual_voices.get();
   stats.ringing = link.ringing.get();
+  stats.synced = control_->timeline.synced();
   stats.played = control_->voices.plays();
   return stats;
 }
@@ -135,13 +145,21 @@ Result<> Mixer::spectrum(std::span<std::uint8_t> bins) const {
   constexpr std::size_t ring = detail::Link::history_frames;
   std::vector<float> samples(2 * bins.size());
   std::size_t at = now() % ring + ring - samples.size();
-  for (float& sample : samples) sample = parts_->link.history[at++ % ring].get();
+  for (std::size_t i = 0; i < samples.size(); i += 2, at += 2) {
+    const std::uint64_t pair = parts_->link.history[at % ring / 2].get();
+    std::memcpy(&samples[i], &pair, sizeof pair);
+  }
   dsp::byte_spectrum(samples, bins);
   return {};
 }
 
 std::unique_lock<std::recursive_mutex> detail::lock(const Mixer& mixer) {
   return Access::control(mixer).lock();
+}
+
+void detail::set_output_clock(Mixer& mixer, OutputClock clock) {
+  const auto held = lock(mixer);
+  Access::control(mixer).output_clock = std::move(clock);
 }
 
 void detail::post_event(Mixer& mixer, Event event) {
@@ -159,14 +177,6 @@ void detail::settle(Mixer& mixer) {
   Control& control = Access::control(mixer);
   const auto held = control.enter();
   if (control.sounds.take_unsettled() && control.outbox.drain()) control.collect();
-}
-
-void detail::read_bus(Mixer& mixer, const Bus& bus, std::span<float> samples) noexcept {
-  std::ranges::fill(samples, 0.0f);
-  if (!bus) return;
-  const dsp::Block block = Access::parts(mixer).core.bus_block(Access::id(bus));
-  const auto frames = static_cast<int>(std::min<std::size_t>(block.frames, samples.size() / 2));
-  dsp::interleave(block.left, block.right, frames, samples.data());
 }
 
 }  // namespace mixtide

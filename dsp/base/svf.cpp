@@ -41,14 +41,20 @@ SvfStep unroll(const Svf::Ramps::Values& values) {
   SvfStep step{};
   for (int i = 0; i <= last; ++i) {
     step.impulse[last + i] = static_cast<float>(from_input.tick(gain, i == 0 ? 1 : 0));
-    step.band_to_output[i] = static_cast<float>(from_band.tick(gain, 0));
-    step.low_to_output[i] = static_cast<float>(from_low.tick(gain, 0));
+    const auto band = static_cast<float>(from_band.tick(gain, 0));
+    const auto low = static_cast<float>(from_low.tick(gain, 0));
+    step.own_to_output[i] = i % 2 == 0 ? band : low;
+    step.other_to_output[i] = i % 2 == 0 ? low : band;
     const SvfState state = from_input.state_less(0, 0);
-    step.input_to_band[last - i] = state.band;
-    step.input_to_low[last - i] = state.low;
+    const int lane = last - i;
+    step.input_to_own[lane] = lane % 2 == 0 ? state.band : state.low;
+    step.neighbour_to_own[lane ^ 1] = lane % 2 == 0 ? state.low : state.band;
   }
-  step.band_to_change = from_band.state_less(1, 0);
-  step.low_to_change = from_low.state_less(0, 1);
+  const SvfState by_band = from_band.state_less(1, 0), by_low = from_low.state_less(0, 1);
+  for (int i = 0; i <= last; ++i) {
+    step.own_to_change[i] = i % 2 == 0 ? by_band.band : by_low.low;
+    step.other_to_change[i] = i % 2 == 0 ? by_low.band : by_band.low;
+  }
   return step;
 }
 
@@ -62,14 +68,14 @@ void Svf::move_to(const SvfShape& shape, int frames) noexcept {
   step_is_current_ = false;
 }
 
-void Svf::process(float* left, float* right, int frames) noexcept {
-  const Block block{left, right, frames};
+void Svf::process(Block block) noexcept {
+  const int frames = block.frames;
   int done = 0;
   if (ramps_.moving()) {
     // Rounded up to whole steps, so that what is left of a quantum is whole steps too.
     done =
         std::min(frames, (std::min(ramps_.frames_left(), frames) + SvfStep::frames - 1) & -SvfStep::frames);
-    sweep_svf(ramps_, state_.data(), part_of(block, 0, done));
+    sweep_svf(ramps_, state_.data(), block.part(0, done));
     ramps_.advance(done);
     if (done == frames) return;
   }
@@ -78,8 +84,8 @@ void Svf::process(float* left, float* right, int frames) noexcept {
     step_is_current_ = true;
   }
   const int odd = (frames - done) % SvfStep::frames;
-  step_svf(step_, state_.data(), part_of(block, done, frames - done - odd));
-  if (odd > 0) sweep_svf(ramps_, state_.data(), part_of(block, frames - odd, odd));
+  step_svf(step_, state_.data(), block.part(done, frames - done - odd));
+  if (odd > 0) sweep_svf(ramps_, state_.data(), block.part(frames - odd, odd));
 }
 
 float Svf::residue() const noexcept {

@@ -24,20 +24,21 @@ struct SvfState {
 };
 
 /// A filter at rest, unrolled so that a whole step of outputs follows from the step's inputs and the state
-/// before it, with no output waiting for its neighbour.
+/// before it, with no output waiting for its neighbour. The state is worked on as a vector whose lanes hold
+/// band and low by turns: a lane's `own` integrator is band if it is even, and its `other` one is then low.
 struct SvfStep {
   static constexpr int frames = max_lanes;
   using Row = std::array<float, frames>;
 
   std::array<float, 2 * frames - 1> impulse;  ///< The impulse response, after frames - 1 zeros.
-  Row band_to_output, low_to_output;
-  Row input_to_band, input_to_low;
-  /// What a step adds to the state for a unit of each integrator. Kept apart from the 1 that carries the
-  /// state over, which would swallow it at low frequencies.
-  SvfState band_to_change, low_to_change;
+  Row own_to_output, other_to_output;
+  Row input_to_own, neighbour_to_own;  ///< From a lane's input, and from that of the other lane in its pair.
+  /// What a step adds to a lane's integrator for a unit of each. Kept apart from the 1 that carries the state
+  /// over, which would swallow it at low frequencies.
+  Row own_to_change, other_to_change;
 };
 
-/// A state-variable filter with trapezoidal integrators, for one or two channels. Its state means the same
+/// A state-variable filter with trapezoidal integrators, for any channels. Its state means the same
 /// whatever the shape, so any sweep is stable. Frequency ramps evenly in octaves, and the rest linearly.
 class Svf {
  public:
@@ -51,15 +52,15 @@ class Svf {
   void advance(int frames) noexcept { ramps_.advance(frames); }
   void finish_moving() noexcept { ramps_.finish(); }
 
-  /// In place, on any count of frames. `right` may be null.
-  void process(float* left, float* right, int frames) noexcept;
+  /// In place, on any count of frames.
+  void process(Block block) noexcept;
   void clear() noexcept { state_ = {}; }
   /// About the most that silence could still bring out. NaN if the state is.
   float residue() const noexcept;
 
  private:
   Ramps ramps_;
-  std::array<SvfState, 2> state_{};
+  std::array<SvfState, max_speakers> state_{};
   bool step_is_current_ = false;
   SvfStep step_{};
 };

@@ -10,7 +10,8 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
   const Verdict& verdict = record.ending.verdict;
   const SoundDefinition* definition =
       record.sound.get() != nullptr ? record.sound->definition.get() : nullptr;
-  if (record.failed_source && record.failed_source->error) return record.failed_source->error->message();
+  if (const auto cause = record.failed_source ? record.failed_source->why() : std::nullopt)
+    return cause->message();
   switch (verdict.reason) {
     case Reason::end_of_sound: return "it played to its end";
     case Reason::requested: return "it was stopped";
@@ -25,7 +26,9 @@ std::string explain(const EndRecord& record, const MixerOptions& options) {
     case Reason::cooldown:
       return fmt::format("it came within its sound's cooldown{}",
                          definition != nullptr ? fmt::format(" of {} s", definition->cooldown.count()) : "");
-    case Reason::invalid_option: return "an option is NaN or infinite, or the stream has been played before";
+    case Reason::invalid_option:
+      return "an option is NaN or infinite, there are more than 4 sends, or the stream has been played "
+             "before";
     case Reason::unknown_bus:
     case Reason::unreadable: return "there is no such sound";
     case Reason::pool_full: break;
@@ -116,6 +119,7 @@ class Delivery {
 void Control::update() {
   auto held = enter();
   collect();
+  take_passings();
   loans.free_returned();
   sounds.tidy();
   outbox.retry();
@@ -135,6 +139,10 @@ void Control::update() {
   }
   if (const std::size_t dropped = events.take_dropped(); dropped > 0) {
     warn(fmt::format("{} end events were dropped, because update() was not called for too long", dropped));
+  }
+  if (link.passings_lost.get()) {
+    link.passings_lost.set(false);
+    warn("beat and marker events were dropped, because update() was not called for too long");
   }
   if (delivering) return;
 

@@ -15,23 +15,34 @@ enum class Op : std::uint32_t {
   // For the voice in slot `target`.
   play,  // The slot's VoiceSpec. In the journal: Beginning.
   set,   // The first of one verb for each row of `voice_params`. Its field of VoiceValues.
-  fade = set + voice_param_count,  // float
-  move,                            // BusId
-  seek,                            // SeekTarget
-  pause,                           // bool
-  stop,                            // Reason
+  fade = set + voice_param_count,      // FadeTarget
+  first_sends,                         // SendPair, which waits for the next.
+  sends,                               // SendPair: the last two.
+  layer,                               // The first of one verb for each layer. float
+  own_value = layer + limits::layers,  // Likewise for each parameter that it has a value for. OwnValue
+  ending = own_value + limits::parameters_per_voice,  // Leaving
+  entrance,  // Only in the journal, ahead of a play whose start the renderer chose. Entrance
+  move,      // BusId
+  seek,      // SeekTarget
+  pause,     // bool
+  stop,      // Reason
 
   // For the bus whose id is `target`.
   bus_volume,    // float
   bus_mute,      // bool
   bus_pause,     // bool. With no bus, it is for every bus that there is then.
+  bus_pitch,     // float
   effect_value,  // EffectValue, for the parameter whose index is `generation`.
   effect_tune,   // EffectValue: the effect heads for the values that it has been sent.
 
   // For the whole mixer.
-  listener,  // Listener. `generation` has the ListenerParts that are given.
-  edit,      // const BusEdit*. `generation` counts edits. In the journal: EditPart.
-  catch_up,  // BatchKey: control has counted the dated calls before it as made.
+  listener_vector,  // optional<Position>: the ListenerVector in `generation`, which waits for the next.
+  listener,         // ListenerPlace, for the listener in `target`. `generation` has its ListenerParts.
+  speakers,         // bool: whether they are headphones.
+  input,            // float, for the parameter or snapshot whose index is `target`.
+  drives,           // const DriveProgram*. `generation` counts them.
+  edit,             // const BusEdit*. `generation` counts edits. In the journal: EditPart.
+  catch_up,         // BatchKey: control has counted the dated calls before it as made.
 };
 
 inline constexpr int voice_op_count = static_cast<int>(Op::stop) + 1;
@@ -39,12 +50,31 @@ inline constexpr int voice_op_count = static_cast<int>(Op::stop) + 1;
 constexpr bool for_voice(Op op) noexcept {
   return op <= Op::stop;
 }
+constexpr bool for_hearing(Op op) noexcept {
+  return op >= Op::listener_vector && op <= Op::speakers;
+}
+constexpr bool for_drives(Op op) noexcept {
+  return op == Op::input || op == Op::drives;
+}
+constexpr Op nth(Op first, int index) noexcept {
+  return static_cast<Op>(static_cast<int>(first) + index);
+}
+/// Which of the `count` verbs from `first` it is; -1 for any other.
+constexpr int place_among(Op op, Op first, int count) noexcept {
+  return op >= first && op < nth(first, count) ? static_cast<int>(op) - static_cast<int>(first) : -1;
+}
+constexpr int layer_of(Op op) noexcept {
+  return place_among(op, Op::layer, limits::layers);
+}
+constexpr int own_value_of(Op op) noexcept {
+  return place_among(op, Op::own_value, limits::parameters_per_voice);
+}
 constexpr Op set_op(int param) noexcept {
-  return static_cast<Op>(static_cast<int>(Op::set) + param);
+  return nth(Op::set, param);
 }
 /// The row of `voice_params` that a verb sets; -1 for any other verb.
 constexpr int param_of(Op op) noexcept {
-  return op >= Op::set && op < Op::fade ? static_cast<int>(op) - static_cast<int>(Op::set) : -1;
+  return place_among(op, Op::set, voice_param_count);
 }
 
 /// A set of a voice's verbs.
@@ -73,7 +103,43 @@ struct EffectValue {
   double number;
 };
 
-enum ListenerParts : std::uint32_t { listener_position = 1, listener_angle = 2 };
+struct FadeTarget {
+  float gain;
+  FadeCurve curve;
+};
+
+struct OwnValue {
+  int input;  ///< The parameter's index.
+  float value;
+};
+
+/// With `join`, the voice ends with its present pass. Otherwise, a stop that follows begins on `frame`.
+struct Leaving {
+  Frames frame;
+  bool join;
+};
+
+/// Its `ramp` is the crossfade.
+struct Entrance {
+  double offset;
+  double lead;
+};
+
+using SendPair = std::array<SendGain, 2>;
+
+struct ListenerPlace {
+  Position position;
+  float angle;
+};
+
+enum ListenerParts : std::uint32_t { listener_position = 1, listener_angle = 2, listener_disabled = 4 };
+enum ListenerVector : std::uint32_t {
+  listener_forward,
+  listener_up,
+  listener_velocity,
+  listener_focus,
+  listener_vectors
+};
 
 struct Command {
   Op op = Op::play;
@@ -111,25 +177,25 @@ constexpr Command addressed(const Command& command, VoiceId voice) noexcept {
   return {command.op, slot_of(voice), generation_of(voice), command.ramp, command.low, command.high};
 }
 
-/// Keeps the value of a `set`. Any other command changes nothing.
+/// Keeps the value of a `set`, or sends. Any other command changes nothing.
 inline void store(const Command& command, VoiceValues& values) noexcept {
+  if (command.op == Op::first_sends || command.op == Op::sends) {
+    std::ranges::copy(command.payload<SendPair>(), &values.sends[command.op == Op::sends ? 2 : 0]);
+    values.extended = true;
+  }
   with_row(voice_params, param_of(command.op), [&](const auto& param) {
     param.field(values) = command.payload<std::remove_cvref_t<decltype(param.field(values))>>();
+    values.extended |= param.rare;
   });
 }
 
 /// The command that would give one of a voice's parameters the value that it has in `values`.
 inline Command with_value(Command command, const VoiceValues& values) noexcept {
+  if (command.op == Op::first_sends) return command.with(SendPair{values.sends[0], values.sends[1]});
+  if (command.op == Op::sends) return command.with(SendPair{values.sends[2], values.sends[3]});
   with_row(voice_params, param_of(command.op),
            [&](const auto& param) { command = command.with(param.field(values)); });
   return command;
-}
-
-/// `listener` after a `listener` command.
-inline Listener moved(const Listener& listener, const Command& command) noexcept {
-  const auto given = command.payload<Listener>();
-  return {(command.generation & listener_position) != 0 ? given.position : listener.position,
-          (command.generation & listener_angle) != 0 ? given.angle : listener.angle};
 }
 
 /// A command, on the quantum boundary where it took effect.

@@ -21,6 +21,12 @@ struct BusStatus {
   Gauge<float> reduction_db;
 };
 
+/// A parameter or a snapshot, as far as its glide has come.
+struct InputStatus {
+  Gauge<float> value;
+  Gauge<std::uint32_t> raised;  ///< A snapshot's: higher for one that was raised later.
+};
+
 /// Memory that control lends to the renderer, which hands it back when it is done with it.
 struct Parcel {
   mutable const Parcel* next = nullptr;
@@ -40,6 +46,7 @@ struct Dimensions {
   explicit Dimensions(const MixerOptions& options)
       : rate(options.rate),
         quantum(options.quantum),
+        channels(channels_of(options.speakers)),
         glide(static_cast<int>(to_frames(0.015, rate))),
         declick(static_cast<int>(to_frames(0.005, rate))),
         render_voices(options.voices + music_tracks + std::clamp(options.voices, 1024, 4096)),
@@ -48,8 +55,9 @@ struct Dimensions {
 
   int rate;
   int quantum;
-  int glide;    ///< Frames in a setter's default ramp.
-  int declick;  ///< Frames in the fade of a stop, pause, seek or steal.
+  int channels;  ///< Of every bus.
+  int glide;     ///< Frames in a setter's default ramp.
+  int declick;   ///< Frames in the fade of a stop, pause, seek or steal.
   /// Plays that the renderer takes from the queue, and the most that sound at once: the pool, and room for
   /// those that fade after leaving it.
   int render_voices;
@@ -64,6 +72,8 @@ class RendererPort {
   /// These allocate, for a slot or a bus that no command has named yet.
   virtual void add_voice_page(std::uint32_t first_slot) = 0;
   virtual void add_bus(int index) = 0;
+  /// This too, before the first command that asks for headphones.
+  virtual void add_headphones() = 0;
   /// Only while render() cannot be running: carries out the commands that are due, and renders nothing.
   virtual void drain() noexcept = 0;
 
@@ -76,11 +86,14 @@ struct Link {
   static constexpr std::size_t journal_capacity = 1U << 17U;
   static constexpr std::size_t history_frames = 2 * limits::spectrum_bins;
 
-  Link(const MixerOptions& options, bool journalled) : size(options), commands(size.commands) {
+  Link(const MixerOptions& options, bool journalled)
+      : size(options), space(options.space), usual(space.usual_voice()), commands(size.commands) {
     if (journalled) journal.emplace(journal_capacity);
   }
 
   const Dimensions size;
+  const SpaceValues space;
+  const VoiceValues usual;  ///< Before a play gives any.
   Paged<SharedVoice> voices;
 
   // To the renderer.
@@ -94,14 +107,22 @@ struct Link {
   Handover<const Parcel> returned;
   std::optional<Channel<JournalEntry>> journal;
   Paged<VoiceStatus> statuses;
+  Paged<PlaceStatus> places;
+  Paged<Published<Progress>> progress;
+  Channel<Passing> passings{2048};
+  Gauge<bool> passings_lost;
+  std::array<InputStatus, limits::parameters> inputs;
   std::array<BusStatus, bus_indices> buses;
   alignas(64) std::atomic<Frames> clock{0};
-  std::atomic<std::uint32_t> waits_ended{0};  ///< Counts the batches that ran after waiting for their sounds.
+  std::atomic<std::uint32_t> waits_ended{
+      0};                ///< Counts the batches that ran, or were dropped, after waiting.
+  Gauge<Frames> handed;  ///< How much of the clock render() has handed out.
   Gauge<int> mixed_voices;
   Gauge<int> virtual_voices;
   Gauge<bool> ringing;
   Gauge<bool> journal_overflowed;
-  std::array<Gauge<float>, history_frames> history;  ///< The master in mono, by frame modulo the size.
+  /// The master in mono, by frame modulo the size. Each holds the bits of two, which halves the stores.
+  std::array<Gauge<std::uint64_t>, history_frames / 2> history;
 };
 
 }  // namespace mixtide::detail

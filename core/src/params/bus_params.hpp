@@ -2,17 +2,21 @@
 #pragma once
 
 #include <mixtide/mix.hpp>
+#include <mixtide/send.hpp>
 #include "core/src/params/param.hpp"
 
 namespace mixtide::detail {
 
 inline constexpr Param bus_volume{"volume", Unit::gain, 0, 1};
 
+inline constexpr Param bus_pitch{"pitch", Unit::none, 1.0 / 64, 8};
+
 /// The fields of BusSettings that an edit may give or leave empty.
 inline constexpr std::tuple bus_keys{
     row(MIXTIDE_FIELD(parent), {"parent"}), row(MIXTIDE_FIELD(volume), bus_volume),
     row(MIXTIDE_FIELD(muted), {"muted"}),   row(MIXTIDE_FIELD(effects), {"effects"}),
     row(MIXTIDE_FIELD(duck), {"duck"}),     row(MIXTIDE_FIELD(sends), {"sends"}),
+    row(MIXTIDE_FIELD(pitch), bus_pitch),
 };
 
 /// Any faster than its shortest times, a duck is heard as a click.
@@ -26,5 +30,17 @@ inline constexpr std::tuple duck_params{
 
 inline constexpr std::tuple send_params{
     row(MIXTIDE_FIELD(gain), {"gain", Unit::gain, 0, 16, "Level", {0, 4}})};
+
+/// Whether a voice may have these, if their buses are there.
+inline bool valid_sends(const Sends& sends) noexcept {
+  return sends.size() <= limits::sends_per_voice &&
+         std::ranges::all_of(sends, [](const Send& send) { return all_valid(send_params, send); });
+}
+
+/// `sends` without those to a bus that has gone.
+inline Sends without_bus(const Sends& sends, std::string_view bus) {
+  std::vector<Send> kept(sends.begin(), sends.end());
+  return std::erase_if(kept, [&](const Send& send) { return send.to == bus; }) > 0 ? Sends(kept) : sends;
+}
 
 }  // namespace mixtide::detail

@@ -71,6 +71,12 @@ inline constexpr auto descriptor<Delay> =
            row(MIXTIDE_FIELD(feedback), {"feedback", Unit::none, 0, 0.99, "Feedback", {0, 0.99}}),
            row(MIXTIDE_FIELD(wet), {"wet", Unit::none, 0, 1, "Wet", {0, 1}}));
 
+// Its `file` is no row, since a change to it makes another effect.
+template <>
+inline constexpr auto descriptor<Convolution> =
+    effect("convolution", 6, 100, 40, row(MIXTIDE_FIELD(wet), {"wet", Unit::none, 0, 1, "Wet", {0, 1}}),
+           row(MIXTIDE_FIELD(normalize), {"normalize", Unit::none, 0, 1, "Normalize"}));
+
 using CustomInsert = std::shared_ptr<CustomEffect>;
 
 /// A game's own effect has no parameters of ours, and cannot be made again, so it outweighs all.
@@ -98,9 +104,60 @@ inline bool is_custom(const Effect& effect) noexcept {
   return std::holds_alternative<CustomInsert>(effect);
 }
 
-/// False for a null custom effect, and for a value that is NaN or infinite.
+/// Whether only code can make it, so that no file can hold it.
+inline bool lives_in_code(const Effect& effect) noexcept {
+  const auto* convolution = std::get_if<Convolution>(&effect);
+  return is_custom(effect) || (convolution != nullptr && convolution->file.empty());
+}
+
+/// Whether `wanted` can take over the state of `present`, and ramp from its values.
+inline bool same_kind(const Effect& wanted, const Effect& present) noexcept {
+  if (is_custom(wanted) || wanted.index() != present.index()) return wanted == present;
+  const auto *a = std::get_if<Convolution>(&wanted), *b = std::get_if<Convolution>(&present);
+  return a == nullptr || (a->file == b->file && a->response == b->response);
+}
+
+/// Copies the parameters, and nothing that owns memory, from an effect of the same type.
+inline void copy_params(Effect& to, const Effect& from) noexcept {
+  describe(to, [&]<class Values>(const auto& kind, Values& values) {
+    for_each_row(kind.params,
+                 [&](const auto& each) { each.field(values) = each.field(*std::get_if<Values>(&from)); });
+  });
+}
+
+/// Empty if it has none.
+inline std::string_view id_of(const Effect& effect) noexcept {
+  return std::visit(
+      [](const auto& values) {
+        if constexpr (requires { values.id; }) return values.id.view();
+        return std::string_view();
+      },
+      effect);
+}
+
+/// Does nothing for a custom effect.
+inline void set_id(Effect& effect, std::string_view id) noexcept {
+  std::visit(
+      [&](auto& values) {
+        if constexpr (requires { values.id; }) values.id = id;
+      },
+      effect);
+}
+
+/// The place in `chain` of the effect that a target names; -1 if there is none.
+inline int find_effect(const MixTarget& target, std::span<const Effect> chain) noexcept {
+  const auto* id = std::get_if<std::string>(&target.effect);
+  const auto* index = std::get_if<int>(&target.effect);
+  const auto place = id != nullptr      ? std::ranges::find(chain, *id, id_of) - chain.begin()
+                     : index != nullptr ? *index
+                                        : -1;
+  return place >= 0 && place < std::ssize(chain) ? static_cast<int>(place) : -1;
+}
+
+/// False for a null custom effect, for an id that is too long, and for a value that is NaN or infinite.
 inline bool valid_effect(const Effect& effect) noexcept {
   if (const auto* custom = std::get_if<CustomInsert>(&effect)) return *custom != nullptr;
+  if (id_of(effect).size() > EffectId::longest) return false;
   return describe(effect,
                   [](const auto& kind, const auto& values) { return all_valid(kind.params, values); });
 }
@@ -114,6 +171,26 @@ inline Effect clamped_effect(Effect effect) noexcept {
 inline void set_number(Effect& effect, int index, double number) noexcept {
   describe(effect, [&](const auto& kind, auto& values) {
     with_row(kind.params, index, [&](const auto& each) { from_number(number, each.field(values)); });
+  });
+}
+
+/// An effect's parameters, in a form that can be kept without the heap.
+using EffectNumbers = std::array<double, 8>;
+
+inline EffectNumbers numbers_of(const Effect& effect) noexcept {
+  EffectNumbers numbers{};
+  describe(effect, [&](const auto& kind, const auto& values) {
+    static_assert(std::tuple_size_v<decltype(kind.params)> <= std::tuple_size_v<EffectNumbers>);
+    for_each_numbered_row(
+        kind.params, [&](const auto& each, int index) { numbers[index] = to_number(each.field(values)); });
+  });
+  return numbers;
+}
+
+inline void set_numbers(Effect& effect, const EffectNumbers& numbers) noexcept {
+  describe(effect, [&](const auto& kind, auto& values) {
+    for_each_numbered_row(
+        kind.params, [&](const auto& each, int index) { from_number(numbers[index], each.field(values)); });
   });
 }
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/src/sources/to_planes.hpp"
+#include "core/src/sources/pick_channel.hpp"
 
 namespace mixtide::detail {
 
 bool StreamPages::has(Frames first, Frames count) const noexcept {
-  for (Frames number = first / page_frames; number * page_frames < first + count; ++number) {
+  for (Frames number = std::max(first, head_) / page_frames; number * page_frames < first + count; ++number) {
     const auto holds = [&](const Page& page) {
       return (page.label.load(std::memory_order_acquire) & ~pinned) == number;
     };
@@ -16,8 +16,11 @@ bool StreamPages::has(Frames first, Frames count) const noexcept {
   return true;
 }
 
-void StreamPages::copy(Frames first, int count, Planes out) noexcept {
-  for (int done = 0; done < count;) {
+void StreamPages::copy(Frames first, int count, Planes out, int from) noexcept {
+  const auto in_head = static_cast<int>(std::clamp<Frames>(head_ - first, 0, count));
+  if (in_head > 0) clip_->copy(first, in_head, out, from);
+  from = std::max(from, 0);
+  for (int done = in_head; done < count;) {
     const Frames number = (first + done) / page_frames;
     const int offset = static_cast<int>((first + done) % page_frames);
     const int piece = std::min(count - done, page_frames - offset);
@@ -26,11 +29,11 @@ void StreamPages::copy(Frames first, int count, Planes out) noexcept {
       return candidate.label.load(std::memory_order_relaxed) == number &&
              candidate.label.compare_exchange_strong(label, number | pinned, std::memory_order_acquire);
     });
-    for (int c = 0; c < format.channels; ++c) {
+    for (int c = 0; c < std::min(channels() - from, 2); ++c) {
       if (page == pages_.end()) {
         std::fill_n(out[c] + done, piece, 0.0f);
       } else {
-        std::copy_n(&page->samples[c * page_frames + offset], piece, out[c] + done);
+        std::copy_n(&page->samples[(from + c) * page_frames + offset], piece, out[c] + done);
       }
     }
     if (page != pages_.end()) page->label.store(number, std::memory_order_release);
@@ -44,10 +47,11 @@ void StreamPages::follow(Frames frame, Frames fading, bool looping) noexcept {
   looping_.store(looping, std::memory_order_relaxed);
 }
 
-bool StreamPages::attach(const Region& region) noexcept {
+bool StreamPages::attach(const Region& region, bool in_surround) noexcept {
   Tenancy tenancy = Tenancy::free;
   if (!tenancy_.compare_exchange_strong(tenancy, Tenancy::taking)) return false;
   region_ = region;
+  if (!primed_) in_surround_ = in_surround;
   looping_.store(region.loop, std::memory_order_relaxed);
   tenancy_.store(Tenancy::taken, std::memory_order_release);
   return true;
@@ -65,6 +69,8 @@ void StreamPages::give_up() noexcept {
 
 std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
   const Tenancy tenancy = tenancy_.load(std::memory_order_acquire);
+  if (primed_ && tenancy == Tenancy::free)
+    return Demand{PlayOrder::plan({}, format, length), 0, -1, std::nullopt};
   if (tenancy != Tenancy::taken && tenancy != Tenancy::begun) return std::nullopt;
   Demand demand{PlayOrder::plan(region_, format, length), frame_.load(std::memory_order_acquire),
                 fading_.load(std::memory_order_relaxed), std::nullopt};
@@ -74,24 +80,42 @@ std::optional<StreamPages::Demand> StreamPages::demand() const noexcept {
   if (const double seconds = seek_.load(std::memory_order_relaxed); seconds >= 0) {
     demand.seek = demand.order.landing(to_frames(seconds, format.rate));
   }
+  demand.next = next_.load(std::memory_order_relaxed);
   return demand;
 }
 
+void StreamPages::belong_to(std::shared_ptr<Source> clip, Frames head) {
+  clip_ = std::move(clip);
+  origin = clip_->origin;
+  head_ = head;
+  if (head == 0) return;
+  format = clip_->format;
+  speakers = clip_->speakers;
+  surround = clip_->surround;
+  length = clip_->length.load();
+  set_markers(clip_->markers);
+  // Memory is never slow to answer, and there may be many such voices.
+  frames_ahead = 3 * page_frames;
+  state.store(LoadState::ready, std::memory_order_release);
+}
+
 void StreamPages::open(const AudioFormat& decoded, Frames frames) {
+  if (has_head()) return;
   format = decoded;
   format.channels = std::min(decoded.channels, 2);
+  speakers = decoded.speakers;
+  surround = decoded.channels > 2 ? decoded.channels : 0;
   length = frames;
   state.store(LoadState::ready, std::memory_order_release);
 }
 
-void StreamPages::store(Frames number, std::span<const float> samples, int channels,
-                        std::span<const Frames> keep) {
+void StreamPages::store(Frames number, std::span<const float> samples, std::span<const Frames> keep) {
   for (Page& page : pages_) {
     Frames label = page.label.load(std::memory_order_relaxed);
     if (label >= pinned || std::ranges::find(keep, label) != keep.end()) continue;
     if (!page.label.compare_exchange_strong(label, blank, std::memory_order_acquire)) continue;
-    page.samples.assign(static_cast<std::size_t>(format.channels) * page_frames, 0.0f);
-    to_planes(samples, channels, {page.samples.data(), &page.samples[page.samples.size() - page_frames]});
+    page.samples.assign(static_cast<std::size_t>(channels()) * page_frames, 0.0f);
+    for (int c = 0; c < channels(); ++c) pick_channel(samples, channels(), c, &page.samples[c * page_frames]);
     page.label.store(number, std::memory_order_release);
     return;
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <mixtide/decoder.hpp>
 #include <mixtide/device.hpp>
 #include <mixtide/engine_options.hpp>
 #include <mixtide/mixer.hpp>
@@ -53,20 +54,26 @@ class MIXTIDE_API Engine : public Mixer {
     return with_name(file, [&](std::string_view name) { return play_music(name, options); });
   }
 
-  /// Loads a file into the cache and waits for it.
-  Result<Clip> load(const std::filesystem::path& file);
-  /// Starts loading a file, or all the files of a sound definition, in the background.
-  Preload preload(const std::string& sound);
+  /// Loads a file into the cache and waits for it. A file that is in the cache stays as it is stored.
+  Result<Clip> load(const std::filesystem::path& file, Storage storage = Storage::decoded);
+  /// Starts loading a file, or all the files of a sound definition, in the background. A definition's are
+  /// also compressed if it says so. If it says `stream`, they are only opened and their starts decoded, until
+  /// unload(). Either way the sound is then ready to start on a beat, as music too.
+  Preload preload(const std::string& sound, Storage storage = Storage::decoded);
   /// The same for many.
-  Preload preload_many(const std::vector<std::string>& sounds);
-  /// Decodes a file that is already in memory, and adds it as add_clip() does. The bytes are not kept.
-  Result<Clip> load_from_memory(const std::string& name, std::span<const std::byte> bytes);
+  Preload preload_many(const std::vector<std::string>& sounds, Storage storage = Storage::decoded);
+  /// Loads a file that is already in memory, and adds it as add_clip() does. The bytes need not be kept.
+  Result<Clip> load_from_memory(const std::string& name, std::span<const std::byte> bytes,
+                                Storage storage = Storage::decoded);
   /// Makes a clip playable by name. It counts toward the budget, but stays until it is unloaded.
   void add_clip(const std::string& name, Clip clip);
   /// Stops the voices of a file, or of a definition's files, and frees the clips once those have retired.
   void unload(const std::string& sound);
   /// The same for every clip in the cache.
   void unload_all();
+  /// Offers a format of the game's own every file that is opened from now on, ahead of earlier decoders and
+  /// of Mixtide's.
+  void add_decoder(DecoderFactory decoder);
 
   /// The cached clip of that name, loaded or loading, or an empty one. Starts no load.
   Clip find_clip(const std::string& name) const;

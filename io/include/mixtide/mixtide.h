@@ -6,9 +6,12 @@
 #include <mixtide/c/bus.h>
 #include <mixtide/c/clip.h>
 #include <mixtide/c/custom.h>
+#include <mixtide/c/decoder.h>
 #include <mixtide/c/device.h>
 #include <mixtide/c/engine.h>
 #include <mixtide/c/event.h>
+#include <mixtide/c/music.h>
+#include <mixtide/c/parameters.h>
 #include <mixtide/c/play.h>
 #include <mixtide/c/spatial.h>
 #include <mixtide/c/voice.h>

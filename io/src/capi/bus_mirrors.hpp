@@ -11,7 +11,11 @@ template <class Kind>
   requires requires { descriptor<Kind>.params; }
 struct Mirror<Kind> {
   using C = mixtide_effect;
-  static void fields(auto& c, auto& x, auto pair) { table_fields(descriptor<Kind>.params, c, x, pair); }
+  static void fields(auto& c, auto& x, auto pair) {
+    table_fields(descriptor<Kind>.params, c, x, pair);
+    if constexpr (requires { x.file; }) pair(c.file, x.file);
+    if constexpr (requires { x.id; }) pair(c.id, x.id);
+  }
 };
 
 template <>
@@ -40,6 +44,7 @@ struct Mirror<BusSettings> {
     pair(c.parent, x.parent);
     pair(c.volume, x.volume);
     pair(c.muted, x.muted);
+    pair(c.pitch, x.pitch);
   }
 };
 

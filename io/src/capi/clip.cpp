@@ -58,7 +58,30 @@ mixtide_clip_info clip_info(const Clip& clip, Texts& texts) {
   info.frames = clip.frames();
   info.duration = clip.duration().count();
   info.bytes = clip.bytes();
+  info.compressed = clip.compressed() ? 1 : 0;
   return info;
+}
+
+mixtide_result load_file(mixtide_engine* engine, const char* file, Storage storage, mixtide_clip* clip) {
+  return guard_handle(
+      clip, [&] { hand_out(engine, unwrap(cpp(engine).load(path_of(need(file, "file")), storage)), clip); });
+}
+
+mixtide_result load_bytes(mixtide_engine* engine, const char* name, const void* bytes, std::size_t count,
+                          Storage storage, mixtide_clip* clip) {
+  return guard_handle(clip, [&] {
+    const auto file = need_array(static_cast<const std::byte*>(bytes), count, "bytes");
+    hand_out(engine, unwrap(cpp(engine).load_from_memory(need(name, "name"), file, storage)), clip);
+  });
+}
+
+mixtide_result start_preload(mixtide_engine* engine, const char* const* sounds, std::size_t count,
+                             Storage storage, mixtide_preload* preload) {
+  return guard_handle(preload, [&] {
+    std::vector<std::string> names;
+    for (const char* sound : need_array(sounds, count, "sounds")) names.emplace_back(need(sound, "a sound"));
+    hand_out(engine, cpp(engine).preload_many(names, storage), preload);
+  });
 }
 
 }  // namespace
@@ -72,15 +95,29 @@ void mixtide_audio_format_init(mixtide_audio_format* format, size_t size) {
 }
 
 mixtide_result mixtide_load(mixtide_engine* engine, const char* file, mixtide_clip* clip) {
-  return guard_handle(
-      clip, [&] { hand_out(engine, unwrap(cpp(engine).load(detail::path_of(need(file, "file")))), clip); });
+  return load_file(engine, file, Storage::decoded, clip);
+}
+
+mixtide_result mixtide_load_compressed(mixtide_engine* engine, const char* file, mixtide_clip* clip) {
+  return load_file(engine, file, Storage::compressed, clip);
 }
 
 mixtide_result mixtide_load_from_memory(mixtide_engine* engine, const char* name, const void* bytes,
                                         size_t count, mixtide_clip* clip) {
+  return load_bytes(engine, name, bytes, count, Storage::decoded, clip);
+}
+
+mixtide_result mixtide_load_compressed_from_memory(mixtide_engine* engine, const char* name,
+                                                   const void* bytes, size_t count, mixtide_clip* clip) {
+  return load_bytes(engine, name, bytes, count, Storage::compressed, clip);
+}
+
+mixtide_result mixtide_clip_from_pcm16(mixtide_engine* engine, const int16_t* samples, size_t count,
+                                       const mixtide_audio_format* format, mixtide_clip* clip) {
   return guard_handle(clip, [&] {
-    const auto file = need_array(static_cast<const std::byte*>(bytes), count, "bytes");
-    hand_out(engine, unwrap(cpp(engine).load_from_memory(need(name, "name"), file)), clip);
+    need(clip, "clip");
+    hand_out(engine, unwrap(Clip::from_pcm16(need_array(samples, count, "samples"), audio_format(format))),
+             clip);
   });
 }
 
@@ -124,13 +161,21 @@ const float* mixtide_clip_get_samples(mixtide_engine* engine, mixtide_clip clip,
   });
 }
 
+int64_t mixtide_clip_read(mixtide_engine* engine, mixtide_clip clip, int32_t channel, int64_t first,
+                          float* samples, size_t frames) {
+  return guard_value(Frames{0}, [&] {
+    return state(engine).handles.at<Clip>(clip)->read(channel, first, need_array(samples, frames, "samples"));
+  });
+}
+
 mixtide_result mixtide_preload_start(mixtide_engine* engine, const char* const* sounds, size_t count,
                                      mixtide_preload* preload) {
-  return guard_handle(preload, [&] {
-    std::vector<std::string> names;
-    for (const char* sound : need_array(sounds, count, "sounds")) names.emplace_back(need(sound, "a sound"));
-    hand_out(engine, cpp(engine).preload_many(names), preload);
-  });
+  return start_preload(engine, sounds, count, Storage::decoded, preload);
+}
+
+mixtide_result mixtide_preload_start_compressed(mixtide_engine* engine, const char* const* sounds,
+                                                size_t count, mixtide_preload* preload) {
+  return start_preload(engine, sounds, count, Storage::compressed, preload);
 }
 
 float mixtide_preload_get_progress(mixtide_engine* engine, mixtide_preload preload) {

@@ -27,6 +27,16 @@ struct Mirror<VoiceInfo> {
     pair(c.pitch, x.pitch);
     pair(c.gain_db, x.gain_db);
     pair(c.start, x.start);
+    pair(c.listener, x.listener);
+    pair(c.azimuth, x.azimuth);
+    pair(c.elevation, x.elevation);
+    pair(c.spread, x.spread);
+    pair(c.cone_gain, x.cone_gain);
+    pair(c.doppler, x.doppler);
+    pair(c.driven_volume, x.driven_volume);
+    pair(c.driven_pitch, x.driven_pitch);
+    pair(c.beat, x.beat);
+    pair(c.beats_per_bar, x.beats_per_bar);
   }
 };
 
@@ -44,8 +54,22 @@ mixtide_result set(mixtide_engine* engine, mixtide_voice id, Setter setter) noex
   });
 }
 
-std::optional<float> cutoff(float frequency) noexcept {
-  return is_unset(frequency) ? std::nullopt : std::optional(frequency);
+/// The same for a setter that says why it failed.
+template <class Setter>
+mixtide_result set_named(mixtide_engine* engine, mixtide_voice id, Setter setter) noexcept {
+  return set(engine, id, [&](Voice voice) {
+    if (voice.state() == VoiceState::ended) return false;
+    unwrap(setter(voice));
+    return true;
+  });
+}
+
+/// Empty for MIXTIDE_UNSET.
+template <class T, class C>
+std::optional<T> given(const C& c) {
+  std::optional<T> value;
+  read_field(c, value);
+  return value;
 }
 
 template <class T, class Getter>
@@ -107,12 +131,12 @@ mixtide_result mixtide_voice_set_loop(mixtide_engine* engine, mixtide_voice voic
 
 mixtide_result mixtide_voice_set_lowpass(mixtide_engine* engine, mixtide_voice voice, float frequency,
                                          double over) {
-  return set(engine, voice, [&](Voice v) { return v.set_lowpass(cutoff(frequency), to_over(over)); });
+  return set(engine, voice, [&](Voice v) { return v.set_lowpass(given<float>(frequency), to_over(over)); });
 }
 
 mixtide_result mixtide_voice_set_highpass(mixtide_engine* engine, mixtide_voice voice, float frequency,
                                           double over) {
-  return set(engine, voice, [&](Voice v) { return v.set_highpass(cutoff(frequency), to_over(over)); });
+  return set(engine, voice, [&](Voice v) { return v.set_highpass(given<float>(frequency), to_over(over)); });
 }
 
 mixtide_result mixtide_voice_set_position(mixtide_engine* engine, mixtide_voice voice,
@@ -132,6 +156,76 @@ mixtide_result mixtide_voice_set_falloff(mixtide_engine* engine, mixtide_voice v
     Mirror<Falloff>::fields(given, change.to, [](const auto& from, auto& to) { read_field(from, to); });
     return detail::set_values(v, change);
   });
+}
+
+mixtide_result mixtide_voice_set_velocity(mixtide_engine* engine, mixtide_voice voice,
+                                          mixtide_position velocity, double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_velocity(to_position(velocity), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_doppler(mixtide_engine* engine, mixtide_voice voice, float scale,
+                                         double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_doppler(scale, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_direction(mixtide_engine* engine, mixtide_voice voice,
+                                           mixtide_position direction, double over) {
+  return set(engine, voice,
+             [&](Voice v) { return v.set_direction(given<Position>(direction), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_cone(mixtide_engine* engine, mixtide_voice voice, mixtide_cone cone,
+                                      double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_cone(given<Cone>(cone), to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_spread(mixtide_engine* engine, mixtide_voice voice, float spread,
+                                        double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_spread(spread, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_radius(mixtide_engine* engine, mixtide_voice voice, float radius,
+                                        double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_radius(radius, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_relative(mixtide_engine* engine, mixtide_voice voice, int32_t relative,
+                                          double over) {
+  return set(engine, voice, [&](Voice v) { return v.set_relative(relative != 0, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_listener(mixtide_engine* engine, mixtide_voice voice, int32_t index) {
+  return set(engine, voice, [&](Voice v) { return v.set_listener(given<int>(index)); });
+}
+
+mixtide_result mixtide_voice_set_sends(mixtide_engine* engine, mixtide_voice voice, const mixtide_send* sends,
+                                       size_t count, double over) {
+  return set(engine, voice, [&](Voice v) {
+    if (v.state() == VoiceState::ended) return false;
+    const Sends list = read_sends(sends, count);
+    if (list.size() > limits::sends_per_voice) refuse(MIXTIDE_ERROR_LIMIT, "a voice has a limit of 4 sends");
+    for (const Send& send : list) bus_of(engine, send.to.c_str());
+    return v.set_sends(list, to_over(over));
+  });
+}
+
+mixtide_result mixtide_voice_fade_along(mixtide_engine* engine, mixtide_voice voice, float gain, double over,
+                                        int32_t curve) {
+  return set(engine, voice, [&](Voice v) {
+    return v.fade_to(gain, to_over(over), given<FadeCurve>(curve).value_or(FadeCurve::linear));
+  });
+}
+
+mixtide_result mixtide_voice_set_layer(mixtide_engine* engine, mixtide_voice voice, const char* layer,
+                                       float volume, double over) {
+  return set_named(engine, voice,
+                   [&](Voice v) { return v.set_layer(need(layer, "layer"), volume, to_over(over)); });
+}
+
+mixtide_result mixtide_voice_set_parameter(mixtide_engine* engine, mixtide_voice voice, const char* name,
+                                           float value, double over) {
+  return set_named(engine, voice,
+                   [&](Voice v) { return v.set_parameter(need(name, "name"), value, to_over(over)); });
 }
 
 mixtide_result mixtide_voice_set_priority(mixtide_engine* engine, mixtide_voice voice, int32_t priority) {
@@ -160,6 +254,10 @@ int32_t mixtide_voice_is_virtual(mixtide_engine* engine, mixtide_voice voice) {
 
 double mixtide_voice_get_time(mixtide_engine* engine, mixtide_voice voice) {
   return get<double>(engine, voice, &Voice::position);
+}
+
+double mixtide_voice_get_heard_time(mixtide_engine* engine, mixtide_voice voice) {
+  return get<double>(engine, voice, &Voice::heard_position);
 }
 
 double mixtide_voice_get_duration(mixtide_engine* engine, mixtide_voice voice) {

@@ -13,13 +13,20 @@ namespace mixtide::detail {
 
 inline constexpr std::size_t default_cache_bytes = 32U << 20U;
 
+/// How a preload is to store a sound: as it was `asked`, or compressed if the sound's definition says so.
+inline Storage storage_of(const Mixer& mixer, const std::string& sound, Storage asked) {
+  const auto definition = mixer.sound_definition(sound);
+  return definition && definition->defaults.compressed.value_or(false) ? Storage::compressed : asked;
+}
+
 /// Which clips are kept, under which names. It loads nothing itself. Game thread only.
 class ClipCache {
  public:
   struct Entry {
     SoundPath sound;
-    Clip clip{};         ///< Empty when not cached.
-    bool added = false;  ///< It came from the game, so it could not be loaded again.
+    Clip clip{};             ///< Empty when not cached.
+    bool added = false;      ///< It came from the game, so it could not be loaded again.
+    bool preloaded = false;  ///< Once it is ready, it plays in place of a stream.
     std::uint64_t last_used = 0;
     /// Each spelling met so far, with what keeps the mixer from forgetting it.
     std::vector<std::pair<std::string, std::shared_ptr<const void>>> names{};

@@ -4,6 +4,8 @@
 #include <system_error>
 #include <utility>
 
+#include "core/src/internal/clip_hooks.hpp"
+#include "core/src/internal/stream_hooks.hpp"
 #include "io/src/capture/capture.hpp"
 #include "io/src/internal/paths.hpp"
 #include "io/src/watch/mix_watcher.hpp"
@@ -25,7 +27,7 @@ EngineServices::EngineServices(const EngineOptions& options, int rate, Scheduler
       root(options.root),
       file_reader(options.file_reader),
       mix_files(options.root),
-      files(options.file_reader),
+      files(options.file_reader, channels_of(options.speakers.value_or(Speakers::stereo)) > 2),
       cache(options.root, !options.file_reader, options.cache_bytes.value_or(default_cache_bytes),
             [this](std::string_view name) { return hold_name(*engine, name); }),
       loader(output == Output::offline ? nullptr : &given),
@@ -66,27 +68,69 @@ void EngineServices::record(std::unique_ptr<Capture> started) {
   capture_->follow(*engine);
 }
 
-Clip EngineServices::load(std::string_view name, bool urgent) {
+Clip EngineServices::load(std::string_view name, bool urgent, Storage storage) {
   ClipCache::Entry& entry = cache.entry(name);
   if (entry.added || entry.clip.state() != LoadState::failed) {
     cache.touch(entry);
     if (urgent) loader.hurry(entry.clip);
     return entry.clip;
   }
-  Clip clip = loader.load({files, entry.sound}, urgent);
+  Clip clip = loader.load({files, entry.sound, storage}, urgent);
   cache.put(entry, clip);
   cache.trim_now_and_then();
   return clip;
 }
 
-Stream EngineServices::stream(std::string_view name) {
-  ClipCache::Entry& entry = cache.entry(name);
-  if (entry.added) return {};
+Stream EngineServices::open_stream(ClipCache::Entry& entry, bool primed) {
+  if (entry.added || entry.clip.compressed() || (entry.preloaded && entry.clip.state() == LoadState::ready))
+    return {};
   std::shared_ptr<const void> token = entry.streams.lock();
   if (!token) entry.streams = token = std::make_shared<const char>();
   Stream stream = files.stream(entry.sound, std::move(token));
+  if (primed) detail::prime(stream, files.keeps_surround);
   streamer.add(stream);
   return stream;
+}
+
+Stream EngineServices::stream(std::string_view name) {
+  ClipCache::Entry& entry = cache.entry(name);
+  const auto ready = primed_.find(entry.sound.path);
+  if (ready == primed_.end() || entry.added || start_state(ready->second) == LoadState::failed)
+    return open_stream(entry, false);
+  Stream stream = std::move(primed_.extract(ready).mapped());
+  prime(name);
+  return stream;
+}
+
+Stream EngineServices::prime(std::string_view name) {
+  ClipCache::Entry& entry = cache.entry(name);
+  const auto ready = primed_.find(entry.sound.path);
+  if (ready != primed_.end() && start_state(ready->second) != LoadState::failed) return ready->second;
+  Stream stream = open_stream(entry, true);
+  if (stream) primed_[entry.sound.path] = stream;
+  return stream;
+}
+
+void EngineServices::unprime(const ClipCache::Entry* entry) {
+  std::erase_if(primed_, [&](const auto& each) {
+    const bool goes = entry == nullptr || each.first == entry->sound.path;
+    if (goes) abandon(each.second);
+    return goes;
+  });
+}
+
+Stream EngineServices::stream_of(const Clip& clip) {
+  const auto* file = static_cast<const CompressedFile*>(compressed_file(clip));
+  const bool quick = clip.compressed();
+  Stream stream = files.stream(clip, *file);
+  streamer.add(stream, quick);
+  return stream;
+}
+
+// Past the cache, which may hold it folded to stereo, and would keep it after it has changed on disk.
+Clip EngineServices::response(std::string_view name) {
+  const ClipCache::Entry& entry = cache.entry(name);
+  return entry.added ? entry.clip : ClipLoad::of_response(files, entry.sound).finish();
 }
 
 void EngineServices::update() {

@@ -12,15 +12,19 @@ namespace {
 
 using namespace detail::scene;
 
-// The sounds that are played from memory. Music and other streams are read as they go.
-std::vector<std::string> clips_of(const Scene& scene) {
+// The sounds that are played from memory, and stored in this way. Other streams are read as they go.
+std::vector<std::string> clips_of(const Scene& scene, Storage storage) {
   std::set<std::string> names;
+  const auto add = [&](const std::string& name, const PlayOptions& options, bool streams) {
+    const auto sound = scene.mix.sounds.find(name);
+    const PlayOptions& defaults = sound != scene.mix.sounds.end() ? sound->second.defaults : options;
+    const bool compressed = options.compressed.value_or(defaults.compressed.value_or(false));
+    streams = options.stream.value_or(defaults.stream.value_or(streams));
+    if (storage == Storage::compressed ? compressed : !compressed && !streams) names.insert(name);
+  };
   for (const SceneEvent& event : scene.events) {
-    const auto* play = std::get_if<action::Play>(&event.what);
-    if (play == nullptr) continue;
-    auto sound = scene.mix.sounds.find(play->sound);
-    bool streams = sound != scene.mix.sounds.end() && sound->second.defaults.stream.value_or(false);
-    if (!play->options.stream.value_or(streams)) names.insert(play->sound);
+    if (const auto* play = std::get_if<action::Play>(&event.what)) add(play->sound, play->options, false);
+    if (const auto* music = std::get_if<action::Music>(&event.what)) add(music->sound, music->options, true);
   }
   std::vector<std::string> sounds;
   sounds.reserve(names.size());
@@ -81,10 +85,15 @@ struct ScenePlayer::State {
 Result<ScenePlayer> ScenePlayer::start(Engine& engine, Scene scene, ScenePlayerOptions options) {
   return within_memory("the scene", [&]() -> Result<ScenePlayer> {
     if (auto applied = engine.apply(scene.mix, Seconds(0)); !applied) return applied.error();
-    Preload clips = options.preload ? engine.preload_many(clips_of(scene)) : Preload();
-    if (auto loaded = clips.wait(); !loaded) return loaded.error();
+    std::vector<Clip> clips;
+    for (const Storage storage : {Storage::compressed, Storage::decoded}) {
+      const Preload some =
+          options.preload ? engine.preload_many(clips_of(scene, storage), storage) : Preload();
+      if (auto loaded = some.wait(); !loaded) return loaded.error();
+      clips.insert(clips.end(), some.clips().begin(), some.clips().end());
+    }
     return ScenePlayer(
-        std::make_unique<State>(engine, std::move(scene), std::move(options), std::move(clips)));
+        std::make_unique<State>(engine, std::move(scene), std::move(options), Preload(std::move(clips))));
   });
 }
 
@@ -98,7 +107,7 @@ void ScenePlayer::update() {
   while (SceneEvent* event = state_->next()) {
     const Frames frame = state_->frame_of(event->at);
     if (frame / state_->quantum * state_->quantum > horizon) break;
-    state_->performer.perform(state_->take(*event).what, frame);
+    state_->performer.perform(state_->take(*event), frame);
   }
 }
 
@@ -108,7 +117,7 @@ void ScenePlayer::add(SceneEvent event) {
   if (std::max(frame, now) >= state_->end) return;
   if (frame <= now) {
     update();
-    state_->performer.perform(event.what, now);
+    state_->performer.perform(event, now);
     return;
   }
   state_->plays_left += starts_voice(event) ? 1 : 0;

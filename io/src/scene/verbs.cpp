@@ -1,34 +1,49 @@
 #include "io/src/scene/verbs.hpp"
 
 #include "core/src/internal/mixer_hooks.hpp"
+#include "io/src/scene/files.hpp"
 #include "io/src/scene/problems.hpp"
 
 namespace mixtide::detail::scene {
 
-void Verbs::act(const Action& what) {
-  std::visit([this](const auto& verb) { run(verb); }, what);
+void Verbs::act(const SceneEvent& event) {
+  const auto calls = [&] { std::visit([this](const auto& verb) { run(verb); }, event.what); };
+  if (event.sync.empty()) return calls();
+  const Voice reference = event.sync_to.empty() ? Voice() : voice_named(event.sync_to);
+  if (const auto cue = mixer().sync(event.sync, calls, reference); !cue) report(cue.error());
 }
 
 template <class Start>
-PlayOptions Verbs::options_of(const Start& play) const {
+void Verbs::start(const Start& play, std::string_view usual_bus) {
+  constexpr bool music = std::same_as<Start, action::Music>;
   PlayOptions options = play.options;
   options.start = start_of(play.start, play.late);
   options.on_end = nullptr;
-  return options;
+  action::Recorded recorded = play.recorded;
+  if (recorded.parts) for_each_file(*recorded.parts, [&](std::string& file) { file = name_of(file); });
+  const std::string sound = name_of(play.sound);
+  const Voice voice = recorded.parts || recorded.lead || !recorded.as.empty()
+                          ? replay(mixer(), sound, options, music, recorded)
+                      : music ? mixer().play_music(sound, options)
+                              : mixer().play(sound, options);
+  played(voice, play.id, recorded.parts ? recorded.as : play.sound,
+         options.bus.empty() ? usual_bus : options.bus.view());
 }
 
 void Verbs::run(const action::Play& play) {
-  played(mixer().play(name_of(play.sound), options_of(play)), play.id, play.sound, play.options.bus.view());
+  start(play, "");
 }
 
 void Verbs::run(const action::Music& music) {
-  played(mixer().play_music(name_of(music.sound), options_of(music)), music.id, music.sound,
-         music.options.bus.empty() ? "music" : music.options.bus.view());
+  start(music, "music");
 }
 
 void Verbs::run(const action::Set& set) {
   const std::string bus(set.to.bus.view());
   if (!bus.empty() && !bus_named(bus)) return;
+  if (!std::ranges::all_of(set.to.sends,
+                           [&](const Send& send) { return static_cast<bool>(bus_named(send.to)); }))
+    return;
   for (const Voice voice :
        set.id.empty() ? mixer().voices_of(name_of(set.sound)) : std::vector{voice_named(set.id)}) {
     set_values(voice, set);
@@ -37,7 +52,7 @@ void Verbs::run(const action::Set& set) {
 }
 
 void Verbs::run(const action::Fade& fade) {
-  voice_named(fade.id).fade_to(fade.to, fade.over);
+  voice_named(fade.id).fade_to(fade.to, fade.over, fade.curve.value_or(FadeCurve::linear));
 }
 
 void Verbs::run(const action::Seek& seek) {
@@ -58,6 +73,8 @@ void Verbs::run_on_group(const Group& group, auto on_voice, auto on_sound, auto 
 }
 
 void Verbs::run(const action::Stop& stop) {
+  if (stop.start || stop.join)
+    return replay_stop(voice_named(stop.id), stop.over, start_of(stop.start, {}).value_or(0), stop.join);
   run_on_group(stop, &Voice::stop, &Mixer::stop_sound, &Bus::stop, &Mixer::stop_all);
 }
 
@@ -76,11 +93,33 @@ void Verbs::run(const action::StopMusic& stop) {
 }
 
 void Verbs::run(const action::Buses& buses) {
-  if (auto applied = mixer().apply({.buses = buses.edits}, buses.over); !applied) report(applied.error());
+  Mix edits{buses.edits};
+  for_each_file(edits, [&](std::string& file) { file = name_of(file); });
+  if (auto applied = mixer().apply(edits, buses.over); !applied) report(applied.error());
 }
 
 void Verbs::run(const action::Listen& listen) {
-  move_listener(mixer(), listen);
+  if (auto moved = move_listener(mixer(), listen); !moved) report(moved.error());
+}
+
+void Verbs::run(const action::Switch& change) {
+  if (auto switched = mixer().set_speakers(change.to, change.over); !switched) report(switched.error());
+}
+
+void Verbs::run(const action::SetParameter& set) {
+  const Voice voice = set.id.empty() ? Voice() : voice_named(set.id);
+  const Result<> done = set.id.empty() ? mixer().set_parameter(set.name, set.to, set.over)
+                                       : voice.set_parameter(set.name, set.to, set.over);
+  if (!done && (set.id.empty() || voice.state() != VoiceState::ended)) report(done.error());
+}
+
+void Verbs::run(const action::Snapshot& snapshot) {
+  if (auto moved = mixer().set_snapshot(snapshot.name, snapshot.to, snapshot.over); !moved)
+    report(moved.error());
+}
+
+void Verbs::run(const action::Links& links) {
+  replay_links(mixer(), links);
 }
 
 void Verbs::run(const action::Preload& load) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <mixtide/scene_json.hpp>
+#include "io/src/internal/paths.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/problems.hpp"
 #include "io/src/scene/schema.hpp"
@@ -34,6 +35,16 @@ class Writer {
     return exact.value_or("");
   }
   std::string text(const BusName& name) { return text(std::string(name.view())); }
+  std::string text(const std::same_as<std::filesystem::path> auto& path) { return text(text_of(path)); }
+  std::string text(const Sends& sends) { return text(std::vector(sends.begin(), sends.end())); }
+  std::string text(const EffectId& id) { return text(std::string(id.view())); }
+  std::string text(const std::same_as<decltype(MixTarget::effect)> auto& effect) {
+    return effect.index() == 1 ? text(std::get<int>(effect)) : text(std::get<std::string>(effect));
+  }
+  std::string text(LinkPoint point) { return join('[', {text(point.x), text(point.y)}); }
+  std::string text(Follow follow) {
+    return follow == Follow::beat ? R"("beat")" : text(follow == Follow::time);
+  }
   std::string text(Range range) { return join('[', {text(range.low), text(range.high)}); }
   std::string text(Position at) {
     if (at.z == 0) return join('[', {text(at.x), text(at.y)});
@@ -57,17 +68,42 @@ class Writer {
     return join('[', items);
   }
 
-  std::string text(const std::map<std::string, SoundDefinition>& sounds) {
+  template <class T>
+  std::string text(const std::map<std::string, T>& named) {
     std::vector<std::string> items;
-    for (const auto& [name, sound] : sounds) {
-      owner_ = "sound " + quote(name) + ": ";
-      items.push_back(text(name) + ": " + text(sound));
+    for (const auto& [name, value] : named) {
+      if (std::same_as<T, SoundDefinition>) owner_ = "sound " + quote(name) + ": ";
+      items.push_back(text(name) + ": " + text(value));
+    }
+    owner_.clear();
+    return join('{', items);
+  }
+
+  std::string text(const std::vector<Marker>& markers) {
+    std::map<std::string, std::vector<Seconds>> times;
+    for (const Marker& marker : markers) times[marker.name].push_back(marker.time);
+    std::vector<std::string> items;
+    for (const Marker& marker : markers) {
+      if (const auto own = times.extract(marker.name))
+        items.push_back(text(marker.name) + ": " +
+                        (own.mapped().size() == 1 ? text(marker.time) : text(own.mapped())));
     }
     return join('{', items);
   }
 
+  std::string text(const std::vector<SoundLayer>& layers) {
+    std::vector<std::string> items;
+    items.reserve(layers.size());
+    for (const SoundLayer& layer : layers)
+      items.push_back(text(layer.name) + ": " +
+                      (layer == SoundLayer{layer.name, layer.file} ? text(layer.file) : text(layer)));
+    return join('{', items);
+  }
+
   // By value, because the lists of keys are shared with the reader and so take nothing as const.
-  template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, SceneSettings> T>
+  template <OneOf<DuckRule, Send, BusSettings, SoundDefinition, Mix, SceneSettings, Space, Cone, SoundLayer,
+                  Parameter, ParameterLink, SnapshotValue>
+                T>
   std::string text(T value) {
     if constexpr (std::same_as<T, BusSettings>) owner_ = "bus " + quote(value.name) + ": ";
     Object object{*this};
@@ -78,6 +114,7 @@ class Writer {
   std::string text(Effect effect) {
     Object object{*this};
     if (is_custom(effect)) refuse("a custom effect is code, which cannot be written as JSON");
+    if (lives_in_code(effect)) refuse("a convolution with no file cannot be written as JSON");
     object.needs("type",
                  describe(effect, [](const auto& kind, const auto&) { return std::string(kind.name); }));
     keys(object, effect);
@@ -89,6 +126,7 @@ class Writer {
     object.needs("at", event.at);
     object.needs("do", std::string(verbs[event.what.index()]));
     std::visit([&](auto& what) { keys(object, what); }, event.what);
+    sync_keys(object, event);
     return join('{', object.members);
   }
 
@@ -105,7 +143,9 @@ class Writer {
       members.push_back(fmt::format("\"{}\": {}", key, writer.text(field)));
     }
     void operator()(std::string_view key, const auto& field) {
-      if constexpr (requires { field.has_value(); }) {
+      if constexpr (OneOf<decltype(field), const Space&, const Sends&>) {
+        if (field != std::remove_cvref_t<decltype(field)>()) needs(key, field);
+      } else if constexpr (requires { field.has_value(); }) {
         if (field) needs(key, *field);
       } else if constexpr (requires { field.empty(); }) {
         if (!field.empty()) needs(key, field);
@@ -121,10 +161,16 @@ class Writer {
     void flag(std::string_view key, bool field) {
       if (field) needs(key, field);
     }
+    template <class T>
+    void unless(std::string_view key, const T& field, const T& usual) {
+      if (field != usual) needs(key, field);
+    }
+    bool null(std::string_view key, bool flag) {
+      if (flag) members.push_back(fmt::format("\"{}\": null", key));
+      return flag;
+    }
     bool null(std::string_view key, const std::vector<std::string>& nulls) {
-      if (std::ranges::count(nulls, key) == 0) return false;
-      members.push_back(fmt::format("\"{}\": null", key));
-      return true;
+      return null(key, std::ranges::count(nulls, key) > 0);
     }
     static bool lists(std::string_view /*key*/, const auto& items) { return items.size() != 1; }
     void refuse(std::string_view cause) { writer.refuse(cause); }

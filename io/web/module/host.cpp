@@ -125,21 +125,25 @@ Result<std::string> Host::make_event(const Node& call, const Node& event) {
   start_ = start ? std::optional(static_cast<Frames>(std::clamp(*start, -0x1p53, 0x1p53))) : std::nullopt;
   failure_.reset();
   // An edit of a bus that does not exist would make one.
-  if (const Json* bus = call.json.find("needs"); bus == nullptr || bus_named(bus->text)) act(parsed.what);
+  if (const Json* bus = call.json.find("needs"); bus == nullptr || bus_named(bus->text)) act(parsed);
   return no_value(failure_ ? *failure_ : Result<>());
 }
 
 Result<std::string> Host::make_load(std::string_view name, const Node& call) {
   const int number = number_in(call.json, "holding");
+  const Storage storage =
+      member(call.json, "storage").text == "compressed" ? Storage::compressed : Storage::decoded;
   if (name == "release") {
     holdings_.erase(number);
   } else if (name == "add") {
-    holdings_[number].clips = {library_->add(member(call.json, "sound").text, member(call.json, "url").text)};
+    holdings_[number].clips = {
+        library_->add(member(call.json, "sound").text, member(call.json, "url").text, storage)};
   } else {
     Holding& holding = holdings_[number];
     for (const Json& sound : member(call.json, "sounds").items) {
       for (const std::string& file : files_of(sound.text))
-        holding.clips.push_back(library_->load(file, name == "load"));
+        holding.clips.push_back(
+            library_->load(file, name == "load", detail::storage_of(*mixer_, sound.text, storage)));
     }
   }
   return no_value({});
@@ -221,7 +225,8 @@ std::vector<std::string> Host::files_of(const std::string& sound) const {
 }
 
 void Host::preload(const std::string& name) {
-  for (const std::string& file : files_of(name)) library_->load(file, false);
+  for (const std::string& file : files_of(name))
+    library_->load(file, false, detail::storage_of(*mixer_, name, Storage::decoded));
 }
 
 void Host::unload(const std::string& name) {

@@ -37,12 +37,13 @@ Waveform outline_clip(const Clip& clip, const auto& check) {
   for (; clip.state() == LoadState::loading; check())
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   if (const auto error = clip.error()) throw Refusal(Status::refused, error->message());
-  const auto first = clip.samples(0);
-  const auto last = clip.samples(clip.format().channels - 1);
+  if (clip.compressed()) throw Refusal(Status::refused, "a compressed clip has no samples to draw");
+  std::vector<float> first(frames_per_step), last(frames_per_step);
   Outliner outliner;
-  for (std::size_t i = 0; i < first.size(); ++i) {
-    if (i % frames_per_step == 0) check();
-    outliner.add(std::max(std::abs(first[i]), std::abs(last[i])));
+  for (Frames at = 0; at < clip.frames(); at += frames_per_step, check()) {
+    clip.read(0, at, first);
+    const Frames frames = clip.read(clip.format().channels - 1, at, last);
+    for (Frames i = 0; i < frames; ++i) outliner.add(std::max(std::abs(first[i]), std::abs(last[i])));
   }
   return outliner.result(clip.format().rate);
 }

@@ -1,6 +1,7 @@
-// The Mixer's verbs for buses, sound definitions and the listener.
+// The Mixer's verbs for buses and sound definitions.
 #include "core/src/access.hpp"
 #include "core/src/control/control.hpp"
+#include "core/src/internal/sound_rules.hpp"
 
 namespace mixtide {
 
@@ -34,6 +35,10 @@ Result<> Mixer::define_sound(std::string_view name, SoundDefinition definition) 
 void Mixer::undefine_sound(std::string_view name) {
   const auto held = control_->enter();
   control_->sounds.undefine(name);
+  if (!detail::has_drives(control_->drives.defined()) || name.empty()) return;
+  Mix drives = control_->drives.defined();
+  if (detail::drop_targets(drives, [&](const MixTarget& target) { return target.sound == name; }))
+    control_->drives.replace(std::move(drives), {});
 }
 
 std::optional<SoundDefinition> Mixer::sound_definition(std::string_view name) const {
@@ -45,16 +50,21 @@ std::optional<SoundDefinition> Mixer::sound_definition(std::string_view name) co
 Result<> Mixer::apply(const Mix& mix, Over over) {
   const auto held = control_->enter();
   for (const auto& [name, definition] : mix.sounds) {
-    if (auto checked = detail::SoundTable::check(name, definition); !checked) return checked;
-    const std::string_view bus_name = definition.defaults.bus.view();
-    bool there = control_->buses.view().find(bus_name) != nullptr ||
-                 std::ranges::count(mix.buses, bus_name, &BusSettings::name) > 0;
-    for (const BusSettings& edit : mix.buses) there = there && !(edit.remove && edit.name == bus_name);
-    if (bus_name.empty() || there) continue;
-    return Error(ErrorCode::not_found,
-                 "sound '" + name + "': there is no bus '" + std::string(bus_name) + "'");
+    if (auto checked = detail::check_definition(name, definition); !checked) return checked;
+    std::vector<std::string_view> named{definition.defaults.bus.view()};
+    if (named[0].empty()) named.clear();
+    for (const Send& send : definition.defaults.sends) named.emplace_back(send.to);
+    for (const std::string_view bus : named) {
+      bool there = control_->buses.view().find(bus) != nullptr ||
+                   std::ranges::count(mix.buses, bus, &BusSettings::name) > 0;
+      for (const BusSettings& edit : mix.buses) there = there && !(edit.remove && edit.name == bus);
+      if (!there)
+        return Error(ErrorCode::not_found,
+                     "sound '" + name + "': there is no bus '" + std::string(bus) + "'");
+    }
   }
-  Result<> result;
+  Result<> result = control_->drives.check(mix);
+  if (!result) return result;
   control_->as_one([&] {
     if (!mix.buses.empty()) result = control_->edit_buses(mix.buses, over);
     if (!result) return;
@@ -64,6 +74,10 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
         if (slot.follows_definition && slot.sound.get() == &sound) control_->follow_definition(slot, over);
       });
     }
+    if (!detail::has_drives(mix)) return;
+    Mix drives = control_->drives.defined();
+    detail::lay_drives(drives, mix);
+    control_->drives.replace(std::move(drives), over);
   });
   return result;
 }
@@ -75,31 +89,10 @@ void detail::set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overrule) 
 
 Mix Mixer::mix() const {
   const auto held = control_->enter();
-  return {control_->buses.model().settings(), control_->sounds.definitions()};
-}
-
-bool detail::move_listener(Mixer& mixer, const action::Listen& move) {
-  if (!valid(move.position, move.angle, move.over)) return false;
-  Control& control = Access::control(mixer);
-  const auto held = control.enter();
-  const std::uint32_t parts = (move.position ? listener_position : 0U) | (move.angle ? listener_angle : 0U);
-  const Command command = Command{Op::listener, 0, parts, control.ramp(move.over)}.with(
-      Listener{clamped(coordinate, move.position.value_or(Position{})),
-               clamped(coordinate, move.angle.value_or(0.0f))});
-  control.listener_set = true;
-  // Games set it every frame, and a listener who stands still should cost the renderer nothing.
-  const Listener& present = control.voices.pool.listener();
-  if (move.over || control.timeline.books() || moved(present, command) != present) control.call(command);
-  return true;
-}
-
-bool Mixer::set_listener(const Listener& listener, Over over) {
-  return detail::move_listener(*this, {listener.position, listener.angle, over});
-}
-
-Listener Mixer::listener() const {
-  const auto held = control_->enter();
-  return control_->voices.pool.listener();
+  Mix mix = control_->drives.defined();
+  mix.buses = control_->buses.model().settings();
+  mix.sounds = control_->sounds.definitions();
+  return mix;
 }
 
 }  // namespace mixtide

@@ -1,5 +1,6 @@
 // A voice's verbs.
 #include "core/src/control/control.hpp"
+#include "core/src/params/bus_params.hpp"
 
 namespace mixtide {
 namespace {
@@ -36,19 +37,40 @@ template <int Index, class Value>
       return true;
     }
     kept = value;
+    if constexpr (param.rare) slot.values.extended = true;
     control.note_set(slot, Index);
     control.outbox.post(command);
     return true;
   });
 }
 
+/// The same as act_on(), for a verb that says why it failed.
+template <class Act>
+Result<> attempt_on(const Voice& voice, Act act) {
+  std::optional<Result<>> result;
+  act_on(voice, true, [&](Control& control, Slot& slot) {
+    result = act(control, slot);
+    if (!*result) control.warn(result->error().message());
+    return true;
+  });
+  return result ? *result : Error(ErrorCode::not_found, "it has ended");
+}
+
 }  // namespace
 
 bool detail::set_values(const Voice& voice, const action::Set& change) {
-  return act_on(voice, all_valid(voice_params, change.to) && valid(change.over),
-                [&](Control& control, Slot&) {
+  return act_on(voice,
+                all_valid(voice_params, change.to) && valid(change.over) && valid_sends(change.to.sends),
+                [&](Control& control, Slot& slot) {
+                  bool found = true;
                   control.as_one([&] {
-                    for (int index = 0; index < voice_param_count; ++index) {
+                    if (change.to.sends) found = voice.set_sends(change.to.sends, change.over);
+                    if (found && (change.to.layers || change.to.parameters)) {
+                      const Result<> own = control.set_own(slot, change.to, change.over, change.over);
+                      if (!own) control.warn(own.error().message());
+                      found = static_cast<bool>(own);
+                    }
+                    for (int index = 0; found && index < voice_param_count; ++index) {
                       with_index<voice_param_count>(index, [&]<int Index> {
                         constexpr const auto& param = std::get<Index>(voice_params);
                         const auto& value = param.field(change.to);
@@ -60,7 +82,7 @@ bool detail::set_values(const Voice& voice, const action::Set& change) {
                       });
                     }
                   });
-                  return true;
+                  return found;
                 });
 }
 
@@ -72,6 +94,16 @@ bool Voice::stop(Over over) const {
     } else {
       control.stop(slot, {{Outcome::stopped, Reason::requested}, control.clock()}, control.ramp(over));
     }
+    return true;
+  });
+}
+
+void detail::replay_stop(const Voice& voice, Over over, Frames frame, bool join) {
+  act_on(voice, true, [&](Control& control, Slot& slot) {
+    control.as_one([&] {
+      control.call(slot.command(Op::ending).with(Leaving{frame, join}));
+      if (!join) voice.stop(over);
+    });
     return true;
   });
 }
@@ -109,10 +141,22 @@ bool Voice::seek(Seconds to) const {
   });
 }
 
-bool Voice::fade_to(float gain, Over over) const {
-  return act_on(*this, valid(gain, over), [&](Control& control, Slot& slot) {
-    control.call(slot.command(Op::fade, control.ramp(over)).with(detail::clamped(detail::fade_param, gain)));
+bool Voice::fade_to(float gain, Over over, FadeCurve curve) const {
+  return act_on(*this, valid(gain, over, curve), [&](Control& control, Slot& slot) {
+    control.call(slot.command(Op::fade, control.ramp(over))
+                     .with(detail::FadeTarget{detail::clamped(detail::fade_param, gain), curve}));
     return true;
+  });
+}
+
+Result<> Voice::set_layer(std::string_view layer, float volume, Over over) const {
+  return attempt_on(
+      *this, [&](Control& control, Slot& slot) { return control.set_layer(slot, layer, volume, over); });
+}
+
+Result<> Voice::set_parameter(std::string_view parameter, float value, Over over) const {
+  return attempt_on(*this, [&](Control& control, Slot& slot) {
+    return control.set_own_value(slot, parameter, value, over);
   });
 }
 
@@ -122,6 +166,18 @@ bool Voice::set_bus(std::string_view bus, Over over) const {
     if (target == nullptr) return false;
     slot.follows_definition = false;
     control.call(slot.command(Op::move, control.ramp(over)).with(target->id));
+    return true;
+  });
+}
+
+bool Voice::set_sends(const Sends& sends, Over over) const {
+  return act_on(*this, valid(over) && detail::valid_sends(sends), [&](Control& control, Slot& slot) {
+    detail::VoiceValues values;
+    if (control.resolve(sends, values.sends) != nullptr) return false;
+    control.as_one([&] {
+      for (const Op op : {Op::first_sends, Op::sends})
+        control.call(with_value(slot.command(op, control.ramp(over)), values));
+    });
     return true;
   });
 }
@@ -154,6 +210,38 @@ bool Voice::set_position(Position position, Over over) const {
 
 bool Voice::clear_position(Over over) const {
   return set<voice_param("position")>(*this, std::optional<Position>(), over);
+}
+
+bool Voice::set_velocity(Position velocity, Over over) const {
+  return set<voice_param("velocity")>(*this, velocity, over);
+}
+
+bool Voice::set_doppler(float scale, Over over) const {
+  return set<voice_param("doppler")>(*this, scale, over);
+}
+
+bool Voice::set_direction(std::optional<Position> direction, Over over) const {
+  return set<voice_param("direction")>(*this, direction, over);
+}
+
+bool Voice::set_cone(std::optional<Cone> cone, Over over) const {
+  return set<voice_param("cone")>(*this, cone, over);
+}
+
+bool Voice::set_spread(float spread, Over over) const {
+  return set<voice_param("spread")>(*this, spread, over);
+}
+
+bool Voice::set_radius(float radius, Over over) const {
+  return set<voice_param("radius")>(*this, radius, over);
+}
+
+bool Voice::set_relative(bool relative, Over over) const {
+  return set<voice_param("relative")>(*this, relative, over);
+}
+
+bool Voice::set_listener(std::optional<int> index) const {
+  return set<voice_param("listener")>(*this, index);
 }
 
 bool Voice::set_priority(int priority) const {

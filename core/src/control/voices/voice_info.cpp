@@ -1,4 +1,5 @@
 // Reading a voice: what was asked of it, together with what the renderer has published.
+#include <numbers>
 #include "core/src/control/control.hpp"
 
 namespace mixtide {
@@ -15,12 +16,12 @@ Seconds duration_of(const Slot& slot) noexcept {
 }
 
 /// `get(control, slot)`, or a blank value for a voice that has ended.
-template <class Read, class Value = std::invoke_result_t<Read, const Control&, const Slot&>>
+template <class Read, class Value = std::invoke_result_t<Read, const Control&, Slot&>>
 Value read(const Voice& voice, Read get, Value ended = {}) {
   Control* control = detail::registry::find(detail::Access::key(voice));
   if (control == nullptr) return ended;
   const auto lock = control->enter();
-  const Slot* slot = control->voices.find(voice.id());
+  Slot* slot = control->voices.find(voice.id());
   return slot != nullptr ? std::invoke(get, *control, *slot) : ended;
 }
 
@@ -46,7 +47,24 @@ Seconds Control::position(const Slot& slot) const noexcept {
   const bool current = published != nullptr && published->mode.get() != Mode::waiting &&
                        published->seek_ticket.get() >= slot.seek.ticket;
   if (!current || slot.source->load_state() == LoadState::loading) return Seconds(slot.seek.seconds);
-  return Seconds(static_cast<double>(published->frame.get()) / slot.source->format.rate);
+  return Seconds(static_cast<double>(std::max<Frames>(published->frame.get(), 0)) / slot.source->format.rate);
+}
+
+Seconds Control::heard_position(Slot& slot) const {
+  const Progress way = link.progress[slot_of(slot.id)].get();
+  // Until then it is the last tenant's.
+  if (way.clock <= slot.born || slot.source->load_state() == LoadState::loading)
+    return Seconds(slot.seek.seconds);
+  const Frames handed = link.handed.get();
+  const double heard = (output_clock ? output_clock(handed) : static_cast<double>(handed)) -
+                       static_cast<double>(limiter_delay);
+  const double since = heard - static_cast<double>(way.clock);
+  double frame =
+      std::max(way.frame + (way.stands != 0 ? std::min(since, 0.0) : since) * way.speed, way.floor);
+  if (std::exchange(slot.heard_asked, true) && slot.heard.first == way.seeks)
+    frame = std::max(frame, slot.heard.second);
+  slot.heard = {way.seeks, frame};
+  return Seconds(frame / slot.source->format.rate);
 }
 
 VoiceInfo Control::describe(const Slot& slot) const {
@@ -70,15 +88,42 @@ VoiceInfo Control::describe(const Slot& slot) const {
                  .pitch = values.pitch,
                  .gain_db = values.gain_db};
   if (const Frames began = link.voices[slot_of(slot.id)].began.get(); began >= 0) info.start = began;
-  if (values.position) {
-    info.distance = distance(*values.position, voices.pool.listener().position);
-    info.distance_gain =
-        info.begun ? published->distance_gain.get() : distance_gain(*info.distance, values.falloff());
-    info.pan =
-        clamped(std::get<voice_param("pan")>(voice_params),
-                values.pan + spatial_pan(*values.position, voices.pool.listener(), values.max_distance));
-  }
+  if (values.position) describe_place(slot, info);
+  if (values.timing.beat > 0) info.beat = (info.position.count() - values.timing.first) / values.timing.beat;
+  info.beats_per_bar = values.timing.per_bar;
+  describe_drives(slot, info);
   return info;
+}
+
+void Control::describe_place(const Slot& slot, VoiceInfo& info) const {
+  const VoiceValues& values = slot.values;
+  const Hearing& hearing = voices.pool.hearing();
+  Audience audience;
+  for (const Listener& listener : hearing.listeners)
+    audience.poses[listener.index] = pose_of(listener, link.space);
+  audience.follow(hearing, link.space, link.size.channels);
+  const Emission emission{*values.position, values.velocity,
+                          Vector(values.direction.value_or(Position{})).unit(), values.spread};
+  const Heard heard =
+      info.begun && status(slot)->placed.get()
+          ? link.places[slot_of(slot.id)].get()
+          : hear(emission, values, audience, audience.choose(emission.position, values, -1), link.space);
+  info.distance_gain = info.begun ? status(slot)->distance_gain.get() : heard.distance_gain;
+  if (heard.listener < 0) return;
+  info.listener = heard.listener;
+  info.distance = heard.distance;
+  info.spread = heard.spread;
+  info.cone_gain = heard.cone_gain;
+  info.doppler = heard.doppler;
+  float pan = heard.pan;
+  if (audience.by_direction) {
+    constexpr float degrees = 180 / std::numbers::pi_v<float>;
+    const auto [right, up, front] = heard.direction;
+    info.azimuth = std::atan2(right, front + 0.0f) * degrees;
+    info.elevation = std::atan2(up, std::hypot(right, front)) * degrees;
+    pan = std::atan2(right, std::abs(front)) * degrees / 90 * (1 - std::max(heard.spread, std::abs(up)));
+  }
+  info.pan = clamped(std::get<voice_param("pan")>(voice_params), values.pan + pan);
 }
 
 std::optional<VoiceValues> voice_values(const Voice& voice) {
@@ -107,6 +152,14 @@ bool Voice::is_virtual() const {
 
 Seconds Voice::position() const {
   return read(*this, &Control::position);
+}
+
+Seconds Voice::heard_position() const {
+  return read(*this, &Control::heard_position);
+}
+
+std::vector<Driven> Voice::driven() const {
+  return read(*this, [](const Control& control, const Slot& slot) { return control.drives.driven(slot); });
 }
 
 Seconds Voice::duration() const {

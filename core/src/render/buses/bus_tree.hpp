@@ -10,17 +10,24 @@
 namespace mixtide::detail {
 
 /// The buses on the audio thread. Their sound is in bus_tree.cpp, and their commands and edits are in
-/// bus_tree_commands.cpp.
+/// bus_tree_commands.cpp, and what links and snapshots do to them is in bus_tree_drives.cpp.
 class BusTree {
  public:
-  BusTree(RenderContext& context, VoicePool& voices, bool limiter);
+  BusTree(RenderContext& context, VoicePool& voices, bool limiter, std::shared_ptr<const dsp::Hrtf> hrtf);
   /// Game thread.
   void add_bus(int index);
+  void add_headphones();
 
   /// These three are as VoicePool's.
   void apply(const Command& command) noexcept;
   void take(Call& call, Frames frame) noexcept;
   void complete(const Call& call) noexcept;
+
+  /// Makes what `targets` drive in them so. With `all` at 0 or more, every bus is seen to, over that many
+  /// frames.
+  void drive(std::span<const DriveTarget> targets, int all) noexcept;
+  /// Counts them.
+  std::uint64_t edits() const noexcept { return edits_; }
 
   /// Before the voices: clears the inputs.
   void open_quantum() noexcept;
@@ -28,6 +35,10 @@ class BusTree {
   void trace_path_gains() noexcept;
   /// After the voices: runs every bus, children first.
   void render() noexcept;
+
+  /// For the thread that renders, between quanta. Null until there have been headphones.
+  dsp::BinauralFilters* filters() const noexcept { return filters_.get(); }
+  RenderBus& at(BusId id) const noexcept { return *buses_[index_of(id)]; }
 
   int latency() const noexcept { return limiter_ ? limiter_->latency() : 0; }
 
@@ -51,7 +62,21 @@ class BusTree {
   void vacate(RenderBus& bus) noexcept;
 
   void fade_removed() noexcept;
+  void want(RenderBus& bus, const DriveTarget& target) noexcept;
+  void commit_drives(RenderBus& bus, int frames) noexcept;
+  void set_pitch(dsp::Ramp& stage, float pitch, int frames) noexcept;
+  void follow_pitches() noexcept;
+  /// Calls `act(route, target)` for each send of a bus.
+  template <class Act>
+  void for_each_send(RenderBus& bus, Act act) noexcept {
+    if (bus.sends_to.none()) return;
+    for (int index = 0; index < bus_indices; ++index) {
+      if (bus.sends_to[index]) act(bus.routes[index], *buses_[index]);
+    }
+  }
   void render_bus(RenderBus& bus) noexcept;
+  /// Adds to `block` the share of the bus's field that is not to go further up.
+  void decode(RenderBus& bus, dsp::Block block) noexcept;
   /// Gives whether any route is still moving.
   bool sum_sources(RenderBus& bus, dsp::Block block) noexcept;
 
@@ -60,9 +85,15 @@ class BusTree {
   std::array<std::unique_ptr<RenderBus>, bus_indices> buses_;
   Routing routing_;
   std::optional<dsp::Limiter> limiter_;
-  StereoBuffer<> scratch_;
+  dsp::Planar scratch_;
+  std::shared_ptr<const dsp::Hrtf> hrtf_;  // Null for the built-in one.
+  std::unique_ptr<dsp::BinauralFilters> filters_;
+  dsp::Planar field_scratch_;
   std::uint64_t edits_ = 0;
-  int removed_ = 0;           // Those that still fade.
+  bool pitched_ = false;  // Some bus has had a pitch.
+  int pitch_frames_ =
+      -1;            // That a change to the pitches takes, besides their own ramps; -1 with none under way.
+  int removed_ = 0;  // Those that still fade.
   int removals_put_off_ = 0;  // Edits that remove a bus, and wait for the next boundary.
 };
 

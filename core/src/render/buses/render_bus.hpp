@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include "core/src/render/bus_input.hpp"
 #include "core/src/render/buses/duck_stage.hpp"
 #include "core/src/render/buses/insert_chain.hpp"
@@ -13,7 +14,9 @@ struct Route {
   enum class State : std::uint8_t { none, fresh, blocked, open };
 
   dsp::Ramp gain;
-  float sends = 0;
+  float sends = 0;  ///< As set.
+  Drive drive{};
+  Drive wanted{};  ///< The same, while it is being worked out.
   State state = State::none;
 
   float highest() const noexcept { return std::max(gain.value(), gain.target()); }
@@ -22,7 +25,9 @@ struct Route {
 /// One bus on the audio thread. It works in place in its input buffer, which then is its output.
 struct RenderBus : BusInput {
   explicit RenderBus(const Dimensions& size)
-      : detector(size.rate, size.quantum, 0.01f), meter(size.rate, size.quantum, 0.1f) {}
+      : detector(size.rate, size.quantum, 0.01f), meter(size.rate, size.quantum, 0.1f) {
+    buffer = dsp::Planar(size.channels, size.quantum);
+  }
 
   Route& route_to(const RenderBus& target) noexcept { return routes[index_of(target.id)]; }
 
@@ -30,9 +35,10 @@ struct RenderBus : BusInput {
   bool live = false;      ///< Sound went through it in the last quantum, so changes must ramp.
   bool sounding = false;  ///< Its output is not silence.
   bool ringing = false;
-  bool triggers = false;  ///< A duck rule listens to it.
-  dsp::Ramp volume{1.0f};
-  dsp::Ramp mute{1.0f};
+  bool field_live = false;    ///< Its field was fed in the last quantum.
+  bool field_passes = false;  ///< Its field is part of its output.
+  bool decoding = false;      ///< Its decoder holds a tail.
+  bool triggers = false;      ///< A duck rule listens to it.
   DuckStage duck;
   std::vector<RenderBus*> targets = room_for<RenderBus*>(bus_indices);  ///< Those that it has a route to.
   /// Those with an open route to it, oldest first, so that the sum does not depend on the order of edits.
@@ -40,6 +46,12 @@ struct RenderBus : BusInput {
   dsp::LevelWindow detector;  ///< What duck rules on other buses hear.
   dsp::LevelWindow meter;
   InsertChain chain;
+
+  std::bitset<bus_indices> sends_to;  ///< By the index of their target, even at a gain of 0.
+  // While links and snapshots are being worked out: the frames that they take, or -1, and two factors.
+  int drive_frames = -1;
+  float wanted_volume = 1;
+  float wanted_pitch = 1;
 
   std::uint64_t birth = 0;  ///< Counts buses.
   std::uint64_t edit = 0;   ///< Counts edits: the one that made it.

@@ -5,6 +5,7 @@
 
 #include <utility>
 #include "core/src/params/voice_params.hpp"
+#include "dsp/base/prefetch.hpp"
 #include "dsp/voice/voice_filter.hpp"
 
 namespace mixtide::detail {
@@ -47,10 +48,15 @@ class VoiceFilters {
   bool active() const noexcept { return any(&dsp::VoiceFilter::active); }
   bool moving() const noexcept { return any(&dsp::VoiceFilter::moving); }
 
-  void process(float* left, float* right_or_null, int frames) noexcept {
+  void process(dsp::Block block) noexcept {
     for (std::size_t i = 0; i < kinds.size(); ++i) {
-      if (used_[i]) (*bank_)[i].process(left, right_or_null, frames);
+      if (used_[i]) (*bank_)[i].process(block);
     }
+  }
+  [[gnu::always_inline]] void prefetch() const noexcept {
+    const auto* first = reinterpret_cast<const char*>(&(*bank_)[used_[0] ? 0 : 1]);
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < sizeof(dsp::VoiceFilter); at += 64) dsp::prefetch(first + at);
   }
   /// For a virtual voice.
   void skip(int frames) noexcept {

@@ -30,10 +30,20 @@ MIXTIDE_API mixtide_result mixtide_load(mixtide_engine* engine, const char* file
 /// may be NULL.
 MIXTIDE_API mixtide_result mixtide_load_from_memory(mixtide_engine* engine, const char* name,
                                                     const void* bytes, size_t count, mixtide_clip* clip);
+/// The same two for a clip that stays compressed, and is decoded as it plays. It keeps a copy of the bytes.
+MIXTIDE_API mixtide_result mixtide_load_compressed(mixtide_engine* engine, const char* file,
+                                                   mixtide_clip* clip);
+MIXTIDE_API mixtide_result mixtide_load_compressed_from_memory(mixtide_engine* engine, const char* name,
+                                                               const void* bytes, size_t count,
+                                                               mixtide_clip* clip);
 /// Copies `count` floats. Surround is folded to stereo, and NaN and infinity become silence.
 MIXTIDE_API mixtide_result mixtide_clip_from_samples(mixtide_engine* engine, const float* samples,
                                                      size_t count, const mixtide_audio_format* format,
                                                      mixtide_clip* clip);
+/// The same for 16-bit samples, which are held as they are.
+MIXTIDE_API mixtide_result mixtide_clip_from_pcm16(mixtide_engine* engine, const int16_t* samples,
+                                                   size_t count, const mixtide_audio_format* format,
+                                                   mixtide_clip* clip);
 /// Gives the cached clip of that name, loaded or loading. Starts no load. `clip` may be NULL.
 MIXTIDE_API mixtide_result mixtide_find_clip(mixtide_engine* engine, const char* name, mixtide_clip* clip);
 /// Makes a clip playable by name. It counts toward the budget, but stays until it is unloaded.
@@ -54,17 +64,25 @@ typedef struct mixtide_clip_info {
   int64_t loop_start, loop_end;  ///< As in mixtide_audio_format.
   int64_t frames;
   double duration;
-  uint64_t bytes;  ///< The memory that its samples take.
+  uint64_t bytes;      ///< The memory that its samples take.
+  int32_t compressed;  ///< 1 if it is decoded as it plays.
 } mixtide_clip_info;
 /// Reads it.
 MIXTIDE_API mixtide_result mixtide_clip_get_info(mixtide_engine* engine, mixtide_clip clip,
                                                  mixtide_clip_info* info, size_t size);
-/// One channel of a ready clip, `frames` long and valid until the handle is released; otherwise NULL.
+/// One channel of a ready clip, `frames` long and valid until the handle is released; otherwise NULL. For a
+/// 16-bit clip this makes a copy as floats, which stays with the clip. A compressed one has none.
 MIXTIDE_API const float* mixtide_clip_get_samples(mixtide_engine* engine, mixtide_clip clip, int32_t channel);
+/// Copies up to `frames` of one channel from frame `first` on, and gives their number. It takes no memory.
+MIXTIDE_API int64_t mixtide_clip_read(mixtide_engine* engine, mixtide_clip clip, int32_t channel,
+                                      int64_t first, float* samples, size_t frames);
 
 /// Starts loading files, or all the files of sound definitions, in the background. `preload` may be NULL.
 MIXTIDE_API mixtide_result mixtide_preload_start(mixtide_engine* engine, const char* const* sounds,
                                                  size_t count, mixtide_preload* preload);
+/// The same for clips that stay compressed.
+MIXTIDE_API mixtide_result mixtide_preload_start_compressed(mixtide_engine* engine, const char* const* sounds,
+                                                            size_t count, mixtide_preload* preload);
 /// The share of the files that have loaded or failed, 0..1.
 MIXTIDE_API float mixtide_preload_get_progress(mixtide_engine* engine, mixtide_preload preload);
 /// 1 once all have, and for a stale handle, so that a loop that waits on it ends.
