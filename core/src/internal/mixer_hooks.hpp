@@ -35,6 +35,10 @@ MIXTIDE_API void set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overru
 
 /// Up to `count` of Mixer::voices(), from the place `first` in an order that changes a little as voices end.
 MIXTIDE_API std::vector<VoiceInfo> some_voices(Mixer& mixer, std::size_t first, std::size_t count);
+/// The one of those that is this voice; empty once it has ended.
+MIXTIDE_API std::optional<VoiceInfo> voice_info(const Voice& voice);
+/// The names of the sound definitions, in no order.
+MIXTIDE_API std::vector<std::string> defined_sounds(Mixer& mixer);
 
 /// Stops a clip's voices with the reason `unloaded`.
 MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);

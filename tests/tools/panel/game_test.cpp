@@ -142,6 +142,21 @@ TEST_F(PanelTest, TheEnginesOwnReloadLosesNoEdit) {
   EXPECT_EQ(engine->sound_definition("a")->defaults.priority, 3);
 }
 
+TEST_F(PanelTest, AResponseThatIsExportedAgainIsHeardAndOneInCodeIsTheGames) {
+  write_wav(dir / "room.wav", Samples{0.5f});
+  open(dir.write(
+      "mix.json",
+      R"({"buses": [{"name": "sfx", "effects": [{"type": "convolution", "file": "room.wav", "wet": 1, "normalize": false}]}]})"));
+  must(engine->bus("ui").set_effects(
+      {Convolution{.response = must(Clip::from_samples(Samples{1}, {48000, 1}))}}));
+  EXPECT_EQ(ok("state")["buses"][3]["effects"][0]["type"], "custom");
+  engine->play("steps.wav", {.loop = true, .loop_end = 0.9s});
+  EXPECT_NEAR(listen(), 0.5 * 0.5, 1e-4);
+  write_wav(dir / "room.wav", Samples{0.25f, 0});
+  await_state([](Json& state) { return !state["fileVersions"].empty(); });
+  EXPECT_NEAR(listen(), 0.5 * 0.25, 1e-4);
+}
+
 TEST_F(PanelTest, AGameWithAReaderIsGivenNamesFromItsRoot) {
   open("mix.json", {.timeout = 60s}, {.file_reader = open_file});
   EXPECT_EQ(ok("state")["unsaved"], false);

@@ -95,6 +95,14 @@ TEST_F(PanelTest, ASoundTakesOnlyFilesUnderTheMixsFolderOrThoseItNames) {
   for (const std::string& path :
        {secret, std::string("../secret.wav"), std::string("link.wav"), std::string("up/secret.wav")})
     EXPECT_EQ(change("sounds", "x", Json{{"files", {path}}}.dump()).status, 403) << path;
+  const Json chain = Json::array({{{"type", "convolution"}, {"file", secret}}});
+  EXPECT_EQ(change("buses", "ui", Json{{"effects", chain}}.dump()).status, 403);
+  EXPECT_EQ(call("edit", Json{{"buses", Json::array({{{"name", "ui"}, {"effects", chain}}})}}.dump()).status,
+            403);
+  for (const char* keys :
+       {R"({"layers": {"a": "../secret.wav"}})", R"({"layers": {"a": {"file": "../secret.wav"}}})",
+        R"({"files": "own.wav", "intro": "../secret.wav"})"})
+    EXPECT_EQ(change("sounds", "x", keys).status, 403) << keys;
   EXPECT_FALSE(engine->sound_definition("x"));
   EXPECT_EQ(ok("files")["files"], Json::array({"own.wav"}));
   EXPECT_EQ(change("sounds", "x", R"({"files": ["own.wav", "../steps.wav"]})").status, 200);
@@ -154,6 +162,7 @@ TEST_F(PanelTest, BadRequestsGetTheirReasonAndChangeNothing) {
       {"remove", R"({"part": "sounds", "name": "a"})", 404, "sounds.a"},
       {"resolve", R"({"place": "x", "keep": "mine"})", 404, "no conflict"},
       {"recover", R"({"restore": true})", 404, "on offer"},
+      {"try", R"({"part": "parameters", "name": "x", "value": 1})", 404, "no parameter"},
       {"undo", "{}", 422, "nothing to undo"},
       {"nothing", "{}", 404, "no such route"},
   };
@@ -187,17 +196,19 @@ TEST_F(PanelTest, EveryEffectCanBeMadeFromItsParameters) {
   ASSERT_EQ(tables["effects"].size(), std::variant_size_v<Effect> - 1);
   for (const Json& kind : tables["effects"]) {
     Json effect = {{"type", kind["type"]}};
+    if (kind["parameters"][0]["key"] == "file") effect["file"] = dir / "steps.wav";
+    const Json least = effect;
     for (const Json& row : kind["parameters"]) {
       EXPECT_TRUE(row.contains("slider") || row["kind"] != "number") << row;
       if (!row["default"].is_null()) effect[row["key"].get<std::string>()] = row["default"];
     }
-    const Json bus = {{"name", "ui"}, {"effects", Json::array({{{"type", kind["type"]}}})}};
+    const Json bus = {{"name", "ui"}, {"effects", Json::array({least})}};
     ok("edit", Json{{"buses", Json::array({bus})}}.dump());
     EXPECT_EQ(ok("state")["buses"][3]["effects"][0], effect);
   }
   EXPECT_EQ(tables["effects"][0]["parameters"][0]["words"][5], "peaking");
   EXPECT_EQ(tables["send"][0], Json::parse(R"({"key": "gain", "label": "Level", "kind": "number",
-      "ramps": true, "unit": "gain", "low": 0,
+      "drivable": true, "unit": "gain", "low": 0,
       "high": 16, "default": 1, "slider": {"low": 0, "high": 4, "logarithmic": false}})"));
 }
 

@@ -11,7 +11,10 @@ namespace {
 constexpr const char* first_scene = R"({
   "buses": [{"name": "a", "effects": [{"type": "gain"}]}, {"name": "b", "parent": "a", "duck": {"trigger": "ui"}}],
   "sounds": {"s": {"files": "steps.wav", "bus": "b"}, "t": {"files": ["steps.wav"], "pitch": [0.5, 2]}},
-  "events": [{"do": "play", "sound": "s", "id": "x"}, {"do": "bus", "name": "a", "volume": 0}, {"do": "stop", "id": "x"}]
+  "parameters": {"s": {}},
+  "links": [{"parameter": "s", "bus": "a", "effect": 0, "key": "gainDb", "points": [[0, 0], [1, -6]]}],
+  "snapshots": {"t": [{"sound": "s", "key": "volume", "value": 0.5}, {"bus": "b", "key": "volume", "value": 0}]},
+  "events": [{"do": "play", "sound": "s", "id": "x"}, {"do": "parameter", "name": "s", "to": 1}, {"do": "bus", "name": "a", "volume": 0}, {"do": "stop", "id": "x"}]
 })";
 
 class PanelProperty : public PanelTest, public testing::WithParamInterface<int> {
@@ -59,7 +62,8 @@ class PanelProperty : public PanelTest, public testing::WithParamInterface<int> 
   }
   void edit() {
     const bool of_bus = below(3) > 0;
-    const std::string part = of_bus ? "buses" : "sounds";
+    const std::string part =
+        of_bus ? "buses" : std::array{"sounds", "sounds", "parameters", "snapshots"}[below(4)];
     const std::string name = of_bus ? bus() : sound();
     const int verb = below(8);
     if (verb == 0) return attempt("remove", {{"part", part}, {"name", name}});
@@ -67,7 +71,13 @@ class PanelProperty : public PanelTest, public testing::WithParamInterface<int> 
       return attempt("rename", {{"part", part}, {"name", name}, {"to", of_bus ? bus() : sound()}});
     Json shown = document();
     Json value = shown.value(part, Json::object()).value(name, Json::object());
-    of_bus ? alter_bus(value) : alter_sound(value);
+    if (part == "parameters") {
+      value["value"] = share();
+    } else if (part == "snapshots") {
+      value = Json::array({{{"bus", bus()}, {"key", "volume"}, {"value", share()}}});
+    } else {
+      of_bus ? alter_bus(value) : alter_sound(value);
+    }
     attempt("change", {{"part", part}, {"name", name}, {"value", value}});
   }
   // As someone with a text editor, who leaves the file sound.

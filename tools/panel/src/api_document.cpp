@@ -112,6 +112,7 @@ Change change_made_by(std::vector<BusSettings> edits, std::vector<BusSettings> l
       if (edit.parent) bus.parent.reset();
       if (edit.volume) bus.volume.reset();
       if (edit.muted) bus.muted.reset();
+      if (edit.pitch) bus.pitch.reset();
     }
   }
   return difference(or_refuse(scene::entries_of({live})), or_refuse(scene::entries_of({model.settings()})));

@@ -4,6 +4,7 @@
 #include "io/src/internal/paths.hpp"
 #include "tools/panel/src/api.hpp"
 #include "tools/panel/src/parameters.hpp"
+#include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
 namespace {
@@ -20,7 +21,8 @@ SoundFile sound_file(const Asked& asked) {
 
 Json read_state(Link& link, const Asked& /*asked*/) {
   EngineState now;
-  in_game(link, [&](GameSide& game) { now = game.state(); });
+  const std::vector<EntryKey> names = link.editor.state_names();
+  in_game(link, [&](GameSide& game) { now = game.state(names); });
   Json state = describe_state(now);
   state.update(link.editor.status());
   if (!now.scene_problem.empty()) state["notices"].push_back(now.scene_problem);
@@ -29,7 +31,17 @@ Json read_state(Link& link, const Asked& /*asked*/) {
 
 Json list_sounds(Link& link, const Asked& /*asked*/) {
   std::map<std::string, SoundDefinition> all;
-  in_game(link, [&](GameSide& game) { all = game.sounds(); });
+  std::vector<std::string> names;
+  in_game(link, [&](GameSide& game) { names = game.sound_names(); });
+  // A few in each update(), and in at most 16 of those.
+  const std::size_t at_once = std::max<std::size_t>(100, names.size() / 16 + 1);
+  while (!names.empty()) {
+    in_game(link, [&](GameSide& game) {
+      for (std::size_t i = 0; i < at_once && !names.empty(); ++i, names.pop_back()) {
+        if (auto sound = game.sound(names.back())) all.emplace(names.back(), *std::move(sound));
+      }
+    });
+  }
   Json list = Json::array();
   std::set<std::string> paths;
   for (const auto& [name, sound] : all) {
@@ -68,6 +80,17 @@ Json work_transport(Link& link, const Asked& asked) {
   return in_game(link, [&](GameSide& game) { game.transport(play); });
 }
 
+Json try_value(Link& link, const Asked& asked) {
+  const EntryKey key{asked.text("part"), asked.text("name")};
+  const Json value = asked.json.value("value", Json());
+  if (!value.is_number()) throw Refusal(Status::bad_request, R"("value" must be a number)");
+  return in_game(link, [&](GameSide& game) {
+    if (!state_value(*game.engine, key))
+      throw Refusal(Status::not_found, "there is no parameter or snapshot " + place_of(key));
+    or_refuse(set_state_value(*game.engine, key, value.get<float>()));
+  });
+}
+
 Json release_bus(Link& link, const Asked& asked) {
   const std::string bus = asked.text("bus", "");
   return in_game(link, [&](GameSide& game) { game.mix.release(bus); });
@@ -84,6 +107,7 @@ std::vector<Route> engine_routes() {
       {true, "play", {"sound", "file", "offset"}, play_sound},
       {true, "stop", {"sound"}, stop_sound},
       {true, "transport", {"play"}, work_transport},
+      {true, "try", {"part", "name", "value"}, try_value},
       {true, "release", {"bus"}, release_bus},
   };
 }

@@ -45,7 +45,7 @@ Json json_of(const Incident& incident) {
 Json json_of(const Audition& audition) {
   return {{"sound", audition.sound},
           {"file", audition.picked ? Json() : Json(audition.file)},
-          {"playing", audition.file},
+          {"playing", audition.path.empty() ? Json() : Json(audition.file)},
           {"position", audition.position.count()}};
 }
 
@@ -83,6 +83,43 @@ Json describe_buses(const PlainBuses& plain) {
   return buses;
 }
 
+Json json_of(const Listener& listener) {
+  const auto spell = [](Position at) { return Json{rounded(at.x), rounded(at.y), rounded(at.z)}; };
+  const Position ahead{-std::sin(listener.angle), std::cos(listener.angle), 0};
+  return {{"index", listener.index},
+          {"position", spell(listener.position)},
+          {"forward", spell(listener.forward.value_or(ahead))},
+          {"up", spell(listener.forward ? listener.up : Position{0, 0, 1})}};
+}
+
+Json json_of(const Driven& driven) {
+  const Mix holder{.snapshots = {{"one", {{driven.target}}}}};
+  Json json = {{"target", Json::parse(or_refuse(to_json(holder), Status::internal))["snapshots"]["one"][0]}};
+  json["target"].erase("value");
+  double factor = 1;
+  for (const Driven::Cause& cause : driven.causes) factor *= cause.value;
+  if (driven.multiplies) json["factor"] = rounded(factor);
+  if (!driven.multiplies && driven.heard) json["heard"] = rounded(*driven.heard);
+  return json;
+}
+
+Json describe_game(const GameState& now) {
+  Json game = Json::parse(or_refuse(to_json(SceneSettings{.space = now.space})));
+  for (const char* list : {"parameters", "snapshots", "driven", "listeners"}) game[list] = Json::array();
+  for (const auto& [key, value] : now.values)
+    game[key.part].push_back(
+        {{"name", key.name}, {key.part == "parameters" ? "value" : "weight", rounded(value)}});
+  for (const Driven& driven : now.driven) game["driven"].push_back(json_of(driven));
+  for (const Listener& listener : now.listeners) game["listeners"].push_back(json_of(listener));
+  if (!now.music) return game;
+  Json& music = game["music"] = {{"sound", now.music->sound}, {"layers", Json::array()}};
+  for (const auto& [name, volume, factor] : now.music->layers)
+    music["layers"].push_back({{"name", name}, {"volume", rounded(volume * factor)}});
+  if (now.music->beat)
+    music.update({{"beat", *now.music->beat}, {"beatsPerBar", now.music->beats_per_bar}, {"bpm", now.bpm}});
+  return game;
+}
+
 }  // namespace
 
 Json describe_state(const EngineState& now) {
@@ -113,12 +150,7 @@ Json describe_state(const EngineState& now) {
                   {"stolen", now.stats.stolen},
                   {"rejected", now.stats.rejected}}}};
   state["buses"] = std::move(buses);
-  const Position& at = now.listener.position;
-  const float angle = now.listener.angle;
-  state["listeners"] = {{{"index", 0},
-                         {"position", {at.x, at.y, at.z}},
-                         {"forward", {-std::sin(angle), std::cos(angle), 0}},
-                         {"up", {0, 0, 1}}}};
+  state.update(describe_game(now.game));
   state["held"] = describe_buses(now.asked);
   state["voices"] = list_of(fair_share(*now.voices, most_voices), [](const ListedVoice& voice) {
     return std::pair(voice.info.is_virtual, voice.info.voice.id());

@@ -35,6 +35,8 @@ class Editor {
   Json describe(std::uint64_t since);
   /// The document's keys of `GET state`. It waits for no other call.
   Json status() const;
+  /// Its parameters, snapshots and the sounds that those drive. It waits for no other call either.
+  std::vector<EntryKey> state_names() const;
   /// Files to follow beside those that the document names.
   void watch_too(std::set<std::string> paths);
 
@@ -72,6 +74,7 @@ class Editor {
 
   mutable std::mutex brief_;  // Of the rest, and never held for long.
   Json status_;
+  std::vector<EntryKey> state_names_;
   std::set<std::string> other_paths_;
   bool closing_ = false;
   std::condition_variable wake_;

@@ -18,6 +18,18 @@ Json subject_of(const Change* step) {
   return {{"part", key.part}, {"name", key.name}};
 }
 
+std::vector<EntryKey> state_names_in(const Entries& entries) {
+  std::set<EntryKey> names;
+  for (const auto& [key, text] : entries) {
+    if (key.part == "parameters" || key.part == "snapshots") names.insert(key);
+    if (key.part != "links" && key.part != "snapshots") continue;
+    for (const Json& target : Json::parse(text)) {
+      if (target.contains("sound")) names.insert({"sounds", target["sound"]});
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
 }  // namespace
 
 void Editor::publish() {
@@ -28,6 +40,8 @@ void Editor::publish() {
       changed_at_[key] = revision_;
     published_ = document.entries();
     paths_.reset();
+    const std::scoped_lock lock(brief_);
+    state_names_ = state_names_in(published_);
   }
   Json conflicts = Json::array();
   for (const Conflict& each : document.conflicts())
@@ -63,6 +77,11 @@ void Editor::publish() {
 Json Editor::status() const {
   const std::scoped_lock lock(brief_);
   return status_;
+}
+
+std::vector<EntryKey> Editor::state_names() const {
+  const std::scoped_lock lock(brief_);
+  return state_names_;
 }
 
 Json Editor::describe(std::uint64_t since) {

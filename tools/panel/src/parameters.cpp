@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <mixtide/scene.hpp>
+#include "core/src/internal/drive_rules.hpp"
 #include "core/src/params/bus_params.hpp"
 #include "core/src/params/effect_params.hpp"
 #include "io/src/internal/editing.hpp"
@@ -54,6 +55,8 @@ nlohmann::json words_json(const T& value) {
 
 /// What a definition has beside its play options.
 constexpr std::tuple definition_params{
+    row(MIXTIDE_FIELD(order), {"order"}),
+    row(MIXTIDE_FIELD(playlist), {"playlist"}),
     row(MIXTIDE_FIELD(max_instances), {"maxInstances", Unit::none, 0, 65536, "Instances", {0, 32}}),
     row(MIXTIDE_FIELD(cooldown),
         {"cooldown", Unit::seconds, 0, limits::scene_time.count(), "Cooldown", {0, 2}}),
@@ -71,14 +74,14 @@ const char* unit_name(Unit unit) {
 }
 
 // An infinite end of a range is written as null.
-nlohmann::json rows_json(const auto& table, const auto& defaults) {
+nlohmann::json rows_json(const auto& table, const auto& defaults, const std::vector<Param>& drivable = {}) {
   auto rows = nlohmann::json::array();
   for_each_row(table, [&](const auto& param) {
     const auto& usual = param.field(defaults);
     nlohmann::json entry = {{"key", param.key},
                             {"label", param.label.empty() ? param.key : param.label},
                             {"kind", kind_name(usual)},
-                            {"ramps", param.ramps},
+                            {"drivable", std::ranges::count(drivable, param.key, &Param::key) > 0},
                             {"unit", unit_name(param.unit)},
                             {"low", param.low},
                             {"high", param.high},
@@ -92,21 +95,31 @@ nlohmann::json rows_json(const auto& table, const auto& defaults) {
   return rows;
 }
 
+// For a key that is in no table.
+nlohmann::json other_row(const char* key, const char* kind) {
+  return {{"key", key},     {"label", key},   {"kind", kind},    {"drivable", false},
+          {"unit", "none"}, {"low", nullptr}, {"high", nullptr}, {"default", nullptr}};
+}
+
 }  // namespace
 
 nlohmann::json describe_parameters() {
   auto effects = nlohmann::json::array();
   for_each_effect_kind([&](const auto& kind, const auto& defaults) {
-    effects.push_back({{"type", kind.name}, {"parameters", rows_json(kind.params, defaults)}});
+    const Effect effect = defaults;
+    auto rows = rows_json(kind.params, defaults, drivable_keys({.bus = "any", .effect = 0}, &effect));
+    if constexpr (requires { defaults.file; }) rows.insert(rows.begin(), other_row("file", "text"));
+    effects.push_back({{"type", kind.name}, {"parameters", rows}});
   });
   auto sound = rows_json(definition_params, SoundDefinition{});
   for (auto& option : rows_json(play_params, PlayOptions{})) sound.push_back(std::move(option));
+  for (const char* key : {"sends", "markers"}) sound.push_back(other_row(key, "other"));
   return {{"effects", effects},
           {"sound", sound},
-          {"bus", rows_json(bus_keys, scene::usual_bus("sfx"))},
+          {"bus", rows_json(bus_keys, scene::usual_bus("sfx"), drivable_keys({.bus = "any"}))},
           {"duck", rows_json(duck_params, DuckRule{})},
-          {"send", rows_json(send_params, Send{})},
-          {"voice", rows_json(voice_params, VoiceValues{})}};
+          {"send", rows_json(send_params, Send{}, drivable_keys({.bus = "any", .send = "any"}))},
+          {"voice", rows_json(voice_params, VoiceValues{}, drivable_keys({.sound = "any"}))}};
 }
 
 nlohmann::json changed_values(const VoiceValues& values) {

@@ -82,6 +82,11 @@ Result<> Mixer::apply(const Mix& mix, Over over) {
   return result;
 }
 
+std::vector<std::string> detail::defined_sounds(Mixer& mixer) {
+  const auto held = lock(mixer);
+  return Access::control(mixer).sounds.defined_names();
+}
+
 void detail::set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overrule) {
   const auto held = lock(mixer);
   Access::control(mixer).overrule = std::move(overrule);

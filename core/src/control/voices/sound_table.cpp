@@ -81,6 +81,15 @@ std::map<std::string, SoundDefinition> SoundTable::definitions() const {
   return all;
 }
 
+std::vector<std::string> SoundTable::defined_names() const {
+  std::vector<std::string> names;
+  names.reserve(sounds_.size());
+  for (const auto& [name, sound] : sounds_) {
+    if (sound.definition) names.push_back(name);
+  }
+  return names;
+}
+
 void SoundTable::rehome(std::string_view bus, std::string_view heir) {
   for (auto& [name, sound] : sounds_) {
     if (bus.empty() || !sound.definition) continue;

@@ -88,6 +88,7 @@ class SoundTable {
   const Sound& define(std::string_view name, SoundDefinition definition);
   void undefine(std::string_view name);
   std::map<std::string, SoundDefinition> definitions() const;
+  std::vector<std::string> defined_names() const;
   /// Definitions that name a removed bus now name its heir, and lose their sends to it.
   void rehome(std::string_view bus, std::string_view heir);
 

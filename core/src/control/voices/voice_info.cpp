@@ -126,6 +126,11 @@ void Control::describe_place(const Slot& slot, VoiceInfo& info) const {
   info.pan = clamped(std::get<voice_param("pan")>(voice_params), values.pan + pan);
 }
 
+std::optional<VoiceInfo> voice_info(const Voice& voice) {
+  return read(voice,
+              [](const Control& control, const Slot& slot) { return std::optional(control.describe(slot)); });
+}
+
 std::optional<VoiceValues> voice_values(const Voice& voice) {
   return read(voice, [](const Control& control, const Slot& slot) {
     return std::optional(control.spec(slot).design.heard(slot.values));

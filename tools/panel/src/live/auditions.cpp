@@ -8,7 +8,7 @@ void Auditions::play(const std::string& name, const SoundDefinition& sound) {
   list();
   Audition& audition =
       all_.emplace_back(Audition{.sound = name, .picked = true, .voice = engine_->play(name)});
-  for (std::size_t file = 0; file < sound.files.size(); ++file) {
+  for (std::size_t file = 0; sound.layers.empty() && file < sound.files.size(); ++file) {
     if (std::ranges::count(engine_->voices_of(sound.files[file]), audition.voice) == 0) continue;
     audition.file = file;
     audition.path = sound.files[file];
@@ -16,20 +16,24 @@ void Auditions::play(const std::string& name, const SoundDefinition& sound) {
 }
 
 void Auditions::play(const std::string& name, SoundDefinition sound, std::size_t file, Seconds offset) {
+  const std::string path = sound.layers.empty() ? sound.files[file] : "";
+  // The definition's own voice may have more in it than that file.
+  const bool whole = sound.intro.empty() && !sound.playlist;
   bool sought = false;
   for (const Audition& audition : list()) {
     if (audition.sound != name) continue;
-    if (!sought && audition.path == sound.files[file] && audition.voice.seek(offset)) {
+    if (!sought && audition.path == path && (whole || !audition.picked) && audition.voice.seek(offset)) {
       sought = true;
     } else {
       audition.voice.stop();
     }
   }
   if (sought) return;
+  if (path.empty()) return all_.push_back({.sound = name, .voice = engine_->play(name, {.offset = offset})});
   if (sound.volume) sound.defaults.volume = (sound.volume->low + sound.volume->high) / 2;
   if (sound.pitch) sound.defaults.pitch = (sound.pitch->low + sound.pitch->high) / 2;
   sound.defaults.offset = offset;
-  all_.push_back({name, file, false, sound.files[file], engine_->play(sound.files[file], sound.defaults)});
+  all_.push_back({name, file, false, path, engine_->play(path, sound.defaults)});
 }
 
 void Auditions::stop(const std::string& name) {

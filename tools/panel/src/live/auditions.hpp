@@ -9,7 +9,7 @@ struct Audition {
   std::string sound{};
   std::size_t file = 0;  ///< Among the sound's files.
   bool picked = false;   ///< By the definition, and not by the request.
-  std::string path{};
+  std::string path{};    ///< Empty if it plays layers.
   Voice voice{};
   Seconds position{0};
 };

@@ -56,7 +56,7 @@ void GameSide::update() {
   });
 }
 
-EngineState GameSide::state() {
+EngineState GameSide::state(const std::vector<EntryKey>& names) {
   EngineState now{.mix = mix.buses(),
                   .asked = mix.asked(),
                   .voices = census.latest(),
@@ -70,47 +70,54 @@ EngineState GameSide::state() {
                   .transport = options.on_transport || repeater.has_events(),
                   .scene_origin = repeater.origin(),
                   .scene_problem = repeater.problem(),
-                  .listener = engine->listener()};
+                  .game = read_game_state(*engine, names)};
   for (const Bus& bus : engine->buses()) now.meters.push_back(bus.meter());
   or_refuse(engine->spectrum(now.spectrum));
   return now;
 }
 
-std::map<std::string, SoundDefinition> GameSide::sounds() const {
-  auto all = engine->mix().sounds;
+std::vector<std::string> GameSide::sound_names() {
+  std::vector<std::string> names = defined_sounds(*engine);
   for (const auto* more : {&options.more_sounds, &repeater.sounds()}) {
-    // The list goes to another thread, where the game's callbacks must not be destroyed.
-    for (const auto& sound : *more) all.insert(sound).first->second.defaults.on_end = {};
+    for (const auto& each : *more) names.push_back(each.first);
   }
-  return all;
+  return names;
+}
+
+std::optional<SoundDefinition> GameSide::sound(const std::string& name) const {
+  auto found = engine->sound_definition(name);
+  for (const auto* more : {&options.more_sounds, &repeater.sounds()}) {
+    if (!found && more->contains(name)) found = more->at(name);
+  }
+  if (!found) return found;
+  // It goes to another thread, where the game's callbacks must not be destroyed.
+  found->defaults.on_end = {};
+  found->defaults.start.reset();
+  for (const SoundLayer& layer : found->layers) found->files.push_back(layer.file);
+  return found;
 }
 
 SoundDefinition GameSide::definition(const SoundFile& which) const {
-  auto sound = engine->sound_definition(which.sound);
-  for (const auto* more : {&options.more_sounds, &repeater.sounds()}) {
-    if (!sound && more->contains(which.sound)) sound = more->at(which.sound);
-  }
-  if (!sound) throw Refusal(Status::not_found, fmt::format("the mix has no sound '{}'", which.sound));
-  if (which.file >= sound->files.size()) {
+  auto found = sound(which.sound);
+  if (!found) throw Refusal(Status::not_found, fmt::format("the mix has no sound '{}'", which.sound));
+  if (which.file >= found->files.size())
     throw Refusal(Status::not_found, fmt::format("sound '{}' has no file {}", which.sound, which.file));
-  }
-  sound->defaults.start.reset();
-  sound->defaults.on_end = {};
-  return *std::move(sound);
+  return *std::move(found);
 }
 
 SampleSource GameSide::samples(const SoundFile& which) {
   const std::string name = definition(which).files[which.file];
-  if (Clip clip = engine->find_clip(name)) return {.clip = std::move(clip)};
+  Clip clip = engine->find_clip(name);
+  const bool has_samples = clip.state() == LoadState::ready && !clip.compressed();
   // Reading from disk spares the game's cache and loader, but only the engine knows its archives.
-  if (on_disk) return {.path = root / path_of(name)};
-  return {.clip = engine->preload(name).clips().at(0)};
+  if (on_disk && !has_samples) return {.path = root / path_of(name)};
+  return {.clip = clip ? std::move(clip) : engine->preload(name).clips().at(0)};
 }
 
 void GameSide::play(const SoundFile& which, std::optional<Seconds> offset) {
-  SoundDefinition sound = definition(which);
-  if (!offset && engine->sound_definition(which.sound)) return auditions.play(which.sound, sound);
-  auditions.play(which.sound, std::move(sound), which.file, offset.value_or(Seconds{0}));
+  SoundDefinition found = definition(which);
+  if (!offset && engine->sound_definition(which.sound)) return auditions.play(which.sound, found);
+  auditions.play(which.sound, std::move(found), which.file, offset.value_or(Seconds{0}));
 }
 
 void GameSide::transport(bool play) {
@@ -124,10 +131,11 @@ void GameSide::renew(const std::vector<std::string>& files) {
   for (const Audition& audition : std::vector(auditions.list())) {
     if (std::ranges::count(files, audition.path) == 0) continue;
     audition.voice.stop();
-    const auto sound = engine->sound_definition(audition.sound);
-    if (sound && audition.file < sound->files.size())
-      auditions.play(audition.sound, *sound, audition.file, Seconds{0});
+    const auto found = sound(audition.sound);
+    if (found && audition.file < found->files.size())
+      auditions.play(audition.sound, *found, audition.file, Seconds{0});
   }
+  mix.renew_responses(files);
   repeater.retry();
 }
 

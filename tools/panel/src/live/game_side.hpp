@@ -6,6 +6,7 @@
 
 #include <mixtide/panel.hpp>
 #include "tools/panel/src/live/auditions.hpp"
+#include "tools/panel/src/live/game_state.hpp"
 #include "tools/panel/src/live/incidents.hpp"
 #include "tools/panel/src/live/repeater.hpp"
 #include "tools/panel/src/mailbox.hpp"
@@ -36,7 +37,7 @@ struct EngineState {
   bool transport = false;
   std::optional<Frames> scene_origin{};
   std::string scene_problem{};
-  Listener listener{};
+  GameState game{};
 };
 
 /// The mix that the panel edits.
@@ -55,9 +56,12 @@ class GameSide {
   void note(const Event& event);
   void update();
 
-  EngineState state();
+  /// `names` are as for read_game_state().
+  EngineState state(const std::vector<EntryKey>& names);
   /// Those that the engine defines, and those that are listed beside them.
-  std::map<std::string, SoundDefinition> sounds() const;
+  std::vector<std::string> sound_names();
+  /// Empty if there is no such sound. Its `files` include those of its layers.
+  std::optional<SoundDefinition> sound(const std::string& name) const;
   SampleSource samples(const SoundFile& which);
   /// With no `offset`, as the game would.
   void play(const SoundFile& which, std::optional<Seconds> offset);

@@ -21,7 +21,7 @@ std::string_view route_of(const Send& send) {
 
 template <class Entry>
 bool of_one_kind(const Entry& a, const Entry& b) {
-  if constexpr (std::same_as<Entry, Effect>) return a.index() == b.index();
+  if constexpr (std::same_as<Entry, Effect>) return same_kind(a, b);
   return route_of(a) == route_of(b);
 }
 
@@ -120,6 +120,7 @@ BusSettings Hold::laid_over(BusSettings bus, const Mixer& mixer, bool insist) co
   if (bus.parent && mixer.bus(*edited_.parent)) lay_value(start_.parent, edited_.parent, bus.parent, insist);
   if (bus.volume) lay_value(start_.volume, edited_.volume, bus.volume, insist);
   if (bus.volume && fader_moved_ && insist) bus.volume = edited_.volume;
+  if (bus.pitch) lay_value(start_.pitch, edited_.pitch, bus.pitch, insist);
   if (bus.muted) lay_value(start_.muted, edited_.muted, bus.muted, insist);
   lay_list(*start_.effects, *edited_.effects, bus.effects, mixer, insist);
   lay_list(*start_.duck, *edited_.duck, bus.duck, mixer, insist);

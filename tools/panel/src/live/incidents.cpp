@@ -40,7 +40,7 @@ void Incidents::note(const Event& event, std::optional<Frames> origin) {
     crowded_out_.erase(event.voice.id());
     if (event.outcome == Outcome::finished || event.outcome == Outcome::stopped) return;
   }
-  if (event.kind == EventKind::voice_ended || !event.message.empty()) add({event}, origin);
+  if (event.kind != EventKind::beat && event.kind != EventKind::marker) add({event}, origin);
 }
 
 void Incidents::note(std::span<const ListedVoice> voices, std::optional<Frames> origin) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/src/params/effect_params.hpp"
+#include "tools/panel/src/live/game_state.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
@@ -47,6 +48,11 @@ void LiveMix::apply(MixUpdate update) {
       moving.emplace_back(voice.voice, *bus);
   }
 
+  std::vector<std::pair<EntryKey, float>> tried;
+  for (const auto& [key, name] : update.renames) {
+    if (const auto value = state_value(*engine_, key)) tried.push_back({{key.part, name}, *value});
+  }
+
   edit_unopposed([&]() -> Result<> {
     MixFiles& files = MixFiles::of(*engine_);
     if (!update.given) return files.audition(*engine_, update.before, update.after);
@@ -61,6 +67,7 @@ void LiveMix::apply(MixUpdate update) {
   });
 
   for (const auto& [voice, bus] : moving) voice.set_bus(bus);
+  for (const auto& [key, value] : tried) static_cast<void>(set_state_value(*engine_, key, value));
   holds_->merge(fresh);
   std::erase_if(*holds_, [&](auto& entry) {
     const BusSettings* now = scene::find_bus(update.after.buses, entry.first);
@@ -101,14 +108,38 @@ void LiveMix::insist() {
   }
 }
 
+void LiveMix::renew_responses(const std::vector<std::string>& files) {
+  const auto stale = [&](const Effect& effect) {
+    const auto* convolution = std::get_if<Convolution>(&effect);
+    return convolution != nullptr && std::ranges::count(files, convolution->file) > 0;
+  };
+  edit_unopposed([&] {
+    for (const Bus& bus : engine_->buses()) {
+      std::vector<Effect> chain = bus.settings().effects.value_or(std::vector<Effect>());
+      std::vector<Effect> rest = chain;
+      // One that stays in its chain keeps its response.
+      if (std::erase_if(rest, stale) > 0 && bus.set_effects(rest)) static_cast<void>(bus.set_effects(chain));
+    }
+    return Result<>{};
+  });
+}
+
+std::uint64_t LiveMix::number_of(const Effect& effect) {
+  const auto* custom = std::get_if<CustomInsert>(&effect);
+  if (custom == nullptr)
+    return std::hash<const void*>()(identity(std::get<Convolution>(effect).response)) >> 3U;
+  std::erase_if(customs_, [](const auto& entry) { return entry.second.expired(); });
+  for (const auto& [id, known] : customs_) {
+    if (known.lock() == *custom) return id;
+  }
+  customs_[++last_custom_] = *custom;
+  return last_custom_;
+}
+
 void LiveMix::add(PlainBuses& plain, BusSettings bus) {
   for (std::size_t place = 0; Effect& effect : *bus.effects) {
-    if (const auto* custom = std::get_if<CustomInsert>(&effect)) {
-      std::erase_if(customs_, [](const auto& entry) { return entry.second.expired(); });
-      auto known =
-          std::ranges::find_if(customs_, [&](const auto& entry) { return entry.second.lock() == *custom; });
-      if (known == customs_.end()) known = customs_.emplace(++last_custom_, *custom).first;
-      plain.customs.push_back({plain.buses.size(), place, known->first});
+    if (lives_in_code(effect)) {
+      plain.customs.push_back({plain.buses.size(), place, number_of(effect)});
       effect = Gain{};
     }
     ++place;
@@ -131,20 +162,23 @@ PlainBuses LiveMix::asked() {
 // The page could never put one back.
 void LiveMix::keep_customs(const std::string& bus, const std::vector<Effect>& chain) const {
   for (const Effect& effect : engine_->bus(bus).settings().effects.value_or(std::vector<Effect>())) {
-    if (!is_custom(effect) || std::ranges::count(chain, effect) > 0) continue;
+    if (!lives_in_code(effect) || std::ranges::count(chain, effect) > 0) continue;
     throw Refusal(Status::refused, fmt::format("bus '{}': only the game can remove a custom effect", bus));
   }
 }
 
 void LiveMix::restore_customs(PlainBuses& edits) {
   for (const auto& [bus, place, id] : edits.customs) {
-    const CustomInsert effect = customs_.contains(id) ? customs_[id].lock() : nullptr;
-    const auto present = engine_->bus(edits.buses[bus].name).settings().effects;
-    if (!present || std::ranges::count(*present, Effect(effect)) == 0) {
+    const auto present =
+        engine_->bus(edits.buses[bus].name).settings().effects.value_or(std::vector<Effect>());
+    const auto effect = std::ranges::find(present, id, [&](const Effect& each) {
+      return lives_in_code(each) ? std::optional(number_of(each)) : std::nullopt;
+    });
+    if (effect == present.end()) {
       throw Refusal(Status::refused,
                     fmt::format("bus '{}': it has no custom effect {}", edits.buses[bus].name, id));
     }
-    edits.buses[bus].effects->at(place) = effect;
+    edits.buses[bus].effects->at(place) = *effect;
   }
   for (const BusSettings& edit : edits.buses) {
     if (edit.effects || edit.remove) keep_customs(edit.name, edit.effects.value_or(std::vector<Effect>()));

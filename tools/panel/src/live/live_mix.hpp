@@ -7,7 +7,8 @@
 
 namespace mixtide::detail::panel {
 
-/// A custom effect cannot be written as JSON, so a number stands for it and a Gain holds its place.
+/// An effect that only code can make cannot be written as JSON, so a number stands for it and a Gain holds
+/// its place.
 struct CustomPlace {
   std::size_t bus = 0;
   std::size_t effect = 0;
@@ -42,11 +43,15 @@ class LiveMix {
   /// For each update(). A call that was dated before its bus was held has not been overruled.
   void insist();
 
+  /// Has each convolution whose response is one of these files read it again.
+  void renew_responses(const std::vector<std::string>& files);
+
   PlainBuses buses();
   /// Each bus that is held, as it would be if it were released.
   PlainBuses asked();
 
  private:
+  std::uint64_t number_of(const Effect& effect);
   void add(PlainBuses& plain, BusSettings bus);
   void restore_customs(PlainBuses& edits);
   void keep_customs(const std::string& bus, const std::vector<Effect>& chain) const;

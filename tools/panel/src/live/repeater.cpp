@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/src/internal/drive_rules.hpp"
+#include "tools/panel/src/live/game_state.hpp"
+
 namespace mixtide::detail::panel {
 namespace {
 
@@ -42,6 +45,7 @@ void Repeater::follow(const MixUpdate& update) {
     if (const BusSettings* now = scene::find_bus(update.after.buses, bus.name)) bus = *now;
   }
   for (const auto& [name, sound] : update.after.sounds) scene_.mix.sounds[name] = sound;
+  lay_drives(scene_.mix, update.after);
 }
 
 void Repeater::retry() {
@@ -50,6 +54,7 @@ void Repeater::retry() {
 
 void Repeater::end_pass() {
   if (!player_) return;
+  engine_->stop_music();
   for (const SceneVoice& voice : player_->voices()) engine_->voice(voice.voice).stop();
   player_.reset();
   rewind_at_ = engine_->now() + static_cast<Frames>(time_ahead(*engine_).count() * engine_->options().rate);
@@ -64,6 +69,7 @@ void Repeater::play() {
 void Repeater::stop() {
   wanted_ = false;
   problem_.clear();
+  engine_->stop_all();
   // The tails too, which would swell up again as a master that was fading out returns.
   if (player_) engine_->bus("master").clear();
   end_pass();
@@ -71,6 +77,7 @@ void Repeater::stop() {
 
 void Repeater::rewind() {
   Mix mix = scene_.mix;
+  mix.parameters.clear();
   engine_->resume_all();
   for (const Bus& bus : engine_->buses()) {
     if (scene::find_bus(scene_.mix.buses, bus.name()) == nullptr)
@@ -78,7 +85,7 @@ void Repeater::rewind() {
   }
   if (const auto applied = engine_->apply(mix); !applied)
     post_event(*engine_, {.message = applied.error().message()});
-  if (engine_->listener() != Listener{}) engine_->set_listener({});
+  reset_game_state(*engine_, scene_);
 }
 
 void Repeater::update() {
