@@ -17,7 +17,9 @@ Result<Entries> entries_of(const Mix& mix) {
     if (!tree) return tree.error();
     entries[{"buses", bus.name}] = line_of(*tree);
   }
-  const auto text = to_json(mix);
+  Mix sorted = mix;
+  for (auto& [name, sound] : sorted.sounds) std::ranges::sort(sound.layers, {}, &SoundLayer::name);
+  const auto text = to_json(sorted);
   auto tree = text ? parse_json(*text) : text.error();
   if (!tree) return tree.error();
   for (const Json& part : unplaced(*std::move(tree)).items) {

@@ -16,7 +16,8 @@ struct EntryKey {
   auto operator<=>(const EntryKey&) const = default;
 };
 
-/// Values are spelled as by to_json(), except that `duck` is always a list.
+/// Values are spelled as by to_json(), except that `duck` is always a list and layers are in order of
+/// name.
 using Entries = std::map<EntryKey, std::string>;
 /// New names, all given at once.
 using Renames = std::map<EntryKey, std::string>;

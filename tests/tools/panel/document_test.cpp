@@ -69,6 +69,20 @@ TEST_F(PanelTest, AGestureIsOneStepAndUnsavedFollowsTheValues) {
   EXPECT_EQ(call("redo", "{}").status, 422);
 }
 
+TEST_F(PanelTest, TheOrderOfLayersIsNoChange) {
+  write_wav(dir / "short.wav", Samples(4800, 0.5f));
+  const auto text = [](const std::string& more) {
+    return R"({"sounds": {"a": {"layers": {"low": "steps.wav", "high": "short.wav"})" + more + "}}}";
+  };
+  open(dir.write("mix.json", text("")));
+  EXPECT_EQ(post("waveform", {{"sound", "a"}, {"file", 0}})["duration"], 0.1);
+  change("sounds", "a", "{}");
+  EXPECT_EQ(ok("state")["unsaved"], false);
+  change("sounds", "a", R"({"pan": 1})");
+  post("save");
+  EXPECT_EQ(read_bytes(dir / "mix.json"), text(R"(, "pan": 1)"));
+}
+
 TEST_F(PanelTest, UndoLeavesWhatAReloadHasBrought) {
   ok("edit", quieten);
   dir.write("mix.json", R"({"buses": [{"name": "sfx", "muted": true}]})");

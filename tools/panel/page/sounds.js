@@ -50,7 +50,9 @@ function row(mix, sound) {
  */
 function ownSound(mix, name) {
   const { bus = "sfx", files = [], layers = {} } = mix.get("sounds", name);
-  const stems = Object.values(layers).flatMap((layer) => layer?.file ?? layer ?? []);
+  const stems = Object.keys(layers)
+    .sort()
+    .flatMap((layer) => layers[layer]?.file ?? layers[layer] ?? []);
   return { name, bus, files: files.length > 0 ? files : stems, own: true };
 }
 

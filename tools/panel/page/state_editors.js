@@ -69,10 +69,9 @@ function targetParts(mix, label, target, retarget, remove) {
   const plain = { label: target.key, unit: "", min: 0, max: 1, low: -Infinity, high: Infinity };
   const heading = [
     fixed(nameNode(target.bus ?? target.sound ?? "")),
-    list,
     fixed(singleButton("×", remove, `Remove ${label}`)),
   ];
-  return { heading, scale: own ? scaleOf(own.row) : plain };
+  return { heading, list, scale: own ? scaleOf(own.row) : plain };
 }
 
 /**
@@ -138,7 +137,7 @@ function linkCard(mix, index, label) {
     const x = clamp(points[at][0], points[at - 1]?.[0] ?? -Infinity, points[at + 1]?.[0] ?? Infinity);
     put({ ...read(), points: points.with(at, [x, points[at][1]]) });
   };
-  const { heading, scale } = targetParts(
+  const { heading, list, scale } = targetParts(
     mix,
     label,
     read(),
@@ -175,6 +174,7 @@ function linkCard(mix, index, label) {
   );
   const now = () => mix.state.parameters?.find((each) => each.name === name)?.value;
   return card("link", label, "", heading, [
+    list,
     linkCurve(label, across, scale, read, write, chosen, now),
     group(foot, [x, y]),
   ]);
@@ -266,7 +266,7 @@ export const snapshotEditor = {
     const write = (/** @type {object[]} */ targets) => mix.replace("snapshots", name, targets);
     const cards = read().map((own, i) => {
       const label = `target ${i + 1}`;
-      const { heading, scale } = targetParts(
+      const { heading, list, scale } = targetParts(
         mix,
         label,
         own,
@@ -277,7 +277,7 @@ export const snapshotEditor = {
         read: () => read()[i].value,
         write: (next) => write(read().with(i, { ...read()[i], value: next })),
       });
-      return card("link", label, "", heading, [value]);
+      return card("link", label, "", heading, [list, value]);
     });
     return {
       heading: [],

@@ -168,6 +168,7 @@ export interface Sound {
 }
 
 export interface Waveform {
+  path: string;
   duration: number;
   peaks: number[];
 }

@@ -56,22 +56,26 @@ export function waveform({ name, files }, file, version) {
       html("small", {}, `${duration.toFixed(duration < 10 ? 2 : 0)} s`),
     );
   };
+  const retry = () => (loading = loading.then(load));
+  /** @returns {Promise<void>} */
   const load = async () => {
     if (!node.isConnected) return;
     try {
       const wave = kept.get(id) ?? (await call("waveform", { sound: name, file }));
+      // An edit of the sound's files may still be on its way.
+      if (baseName(wave.path) !== baseName(files[file])) return void setTimeout(retry, 200);
       if (kept.size >= mostKept) kept.clear();
       kept.set(id, wave);
       draw(wave);
     } catch (error) {
       node.title = reasonOf(error);
       node.replaceChildren(html("small", { class: "fault" }, node.title));
-      setTimeout(() => (loading = loading.then(load)), retryMs);
+      setTimeout(retry, retryMs);
     }
   };
   const known = kept.get(id);
   if (known) draw(known);
-  else loading = loading.then(load);
+  else retry();
 
   /** @param {Audition[]} auditions Those of this sound. */
   const show = (auditions) => {

@@ -56,11 +56,15 @@ Json list_sounds(Link& link, const Asked& /*asked*/) {
 Json read_waveform(Link& link, const Asked& asked) {
   const SoundFile which = sound_file(asked);
   SampleSource source;
-  in_game(link, [&](GameSide& game) { source = game.samples(which); });
+  std::string path;
+  in_game(link, [&](GameSide& game) {
+    source = game.samples(which);
+    path = game.sound(which.sound).value_or(SoundDefinition{}).files.at(which.file);
+  });
   const Waveform wave = outline(source, [&] { return link.game->mailbox.closed(); });
   Json peaks = Json::array();
   for (const float peak : wave.peaks) peaks.push_back(rounded(peak));
-  return {{"duration", wave.duration.count()}, {"peaks", peaks}};
+  return {{"path", path}, {"duration", wave.duration.count()}, {"peaks", peaks}};
 }
 
 Json play_sound(Link& link, const Asked& asked) {

@@ -93,6 +93,7 @@ std::optional<SoundDefinition> GameSide::sound(const std::string& name) const {
   // It goes to another thread, where the game's callbacks must not be destroyed.
   found->defaults.on_end = {};
   found->defaults.start.reset();
+  std::ranges::sort(found->layers, {}, &SoundLayer::name);
   for (const SoundLayer& layer : found->layers) found->files.push_back(layer.file);
   return found;
 }

@@ -60,7 +60,7 @@ class GameSide {
   EngineState state(const std::vector<EntryKey>& names);
   /// Those that the engine defines, and those that are listed beside them.
   std::vector<std::string> sound_names();
-  /// Empty if there is no such sound. Its `files` include those of its layers.
+  /// Empty if there is no such sound. Its `files` include those of its layers, in order of name.
   std::optional<SoundDefinition> sound(const std::string& name) const;
   SampleSource samples(const SoundFile& which);
   /// With no `offset`, as the game would.
