@@ -33,6 +33,13 @@ using Overrule = std::function<void(BusSettings& edit)>;
 /// In force for as long as `overrule` is alive, or until the next one is set.
 MIXTIDE_API void set_overrule(Mixer& mixer, std::weak_ptr<const Overrule> overrule);
 
+/// Up to `count` of Mixer::voices(), from the place `first` in an order that changes a little as voices end.
+MIXTIDE_API std::vector<VoiceInfo> some_voices(Mixer& mixer, std::size_t first, std::size_t count);
+/// The one of those that is this voice; empty once it has ended.
+MIXTIDE_API std::optional<VoiceInfo> voice_info(const Voice& voice);
+/// The names of the sound definitions, in no order.
+MIXTIDE_API std::vector<std::string> defined_sounds(Mixer& mixer);
+
 /// Stops a clip's voices with the reason `unloaded`.
 MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);
 /// Stops a name's voices likewise, which reaches streams too.

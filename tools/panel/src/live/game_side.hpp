@@ -6,6 +6,7 @@
 
 #include <mixtide/panel.hpp>
 #include "tools/panel/src/live/auditions.hpp"
+#include "tools/panel/src/live/game_state.hpp"
 #include "tools/panel/src/live/incidents.hpp"
 #include "tools/panel/src/live/repeater.hpp"
 #include "tools/panel/src/mailbox.hpp"
@@ -19,18 +20,12 @@ struct SoundFile {
   std::size_t file = 0;
 };
 
-struct ListedVoice {
-  VoiceInfo info{};
-  VoiceValues values{};
-  Unheard unheard = Unheard::no;
-};
-
 /// The engine at one moment.
 struct EngineState {
   PlainBuses mix{};
   PlainBuses asked{};
   std::vector<BusMeter> meters{};  ///< In the order of the buses.
-  std::vector<ListedVoice> voices{};
+  VoiceList voices{};
   std::vector<Incident> incidents{};
   std::vector<Audition> auditions{};
   std::array<std::uint8_t, 1024> spectrum{};
@@ -42,7 +37,7 @@ struct EngineState {
   bool transport = false;
   std::optional<Frames> scene_origin{};
   std::string scene_problem{};
-  Listener listener{};
+  GameState game{};
 };
 
 /// The mix that the panel edits.
@@ -61,9 +56,12 @@ class GameSide {
   void note(const Event& event);
   void update();
 
-  EngineState state();
+  /// `names` are as for read_game_state().
+  EngineState state(const std::vector<EntryKey>& names);
   /// Those that the engine defines, and those that are listed beside them.
-  std::map<std::string, SoundDefinition> sounds() const;
+  std::vector<std::string> sound_names();
+  /// Empty if there is no such sound. Its `files` include those of its layers, in order of name.
+  std::optional<SoundDefinition> sound(const std::string& name) const;
   SampleSource samples(const SoundFile& which);
   /// With no `offset`, as the game would.
   void play(const SoundFile& which, std::optional<Seconds> offset);
@@ -83,12 +81,12 @@ class GameSide {
   EngineRef engine;
   LiveMix mix;
   Auditions auditions;
+  Census census;
   Incidents incidents;
   Repeater repeater;
 
  private:
   SoundDefinition definition(const SoundFile& which) const;
-  std::vector<ListedVoice> listed_voices() const;
   void note_open_mix();
 
   mutable std::mutex mutex_;  // Of open_mix_, which only the game's thread sets.
