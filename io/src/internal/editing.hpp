@@ -16,4 +16,7 @@ MIXTIDE_API bool reads_from_disk(Engine& engine) noexcept;
 /// that the game has added stays.
 MIXTIDE_API void renew_clip(Engine& engine, const std::string& file);
 
+/// The bytes of a compressed clip's file, which last as long as the clip. Any thread.
+MIXTIDE_API std::span<const std::byte> bytes_of(const Clip& compressed) noexcept;
+
 }  // namespace mixtide::detail

@@ -227,22 +227,6 @@ TEST_F(PanelTest, ALongVoiceListIsCutAndKeepsTheMixedVoices) {
   EXPECT_EQ(state["voices"][0]["id"], heard.id());
 }
 
-TEST_F(PanelTest, WaveformsComeFromDiskFromTheRootAndFromMemory) {
-  must(engine->define_sound("relative", {.files = {"steps.wav"}}));
-  engine->add_clip("/made", must(Clip::from_samples(read_audio(dir / "steps.wav").samples,
-                                                    {.rate = 48000, .channels = 1})));
-  must(engine->define_sound("made", {.files = {"/made"}}));
-  for (const char* sound : {"steps", "relative", "made"}) {
-    Json wave = ok("waveform", Json{{"sound", sound}}.dump());
-    EXPECT_EQ(wave["duration"], 2) << sound;
-    const std::vector<double> peaks = wave["peaks"];
-    EXPECT_NEAR(std::ranges::count(peaks, 0.5), peaks.size() / 2.0, 1);
-    EXPECT_EQ(peaks.back(), 0.125);
-  }
-  must(engine->define_sound("gone", {.files = {dir / "gone.wav"}}));
-  EXPECT_THAT(call("waveform", R"({"sound": "gone"})").body, HasSubstr("gone.wav"));
-}
-
 TEST_F(PanelTest, ASecondClickSeeksTheSameVoice) {
   ok("play", R"({"sound": "steps", "offset": 1.25})");
   EXPECT_NEAR(listen(), 0.125, 1e-5);

@@ -27,6 +27,7 @@ bool touches(const Change& change, const EntryKey& key) {
 
 Editor::Editor(GameSide& game) : game_(game) {
   follow_game();
+  if (game_.on_disk) look_at_files();
   publish();
   thread_ = start_quiet_thread("mixtide-editor", [this] { run(); });
 }

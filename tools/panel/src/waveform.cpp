@@ -5,6 +5,8 @@
 #include <thread>
 
 #include <mixtide/audio_reader.hpp>
+#include "io/src/internal/editing.hpp"
+#include "io/src/internal/paths.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
@@ -34,10 +36,6 @@ class Outliner {
 };
 
 Waveform outline_clip(const Clip& clip, const auto& check) {
-  for (; clip.state() == LoadState::loading; check())
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  if (const auto error = clip.error()) throw Refusal(Status::refused, error->message());
-  if (clip.compressed()) throw Refusal(Status::refused, "a compressed clip has no samples to draw");
   std::vector<float> first(frames_per_step), last(frames_per_step);
   Outliner outliner;
   for (Frames at = 0; at < clip.frames(); at += frames_per_step, check()) {
@@ -48,8 +46,7 @@ Waveform outline_clip(const Clip& clip, const auto& check) {
   return outliner.result(clip.format().rate);
 }
 
-Waveform outline_file(const std::filesystem::path& path, const auto& check) {
-  AudioReader reader = or_refuse(AudioReader::open(path));
+Waveform outline_file(AudioReader reader, const auto& check) {
   const std::size_t channels = reader.format().channels;
   std::vector<float> samples(frames_per_step * channels);
   Outliner outliner;
@@ -70,7 +67,13 @@ Waveform outline(const SampleSource& source, const std::function<bool()>& cancel
   const auto check = [&] {
     if (cancelled()) throw Refusal(Status::unavailable, "the panel is closing");
   };
-  return source.clip ? outline_clip(source.clip, check) : outline_file(source.path, check);
+  const Clip& clip = source.clip;
+  if (!clip) return outline_file(or_refuse(AudioReader::open(source.path)), check);
+  for (; clip.state() == LoadState::loading; check())
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  if (const auto error = clip.error()) throw Refusal(Status::refused, error->message());
+  if (!clip.compressed()) return outline_clip(clip, check);
+  return outline_file(or_refuse(AudioReader::open(open_memory(bytes_of(clip)), text_of(source.path))), check);
 }
 
 }  // namespace mixtide::detail::panel

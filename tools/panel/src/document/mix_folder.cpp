@@ -20,14 +20,6 @@ bool lies_under(const fs::path& folder, const fs::path& file) {
   return !way.empty() && *way.begin() != "..";
 }
 
-bool named_like_a_sound(const fs::path& file) {
-  constexpr auto endings =
-      words(".wav", ".wave", ".aif", ".aiff", ".aifc", ".flac", ".ogg", ".oga", ".opus", ".mp3");
-  std::string ending = text_of(file.extension());
-  for (char& c : ending) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return std::ranges::count(endings, ending) > 0;
-}
-
 void visit_paths(Json& value, bool is_path, const std::function<void(std::string&)>& act) {
   if (value.is_string() && is_path) act(value.get_ref<std::string&>());
   if (!value.is_structured()) return;
@@ -74,6 +66,14 @@ std::string admitted_path(const fs::path& folder, const std::string& name,
     throw Refusal(Status::forbidden, name + ": only a file under the mix's folder can be added");
   or_refuse(AudioReader::open(file));
   return text_of(file);
+}
+
+bool named_like_a_sound(const fs::path& file) {
+  constexpr auto endings =
+      words(".wav", ".wave", ".aif", ".aiff", ".aifc", ".flac", ".ogg", ".oga", ".opus", ".mp3");
+  std::string ending = text_of(file.extension());
+  for (char& c : ending) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return std::ranges::count(endings, ending) > 0;
 }
 
 std::vector<std::string> sound_files_under(const fs::path& folder) {

@@ -21,6 +21,9 @@ Entries with_paths(Entries entries,
 std::string admitted_path(const std::filesystem::path& folder, const std::string& name,
                           const std::function<bool(const std::string&)>& named);
 
+/// Whether it ends as one of Mixtide's formats does. Any other may be in a format of the game's own.
+bool named_like_a_sound(const std::filesystem::path& file);
+
 /// The first 10,000 files under `folder` that are named like sounds, relative to it and sorted.
 std::vector<std::string> sound_files_under(const std::filesystem::path& folder);
 

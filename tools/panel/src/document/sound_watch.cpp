@@ -2,13 +2,16 @@
 
 #include <mixtide/audio_reader.hpp>
 #include "io/src/internal/paths.hpp"
+#include "tools/panel/src/document/mix_folder.hpp"
 
 namespace mixtide::detail::panel {
 
 void SoundWatch::try_to_open(const std::string& path) {
   problems_.erase(path);
-  if (const auto reader = AudioReader::open(path_of(path)); !reader)
-    problems_[path] = reader.error().message();
+  auto file = open_file(path_of(path));
+  if (file && !named_like_a_sound(path_of(path))) return;
+  const auto reader = file ? AudioReader::open(*std::move(file), path) : file.error();
+  if (!reader) problems_[path] = reader.error().message();
 }
 
 std::vector<std::string> SoundWatch::look(const std::set<std::string>& named,

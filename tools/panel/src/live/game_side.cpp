@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/src/internal/paths.hpp"
+#include "tools/panel/src/document/mix_folder.hpp"
 #include "tools/panel/src/refusal.hpp"
 
 namespace mixtide::detail::panel {
@@ -107,12 +108,14 @@ SoundDefinition GameSide::definition(const SoundFile& which) const {
 }
 
 SampleSource GameSide::samples(const SoundFile& which) {
-  const std::string name = definition(which).files[which.file];
-  Clip clip = engine->find_clip(name);
-  const bool has_samples = clip.state() == LoadState::ready && !clip.compressed();
-  // Reading from disk spares the game's cache and loader, but only the engine knows its archives.
-  if (on_disk && !has_samples) return {.path = root / path_of(name)};
-  return {.clip = clip ? std::move(clip) : engine->preload(name).clips().at(0)};
+  const SoundDefinition sound = definition(which);
+  const std::string& name = sound.files[which.file];
+  const std::filesystem::path path = root / path_of(name);
+  if (Clip clip = engine->find_clip(name); clip.state() == LoadState::ready) return {std::move(clip), path};
+  // Reading from disk spares the game's cache and loader, but only the engine knows its archives and formats.
+  if (on_disk && named_like_a_sound(path)) return {.path = path};
+  const bool lean = sound.defaults.compressed == true || sound.defaults.stream == true;
+  return {engine->preload(name, lean ? Storage::compressed : Storage::decoded).clips().at(0), path};
 }
 
 void GameSide::play(const SoundFile& which, std::optional<Seconds> offset) {
