@@ -98,29 +98,91 @@ test("the music shows its beat and layers, and a layer can be set", async (t) =>
   assert.equal(await control("bass layer").getAttribute("aria-valuenow"), "100");
 });
 
-test("the map has a voice on the side where it is heard", async (t) => {
-  const { page, control } = await sitting(t, {
+/**
+ * Where the map has drawn a colour, in radii of its outer ring, rightward and upward.
+ * @param {import("playwright-core").Locator} map @param {number[]} colour
+ */
+const placesOf = (map, colour) =>
+  map.evaluate((/** @type {HTMLCanvasElement} */ canvas, wanted) => {
+    const { width, height } = canvas;
+    const pixels = canvas.getContext("2d")?.getImageData(0, 0, width, height).data ?? [];
+    const radius = height / 2 - 6;
+    const has = (/** @type {number} */ at) =>
+      [...wanted, 255].every((each, i) => pixels[4 * at + i] === each);
+    // Letters are too thin to fill a square of four.
+    return Array.from({ length: width * height }, (_, at) => at)
+      .filter((at) => [0, 1, width, width + 1].every((step) => has(at + step)))
+      .map((at) => [((at % width) - width / 2) / radius, (height / 2 - Math.floor(at / width)) / radius]);
+  }, colour);
+
+const maps = {
+  "a listener of a 2D game": {
     events: [
-      { do: "listener", position: [5, 2, 5], forward: [1, 0, 0] },
-      // Facing +x with +y up, the right is +z.
-      { ...tone, position: [5, 2, 45] },
+      { do: "listener", position: [5, 5], angle: Math.PI / 2 },
+      { ...tone, position: [-15, 5] },
+      { ...tone, position: [5, 45] },
     ],
+    voices: [
+      [0, 0.5],
+      [1, 0],
+    ],
+    listeners: [[0, 0]],
+  },
+  // Facing +x with +y up, the right is +z.
+  "a camera that looks down at the ground": {
+    events: [
+      { do: "listener", position: [5, 20, 5], forward: [1, -1, 0] },
+      { ...tone, position: [25, 0, 5] },
+      { ...tone, position: [5, 0, 45] },
+    ],
+    voices: [
+      [0, 0.5],
+      [1, 0],
+    ],
+    listeners: [[0, 0]],
+  },
+  // The second listener faces +x, so what is ahead of it is to the first one's right.
+  "two listeners with left-handed axes": {
+    space: { leftHanded: true },
+    events: [
+      { do: "listener", forward: [0, 0, 1] },
+      { do: "listener", index: 2, position: [0, 0, -20], forward: [1, 0, 0] },
+      { ...tone, position: [-40, 0, 0] },
+      { ...tone, position: [0, 0, 20], relative: true, listener: 2 },
+    ],
+    voices: [
+      [-1, 0],
+      [0.5, -0.5],
+    ],
+    listeners: [
+      [0, 0],
+      [0, -0.5],
+    ],
+  },
+};
+
+for (const [name, { voices, listeners, ...scene }] of Object.entries(maps)) {
+  test(`the map places the voices of ${name}`, async (t) => {
+    const { page, control } = await sitting(t, { duration: 600, ...scene });
+    await page.getByRole("tab", { name: "Map" }).click();
+    const map = control(`Map. Listeners: ${listeners.length}. Spatial voices: 2`);
+    /** @param {number[]} a @param {number[]} b */
+    const near = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]) < 0.2;
+    for (const [colour, wanted] of /** @type {[number[], number[][]][]} */ ([
+      [[0x4f, 0xd1, 0xc5], voices],
+      [[255, 255, 255], listeners],
+    ])) {
+      await eventually(async () => {
+        const drawn = await placesOf(map, colour);
+        assert.deepEqual(
+          wanted.filter((place) => !drawn.some((pixel) => near(pixel, place))),
+          [],
+        );
+        assert.deepEqual(
+          drawn.filter((pixel) => !wanted.some((place) => near(pixel, place))),
+          [],
+        );
+      });
+    }
   });
-  await page.getByRole("tab", { name: "Map" }).click();
-  const map = control("Map. Listeners: 1. Spatial voices: 1");
-  await eventually(async () => {
-    const [x, y] = await map.evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
-      const { width, height } = canvas;
-      const pixels = canvas.getContext("2d")?.getImageData(0, 0, width, height).data ?? [];
-      const at =
-        pixels.findIndex(
-          (red, i) => i % 4 === 0 && red === 0x4f && pixels[i + 1] === 0xd1 && pixels[i + 3] === 255,
-        ) / 4;
-      return [
-        ((at % width) - width / 2) / (height / 2),
-        (Math.floor(at / width) - height / 2) / (height / 2),
-      ];
-    });
-    assert.ok(x > 0.6 && Math.abs(y) < 0.2, `it is at ${x}, ${y}`);
-  });
-});
+}

@@ -14,20 +14,41 @@ const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a
 /** @param {number[]} a */
 const unit = (a) => a.map((each) => each / Math.hypot(...a));
 
+/** @param {Listener} listener @param {boolean} leftHanded */
+const rightOf = ({ forward, up }, leftHanded) => unit(leftHanded ? cross(up, forward) : cross(forward, up));
+
 /**
- * Gives the function that turns an offset in the game into one to the listener's right and front.
+ * Gives the function that turns an offset in the game into one to the listener's right and front. The view is
+ * down the listener's `up`, so the ground keeps its shape while a camera tilts.
  * @param {Listener} listener @param {boolean} leftHanded
  */
-function frameOf({ forward, up }, leftHanded) {
-  const right = unit(leftHanded ? cross(up, forward) : cross(forward, up));
-  return (/** @type {number[]} */ offset) => [dot(right, offset), dot(unit(forward), offset)];
+function frameOf(listener, leftHanded) {
+  const right = rightOf(listener, leftHanded);
+  const front = unit(cross(listener.up, rightOf(listener, false)));
+  return (/** @type {number[]} */ offset) => [dot(right, offset), dot(front, offset)];
+}
+
+/**
+ * Where in the game a `relative` voice is.
+ * @param {number[]} at @param {Listener} listener @param {boolean} leftHanded
+ */
+function besideListener([x, y, z = 0], listener, leftHanded) {
+  const [right, ahead] = [rightOf(listener, leftHanded), unit(listener.forward)];
+  const above = cross(rightOf(listener, false), ahead);
+  return listener.position.map(
+    (own, i) => own + x * right[i] + y * above[i] + (leftHanded ? z : -z) * ahead[i],
+  );
 }
 
 /** The first listener is in the middle, and faces up. @param {State} state */
 export function showMap({ listeners, voices, space }) {
   const canvas = byId("map", HTMLCanvasElement);
   const pen = canvas.hidden ? null : canvas.getContext("2d");
-  if (!pen || listeners.length === 0) return;
+  if (!pen) return;
+  if (listeners.length === 0) {
+    setAttribute(canvas, "aria-label", "Map. There is no listener");
+    return pen.reset();
+  }
   const leftHanded = Boolean(space?.leftHanded);
   const turn = frameOf(listeners[0], leftHanded);
   const place = (/** @type {number[]} */ point) =>
@@ -35,7 +56,8 @@ export function showMap({ listeners, voices, space }) {
   const spots = voices.flatMap((voice) => {
     const at = /** @type {number[] | undefined} */ (voice.values.position);
     if (!at) return [];
-    return { voice, at: voice.values.relative ? [at[0], (at[2] ?? 0) * (leftHanded ? 1 : -1)] : place(at) };
+    const hearer = listeners.find(({ index }) => index === voice.values.listener) ?? listeners[0];
+    return { voice, at: place(voice.values.relative ? besideListener(at, hearer, leftHanded) : at) };
   });
   const heads = listeners.map((listener) => ({
     at: place(listener.position),
