@@ -3,8 +3,9 @@ import { busEditor } from "./bus_editor.js";
 import { fixed, group, textBox } from "./controls.js";
 import { byId, changeDetector, html, keepingFocus, singleButton } from "./dom.js";
 import { tell } from "./notice.js";
+import { parameterEditor } from "./parameter_editor.js";
+import { snapshotEditor } from "./snapshot_editor.js";
 import { soundEditor } from "./sound_editor.js";
-import { parameterEditor, snapshotEditor } from "./state_editors.js";
 
 /** @import { Mix } from "./mix.js" */
 /** @import { EditorKind, Key, View } from "./types.js" */

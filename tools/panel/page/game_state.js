@@ -1,9 +1,8 @@
-// The list of parameters and snapshots, each with a slider to try it, and the music's beat and layers.
+// The list of parameters and snapshots, each with a slider to try it.
 import { group, inputsFor } from "./controls.js";
-import { button, byId, changeDetector, html, keepingFocus, nameNode, setAttribute, setText } from "./dom.js";
+import { button, byId, changeDetector, html, keepingFocus, nameNode, setAttribute } from "./dom.js";
 import { command } from "./notice.js";
-import { parameterScale } from "./state_editors.js";
-import { baseName, clamp, floorDb, toDb } from "./units.js";
+import { parameterScale } from "./parameter_editor.js";
 
 /** @import { Mix } from "./mix.js" */
 /** @import { View } from "./types.js" */
@@ -72,42 +71,5 @@ export function stateList(mix) {
       view = group(list, rows);
     }
     view.refresh();
-  };
-}
-
-/** Gives the function that brings the music's line up to date. @param {Mix} mix */
-export function musicLine(mix) {
-  const node = byId("music");
-  const differs = changeDetector();
-  const place = html("b");
-  const beats = html("span", { class: "beats", "aria-hidden": "true" });
-  /** @type {HTMLElement[]} */
-  let meters = [];
-  return () => {
-    const { music } = mix.state;
-    setAttribute(node, "hidden", music ? null : "");
-    if (!music) return;
-    const { sound, beat, beatsPerBar = 0, bpm, layers = [] } = music;
-    if (differs([sound, beatsPerBar, layers.map(({ name }) => name)])) {
-      beats.replaceChildren(...Array.from({ length: Math.min(beatsPerBar, 16) }, () => html("i")));
-      meters = layers.map(({ name }) =>
-        html("span", { class: "layer", role: "meter", "aria-label": `${name} layer` }, name),
-      );
-      node.replaceChildren(
-        html("div", {}, "♪", nameNode(baseName(sound)), beats, place),
-        html("div", {}, ...meters),
-      );
-    }
-    const count = Math.floor(Math.max(beat ?? 0, 0));
-    setText(
-      place,
-      bpm ? `${Math.floor(count / beatsPerBar) + 1}.${(count % beatsPerBar) + 1} · ${bpm} bpm` : "",
-    );
-    [...beats.children].forEach((dot, i) => dot.classList.toggle("lit", i === count % beatsPerBar));
-    layers.forEach(({ volume }, i) => {
-      const share = (100 * clamp(1 - toDb(volume) / floorDb, 0, 1)).toFixed(0);
-      setAttribute(meters[i], "aria-valuenow", share);
-      meters[i].style.setProperty("--share", `${share}%`);
-    });
   };
 }

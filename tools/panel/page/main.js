@@ -1,17 +1,19 @@
 // Hands the document and the engine's state to the parts of the page.
-import { activity } from "./activity.js";
 import { banners } from "./banners.js";
 import { poll, pollState } from "./connection.js";
 import { byId, letterOf, setText } from "./dom.js";
 import { editor, focusEditor } from "./editor.js";
-import { musicLine, stateList } from "./game_state.js";
+import { stateList } from "./game_state.js";
+import { incidentList } from "./incidents.js";
 import { showMap } from "./map.js";
 import { Mix } from "./mix.js";
+import { musicLine } from "./music.js";
 import { tables } from "./parameters.js";
 import { spectrum } from "./plot.js";
 import { soundList } from "./sounds.js";
 import { stripRow } from "./strips.js";
 import { toolbar } from "./toolbar.js";
+import { voiceList } from "./voices.js";
 
 /** @import { State } from "./types.js" */
 
@@ -22,7 +24,8 @@ const mix = new Mix();
 const strips = stripRow(mix);
 const sounds = soundList(mix);
 const master = spectrum();
-const showActivity = activity(mix);
+const showVoices = voiceList(mix);
+const showIncidents = incidentList(mix);
 const parts = [
   strips.show,
   editor(mix),
@@ -87,7 +90,8 @@ async function showState(state) {
   showMap(state);
   if (!figures) return;
   figuresAt = performance.now();
-  showActivity();
+  showVoices();
+  showIncidents();
   setText(byId("load"), `${(state.device.load * 100).toFixed(1)} %`);
   setText(byId("xruns"), `${state.device.xruns}`);
   byId("xruns").classList.toggle("fault", state.device.xruns > 0);

@@ -33,6 +33,12 @@ const Json& demand(const Json& value, bool fits, const char* key, const char* wa
 
 }  // namespace
 
+PlainBuses Link::live_buses() const {
+  PlainBuses live;
+  game->mailbox.run([&] { live = game->mix.buses(); });
+  return live;
+}
+
 std::string Asked::text(const char* key, const std::optional<std::string>& otherwise) const {
   const Json value = json.value(key, otherwise ? Json(*otherwise) : Json());
   return demand(value, value.is_string(), key, "a string");

@@ -1,7 +1,6 @@
 // The routes under /api/v1/, as functions from JSON to JSON. docs/panel.md is their contract.
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,6 +12,9 @@ namespace mixtide::detail::panel {
 struct Link {
   Link(Engine& engine, const PanelOptions& options)
       : game(std::make_shared<GameSide>(engine, options)), editor(*game) {}
+  /// Waits for update().
+  PlainBuses live_buses() const;
+
   /// Shared with the observer, which update() may be calling on another thread when the panel closes.
   std::shared_ptr<GameSide> game;
   Editor editor;
@@ -45,6 +47,8 @@ const std::vector<Route>& routes();
 /// The routes that read and edit the document, and those that read and play the engine.
 std::vector<Route> document_routes();
 std::vector<Route> engine_routes();
+/// Answers `POST edit`.
+Json edit_buses(Link& link, const Asked& asked);
 
 /// `input` is a POST's body, or a GET's `since`.
 std::string answer(const Route& route, Link& link, const std::string& input);

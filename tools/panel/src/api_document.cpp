@@ -1,9 +1,7 @@
 // The routes that read and edit the document.
 #include <fmt/core.h>
 
-#include <mixtide/scene_json.hpp>
-#include "core/src/internal/bus_model.hpp"
-#include "core/src/params/bus_params.hpp"
+#include "core/src/params/param.hpp"
 #include "tools/panel/src/api.hpp"
 #include "tools/panel/src/document/edits.hpp"
 #include "tools/panel/src/document/mix_folder.hpp"
@@ -12,9 +10,8 @@
 namespace mixtide::detail::panel {
 namespace {
 
-Json revise(Link& link, const std::function<void(Document&)>& act, std::optional<PlainBuses> given = {},
-            bool drag = false) {
-  return {{"revision", link.editor.work(act, std::move(given), drag)}};
+Json revise(Link& link, const std::function<void(Document&)>& act, bool drag = false) {
+  return {{"revision", link.editor.work(act, {}, drag)}};
 }
 
 EntryKey key_of(const Asked& asked) {
@@ -24,12 +21,6 @@ EntryKey key_of(const Asked& asked) {
   if (key.name.empty() != (key.part == "links"))
     throw Refusal(Status::bad_request, key.name.empty() ? "the name is empty" : "links have no names");
   return key;
-}
-
-PlainBuses live_buses(Link& link) {
-  PlainBuses live;
-  link.game->mailbox.run([&] { live = link.game->mix.buses(); });
-  return live;
 }
 
 // Makes each path absolute, and refuses any that would reach a file which the panel may not.
@@ -55,7 +46,7 @@ Json change_entry(Link& link, const Asked& asked) {
     std::vector<std::string> wanted;
     if (!change.after.empty()) wanted = scene::buses_named(key, change.after.at(key));
     std::erase_if(wanted, [&](const std::string& bus) { return entries.contains({"buses", bus}); });
-    if (!wanted.empty()) adopt_buses(next, wanted, live_buses(link).buses);
+    if (!wanted.empty()) adopt_buses(next, wanted, link.live_buses().buses);
 
     const std::string* present = find_entry(next, key);
     if (!asked.has("from")) {
@@ -71,84 +62,7 @@ Json change_entry(Link& link, const Asked& asked) {
     follow_targets(entries, next);
     document.edit(std::move(next), {}, gesture);
   };
-  return revise(link, act, {}, !gesture.empty());
-}
-
-// Takes the custom effects out of a request. Whatever else is amiss, parse_mix() names.
-std::vector<CustomPlace> take_customs(Json& buses) {
-  std::vector<CustomPlace> customs;
-  for (std::size_t bus = 0; buses.is_array() && bus < buses.size(); ++bus) {
-    if (!buses[bus].contains("effects") || !buses[bus]["effects"].is_array()) continue;
-    for (std::size_t place = 0; Json& effect : buses[bus]["effects"]) {
-      if (effect.contains("type") && effect["type"] == "custom") {
-        customs.push_back({bus, place, Asked(effect).whole("id")});
-        effect = {{"type", "gain"}, {"gainDb", 0}};
-      }
-      ++place;
-    }
-  }
-  return customs;
-}
-
-std::vector<BusSettings> without_customs(PlainBuses plain) {
-  for (auto custom = plain.customs.rbegin(); custom != plain.customs.rend(); ++custom) {
-    std::vector<Effect>& chain = *plain.buses[custom->bus].effects;
-    chain.erase(chain.begin() + static_cast<std::ptrdiff_t>(custom->effect));
-  }
-  return std::move(plain.buses);
-}
-
-// What edits of the engine's buses change there, as opposed to what they only repeat of the game's.
-Change change_made_by(std::vector<BusSettings> edits, std::vector<BusSettings> live) {
-  BusModel model(live);
-  if (const auto problems = model.check(edits); !problems.empty())
-    throw Refusal(Status::refused, problems[0].error.message());
-  std::erase_if(edits, [](const BusSettings& edit) { return edit.remove; });
-  model.merge(edits);
-  for (BusSettings& bus : live) {
-    for (const BusSettings& edit : edits) {
-      // A value that is given is an edit, even if the game had set the same.
-      if (edit.name != bus.name) continue;
-      if (edit.parent) bus.parent.reset();
-      if (edit.volume) bus.volume.reset();
-      if (edit.muted) bus.muted.reset();
-      if (edit.pitch) bus.pitch.reset();
-    }
-  }
-  return difference(or_refuse(scene::entries_of({live})), or_refuse(scene::entries_of({model.settings()})));
-}
-
-Json edit_buses(Link& link, const Asked& asked) {
-  Json buses = asked.json.value("buses", Json());
-  PlainBuses given{.customs = take_customs(buses)};
-  const PlainBuses live = live_buses(link);
-  link.editor.work([&](Document& document) {
-    const Entries named = or_refuse(scene::entries_of({without_customs(live)}));
-    const auto known = [&](const std::string& path) {
-      return paths_in(named).contains(path) || paths_in(document.entries()).contains(path);
-    };
-    for_each_path(buses, [&](std::string& path) {
-      path = admitted_path(document.disk().file().parent_path(), path, known);
-    });
-  });
-  given.buses = or_refuse(parse_mix(json_text({{"buses", buses}})), Status::bad_request).buses;
-  const Change change = change_made_by(without_customs(given), without_customs(live));
-  const auto act = [&](Document& document) {
-    Entries next = document.entries();
-    for (const auto& [key, text] : change.after) adopt_buses(next, {key.name}, live.buses);
-    next = changed(next, change);
-    for (const EntryKey& key : change.keys()) {
-      next[key] = entry_from(key, Json::parse(next.at(key))).at(key);
-      adopt_buses(next, scene::buses_named(key, next[key]), live.buses);
-    }
-    for (const BusSettings& edit : given.buses) {
-      if (edit.remove && next.contains({"buses", edit.name}))
-        next = scene::without(next, {"buses", edit.name});
-    }
-    follow_targets(document.entries(), next);
-    document.edit(std::move(next));
-  };
-  return revise(link, act, given);
+  return revise(link, act, !gesture.empty());
 }
 
 Json rename_entry(Link& link, const Asked& asked) {
@@ -158,7 +72,7 @@ Json rename_entry(Link& link, const Asked& asked) {
   return revise(link, [&](Document& document) {
     check_removable(document.entries(), key);
     if (document.entries().contains({key.part, name}) ||
-        (key.part == "buses" && scene::find_bus(live_buses(link).buses, name) != nullptr))
+        (key.part == "buses" && scene::find_bus(link.live_buses().buses, name) != nullptr))
       throw Refusal(Status::refused, fmt::format("there is one named '{}' already", name));
     const Renames renames{{key, name}};
     document.edit(scene::renamed(document.entries(), renames), renames);
