@@ -196,6 +196,7 @@ test("a sound is added and defined", async (t) => {
   await control("sound Attenuation").selectOption("linear");
   await control("Add an option").selectOption("lowpass");
   await type("sound Lowpass value", "15000");
+  await control("sound Loop").check();
   await control("Play low").click();
   await reads("ui", "rms", toneDb - 6);
   const { volume, ...rest } = (await save()).sounds.low;
@@ -208,7 +209,32 @@ test("a sound is added and defined", async (t) => {
     maxDistance: 500,
     attenuation: "linear",
     lowpass: 15000,
+    loop: true,
   });
+});
+
+test("every option that a sound is offered can be added, saved and played", async (t) => {
+  const { page, control, save, shows } = await sitting(t, {
+    sounds: { plain: { files: "low.wav" }, stems: { layers: { bass: "low.wav" }, loop: true } },
+  });
+  for (const name of ["plain", "stems"]) {
+    await control(`Edit ${name}`).click();
+    const offered = await control("Add an option").evaluate((/** @type {HTMLSelectElement} */ list) =>
+      Array.from(list.options, ({ value }) => value).slice(1),
+    );
+    assert.ok(offered.includes("cone"));
+    for (const key of offered) await control("Add an option").selectOption(key);
+    const [added, row] = [await control("Options").boundingBox(), await page.locator(".cards").boundingBox()];
+    assert.ok(added && row && added.x + added.width <= row.x + row.width + 1, "the options are in view");
+    const saved = (await save()).sounds[name];
+    assert.deepEqual(
+      offered.filter((key) => !(key in saved)),
+      [],
+    );
+  }
+  await control("Play stems").click();
+  await shows("#voices", /cone 360, 360, 0/);
+  assert.equal(await page.innerText("#notice"), "");
 });
 
 test("a reload merges value by value, and a conflict offers both", async (t) => {

@@ -122,7 +122,11 @@ export class Harness {
 
   /** Shows the panel that was last started. */
   async visit(viewport = { width: 1280, height: 720 }) {
-    browser ??= chromium.launch({ executablePath: onPath("chromium"), args: ["--disable-gpu"] });
+    browser ??= chromium.launch({
+      executablePath: onPath("chromium"),
+      args: ["--disable-gpu"],
+      ignoreDefaultArgs: ["--hide-scrollbars"],
+    });
     const page = (this.page ??= await (await browser).newPage({ viewport }));
     page.setDefaultTimeout(patienceMs);
     page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));

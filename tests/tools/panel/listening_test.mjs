@@ -95,12 +95,14 @@ test("a line that 300 loops crowd out is named with the reason, also once it has
   }));
   const { shows, call } = await sitting(t, {
     resampler: "linear",
-    sounds: { line: { files: "high.wav", bus: "voice" } },
+    // Slowed, it lasts until it is stopped.
+    sounds: { line: { files: "high.wav", bus: "voice", pitch: 0.02 } },
     events: loops,
   });
   await shows("#voice-counts", /256 mixed/);
   await call("play", { sound: "line" });
   await shows("#voices", /^line\s+voice\s+0.0\s+crowded out/);
+  await call("stop", { sound: "line" });
   await shows("#voices", /^low.wav/);
   await shows("#incidents", /crowded out\s+line[^]*all 256 places/);
 });
@@ -108,17 +110,25 @@ test("a line that 300 loops crowd out is named with the reason, also once it has
 test("25 steals a second flush out nothing, and a broken file's notice stays", async (t) => {
   const shots = Array.from({ length: 3000 }, (_, i) => ({ at: 0.5 + i / 25, do: "play", sound: "shot" }));
   const scene = {
-    sounds: { shot: { files: "low.wav", maxInstances: 1 }, bell: { files: "high.wav", cooldown: 9 } },
+    sounds: { shot: { files: "low.wav", maxInstances: 1 }, bell: { files: "high.wav", cooldown: 600 } },
     events: [{ at: 0.1, do: "play", sound: "bell" }, { at: 0.25, do: "play", sound: "bell" }, ...shots],
   };
   const harness = await sitting(t, scene, "--watch");
-  const { page, control, shows } = harness;
+  const { page, control, shows, call } = harness;
   harness.write("mix.json", "{ oops");
   await shows("#incidents", /stolen\s+shot\s+×(\d{3}|[6-9]\d)/);
   await shows("#banners", /mix.json: line 1/);
   await control("Kind of trouble to show").selectOption("rejected");
-  await shows("#incidents", /^rejected\s+bell\s+scene 0:00.2\s/);
+  await shows("#incidents", /^rejected\s+bell\s+(×\d+\s+)?scene \d:\d\d\.\d\s/);
   assert.equal(await page.locator("#incidents li").count(), 1);
+  // A second pass counts from its own start.
+  const { frame: restarted, rate } = await call("state");
+  await page.click("#play");
+  await eventually(async () => {
+    const { incidents } = await call("state");
+    const { frame, sceneTime } = incidents.find((/** @type {any} */ each) => each.sound === "bell");
+    assert.ok(sceneTime > 0.09 && frame - sceneTime * rate >= restarted);
+  });
   harness.write("mix.json", JSON.stringify(scene));
   await shows("#banners", /^$/);
 });

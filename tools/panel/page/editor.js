@@ -51,6 +51,24 @@ function build(mix, key) {
   return group(row, [...top, ...adders, ...cards]);
 }
 
+/**
+ * Gives the function that scrolls a new row of cards as this one is, and then to whatever has been added.
+ * @param {HTMLElement} old
+ */
+function keepPlace(old) {
+  const controls = (/** @type {Element} */ row) => [...row.querySelectorAll("[aria-label]")];
+  const known = controls(old).map((node) => node.ariaLabel);
+  const tops = new Map(Array.from(old.children, (card) => [card.ariaLabel, card.scrollTop]));
+  const { scrollLeft } = old;
+  return (/** @type {HTMLElement} */ row) => {
+    row.scrollLeft = scrollLeft;
+    for (const card of row.children) card.scrollTop = tops.get(card.ariaLabel) ?? 0;
+    if (controls(row).length <= known.length) return;
+    const added = controls(row).find((node) => !known.includes(node.ariaLabel));
+    for (const node of [added?.closest(".card"), added]) node?.scrollIntoView({ block: "nearest" });
+  };
+}
+
 /** Moves the focus to the first control of the first card. */
 export function focusEditor() {
   const node = byId("editor");
@@ -75,11 +93,9 @@ export function editor(mix) {
   return () => {
     const { part, name } = mix.selected;
     if (shapeDiffers([part, name, !mix.get(part, name), mix.busNames(), kinds[part].shape(mix, name)])) {
-      const before = view.node;
-      const [scrolled, count] = [before.scrollLeft, before.childElementCount];
+      const restore = keepPlace(view.node);
       keepingFocus(byId("editor"), () => (view = build(mix, mix.selected)));
-      if (keyDiffers(mix.selected)) view.node.scrollLeft = 0;
-      else view.node.scrollLeft = view.node.childElementCount > count ? scrolled + 256 : scrolled;
+      if (!keyDiffers(mix.selected)) restore(view.node);
     }
     view.refresh();
   };

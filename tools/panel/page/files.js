@@ -9,6 +9,16 @@ import { byId } from "./dom.js";
 export const shortPath = (mix, path) =>
   path.startsWith(`${mix.folder}/`) ? path.slice(mix.folder.length + 1) : path;
 
+/**
+ * A definition's files, or those of its layers in order of name.
+ * @param {Record<string, any>} sound
+ * @returns {string[]}
+ */
+export function filesOf({ files = [], layers = {} }) {
+  const names = Object.keys(layers).sort();
+  return [...files, ...names.flatMap((name) => layers[name]?.file ?? layers[name] ?? [])];
+}
+
 async function listFiles() {
   /** @type {{files: string[]}} */
   const { files } = await call("files").catch(() => ({ files: [] }));

@@ -2,7 +2,7 @@
 import { card, checkbox, choice, fixed, group, menu, parameter, textBox } from "./controls.js";
 import { changeDetector, html, nameNode, singleButton } from "./dom.js";
 import { driven } from "./driven.js";
-import { fileChooser, shortPath } from "./files.js";
+import { fileChooser, filesOf, shortPath } from "./files.js";
 import { tell } from "./notice.js";
 import { labelOf, rowNamed, scaleOf, tables } from "./parameters.js";
 import { linePlot } from "./plot.js";
@@ -153,7 +153,7 @@ function layersCard({ mix, name, read, write }) {
 }
 
 /**
- * The gain against distance, as docs/api.md gives it.
+ * The gain against distance, as docs/space.md gives it.
  * @param {Sound} sound
  * @returns {View}
  */
@@ -209,18 +209,23 @@ function firstValue({ usual }, { key, kind, unit, words, low }) {
   );
 }
 
+/** The keys of a definition that go on its card of options. @param {Record<string, unknown>} sound */
+const optionsOf = (sound) =>
+  Object.keys(sound)
+    .filter((key) => !placed.includes(key) && sound[key] !== undefined)
+    .sort();
+
 /** @type {EditorKind} */
 export const soundEditor = {
   noun: "sound",
   builtIn: [],
   shape(mix, name) {
     const sound = mix.get("sounds", name);
-    const others = Object.keys(sound).filter((key) => !placed.includes(key) && sound[key] !== undefined);
     return [
       sound.files,
       Object.keys(sound.layers ?? {}),
       !sound.intro,
-      others.sort(),
+      optionsOf(sound),
       ranged.map((key) => Array.isArray(sound[key])),
     ];
   },
@@ -240,22 +245,20 @@ export const soundEditor = {
         view,
         singleButton("×", () => sound.write({ [key]: undefined }), `Remove ${wordsOf(key)}`),
       );
-    const given = Object.keys(sound.read()).filter(
-      (key) => !placed.includes(key) && sound.read()[key] !== undefined,
-    );
-    const options = given.sort().map((key) => optional(key, control(sound, key)));
+    const given = optionsOf(sound.read());
+    const options = given.map((key) => optional(key, control(sound, key)));
     const path = () => shortPath(mix, sound.read().intro ?? "");
     const intro = fileChooser(mix, "sound Intro", path, sound.value("intro").write);
     if (sound.read().intro) options.unshift(optional("intro", labelled("Intro", intro)));
+    const unfit = sound.read().layers ? ["order", "playlist"] : [];
     /** @type {[string, string][]} */
     const more = tables.sound
-      .filter(({ key }) => !placed.includes(key) && !given.includes(key))
+      .filter(({ key }) => ![...placed, ...given, ...unfit].includes(key))
       .map((row) => [row.key, labelOf(row)]);
     if (!sound.read().intro) more.push(["intro", "Intro"]);
     const addOption = (/** @type {string} */ key) =>
       sound.write({
-        [key]:
-          key === "intro" ? (sound.read().files?.[0] ?? "") : firstValue(sound, rowNamed(tables.sound, key)),
+        [key]: key === "intro" ? filesOf(sound.read())[0] : firstValue(sound, rowNamed(tables.sound, key)),
       });
     const curve = choice(
       "sound Attenuation",

@@ -1,6 +1,6 @@
 // The list of sounds: the document's, the game's own, and those that are only still being auditioned.
 import { button, byId, changeDetector, html, nameNode, setAttribute } from "./dom.js";
-import { fileChooser, shortPath } from "./files.js";
+import { fileChooser, filesOf, shortPath } from "./files.js";
 import { command } from "./notice.js";
 import { baseName } from "./units.js";
 import { waveform } from "./waveform.js";
@@ -49,11 +49,8 @@ function row(mix, sound) {
  * @returns {Listed}
  */
 function ownSound(mix, name) {
-  const { bus = "sfx", files = [], layers = {} } = mix.get("sounds", name);
-  const stems = Object.keys(layers)
-    .sort()
-    .flatMap((layer) => layers[layer]?.file ?? layers[layer] ?? []);
-  return { name, bus, files: files.length > 0 ? files : stems, own: true };
+  const sound = mix.get("sounds", name);
+  return { name, bus: sound.bus ?? "sfx", files: filesOf(sound), own: true };
 }
 
 /** A new sound takes its name from its file. @param {Mix} mix */

@@ -9,14 +9,15 @@ import { windowed } from "./windowed.js";
 
 /** @param {Voice} voice */
 function valuesText({ values }) {
-  /** @param {unknown} value */
-  const short = (value) => (typeof value === "number" ? Number(value.toFixed(2)) : value);
+  /** @type {(value: any) => unknown} */
+  const short = (value) => {
+    if (typeof value === "object") return Object.values(value).map(short).join(", ");
+    return typeof value === "number" ? Number(value.toFixed(2)) : value;
+  };
   const texts = tables.voice
     .filter(({ key }) => key in values)
     .map(({ key, unit }) =>
-      values[key] === true
-        ? wordsOf(key)
-        : `${wordsOf(key)} ${[values[key]].flat().map(short).join(", ")} ${unitSigns[unit]}`,
+      values[key] === true ? wordsOf(key) : `${wordsOf(key)} ${short(values[key])} ${unitSigns[unit]}`,
     );
   return texts.map((text) => text.trim()).join(" · ");
 }
