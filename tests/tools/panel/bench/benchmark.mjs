@@ -21,8 +21,8 @@ harness.write("mix.json", JSON.stringify({ buses, sounds: Object.fromEntries(sou
 const lines = await harness.launch(resolve(process.argv[2]), []);
 
 /** @returns {Promise<number[]>} */
-async function updateTimes() {
-  harness.tell("\n");
+async function updateTimes(order = "") {
+  harness.tell(`${order}\n`);
   return JSON.parse((await lines.next()).value).sort(
     (/** @type {number} */ a, /** @type {number} */ b) => a - b,
   );
@@ -44,7 +44,8 @@ async function countFrames(ms) {
 /** @param {string} name @param {(step: number) => Promise<unknown>} act */
 async function measure(name, act = () => sleep(100)) {
   await updateTimes();
-  const counting = harness.page?.evaluate(countFrames, 1000 * seconds);
+  const counting =
+    harness.page?.isClosed() === false ? harness.page.evaluate(countFrames, 1000 * seconds) : undefined;
   for (let step = 0, end = Date.now() + 1000 * seconds; Date.now() < end; ++step) await act(step);
   const times = await updateTimes();
   const [frames, states] = ((await counting) ?? [NaN, NaN]).map((count) => count / seconds);
@@ -71,6 +72,9 @@ try {
   await page.mouse.up();
   await page.hover("#sounds");
   await measure("scrolling", () => page.mouse.wheel(0, 100).then(() => sleep(50)));
+  await page.close();
+  await updateTimes("close");
+  await measure("no panel");
 } finally {
   await harness.close();
   await closeBrowser();

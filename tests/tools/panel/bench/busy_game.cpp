@@ -1,5 +1,6 @@
 // A game of 50 buses, 1,000 sounds and 1,000 voices, with the panel open, for benchmark.mjs. It prints the
 // panel's address, and then for each line of its input the processor time of each update() since the last.
+// The line "close" also closes the panel.
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 #include <poll.h>
@@ -24,7 +25,7 @@ void say(const std::string& line) {
   std::cout << line << std::endl;  // NOLINT(performance-avoid-endl): the reader is waiting.
 }
 
-int play(mixtide::Engine& engine) {
+int play(mixtide::Engine& engine, std::optional<mixtide::Panel> panel) {
   std::vector<mixtide::Voice> voices(1000);
   std::vector<float> samples(1600);
   std::vector<double> times;
@@ -43,7 +44,9 @@ int play(mixtide::Engine& engine) {
     engine.update();
     times.push_back(thread_ms() - start);
     if (pollfd input{0, POLLIN, 0}; poll(&input, 1, 0) > 0) {
-      if (std::string line; !std::getline(std::cin, line)) return 0;
+      std::string line;
+      if (!std::getline(std::cin, line)) return 0;
+      if (line == "close") panel.reset();
       say(fmt::format("{}", std::exchange(times, {})));
     }
     std::this_thread::sleep_until(due += 16667us);
@@ -54,9 +57,9 @@ int play(mixtide::Engine& engine) {
 
 int main() try {
   auto engine = mixtide::Engine::open({.mix = "mix.json", .output = mixtide::Output::host});
-  const auto panel = engine ? mixtide::Panel::open(*engine) : engine.error();
+  auto panel = engine ? mixtide::Panel::open(*engine) : engine.error();
   say(panel ? panel->url() : panel.error().message());
-  return panel ? play(*engine) : 1;
+  return panel ? play(*engine, *std::move(panel)) : 1;
 } catch (const std::exception&) {
   return 1;
 }

@@ -10,7 +10,7 @@
 namespace mixtide::detail::panel {
 namespace {
 
-constexpr std::size_t voices_a_step = 128;
+constexpr std::size_t voices_a_step = 64;
 constexpr std::chrono::seconds stays_fresh{1};
 constexpr float least_gain = 1e-4f;  // Below it a voice is virtual, however much room there is.
 
