@@ -18,8 +18,8 @@ if(WIN32)
   list(FILTER support_sources EXCLUDE REGEX "support/(allocations|process|sound_servers)\\.cpp$")
 endif()
 add_library(mixtide_test_support STATIC ${support_sources})
-# On its own, so that suites which link no engine need not pull it in.
-set_source_files_properties(support/random_game.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# On their own, so that suites which link no engine need not pull them in.
+set_source_files_properties(support/random_game.cpp support/random_score.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 mixtide_configure(mixtide_test_support)
 target_include_directories(mixtide_test_support
   PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/io/include)

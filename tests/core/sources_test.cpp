@@ -2,24 +2,11 @@
 #include <cmath>
 #include <random>
 
+#include "tests/core/memory_decoder.hpp"
 #include "tests/support/rig.hpp"
 
 namespace mixtide::test {
 namespace {
-
-struct MemoryDecoder : StreamDecoder {
-  MemoryDecoder(Samples mono, StreamInfo given) : samples(std::move(mono)), info(given) {}
-  Result<StreamInfo> open() override { return info; }
-  Result<Frames> read(Frames first, std::span<float> out) override {
-    if (first >= fails_from) return Error(ErrorCode::bad_file, "the disc is scratched");
-    const Samples piece = slice(samples, first, first + out.size());
-    std::ranges::copy(piece, out.begin());
-    return std::ssize(piece);
-  }
-  Samples samples;
-  StreamInfo info;
-  Frames fails_from = INT64_MAX;
-};
 
 Stream stream_of(const Samples& samples, const StreamInfo& info = {}) {
   return Stream(std::make_unique<MemoryDecoder>(samples, info));

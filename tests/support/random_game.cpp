@@ -45,6 +45,7 @@ RandomGame::RandomGame(Engine& engine, Draw draw, GameRules rules)
                                    .pitch = Range{0.5f, 2},
                                    .max_instances = 3,
                                    .cooldown = 1ms}));
+  define_score();
 }
 
 float RandomGame::between(float low, float high) {
@@ -60,8 +61,8 @@ Over RandomGame::over() {
 }
 
 std::string RandomGame::sound() {
-  return std::array{
-      "0", "1", "2", "sub/3", "sub/3", "4", "5", "set", "missing"}[below(rules_.replayable ? 8 : 9)];
+  return std::array{"0", "1", "2", "sub/3", "sub/3", "4", "5", "set", "stems", "list", "missing"}[below(
+      rules_.replayable ? 10 : 11)];
 }
 
 std::string RandomGame::bus() {
@@ -99,7 +100,8 @@ Effect RandomGame::effect() {
 }
 
 void RandomGame::step() {
-  const int choice = below(24);
+  const int choice = below(26);
+  if (choice >= 24) return change_state();
   if (choice >= 22) return change_listener();
   if (choice >= 20) return change_place();
   if (choice < 5) return play();
@@ -139,8 +141,10 @@ void RandomGame::play() {
     options.relative = maybe(true, 5);
     options.listener = maybe(below(4), 5);
   }
-  if (kind < 2) return voices_.push_back(engine_.play_music(sound(), options));
-  if (kind > 2 || rules_.replayable) return voices_.push_back(engine_.play(sound(), options));
+  const std::string name = sound();
+  add_music_options(options, name);
+  if (kind < 2) return voices_.push_back(engine_.play_music(name, options));
+  if (kind > 2 || rules_.replayable) return voices_.push_back(engine_.play(name, options));
   if (ring_) ring_->close();
   ring_ = must(PushSource::create({16000, 1 + below(2)}, 50ms));
   voices_.push_back(engine_.play(ring_, options));
@@ -273,7 +277,9 @@ void RandomGame::change_time() {
     --depth_;
   };
   const Frames frame = engine_.now() + Frames{4} * draw_() - 100;
-  switch (below(7)) {
+  switch (below(9)) {
+    case 7:
+    case 8: synced(calls); break;
     case 0: engine_.schedule_at(frame); break;
     case 1: engine_.together(calls); break;
     case 2:

@@ -38,6 +38,11 @@ class RandomGame {
   void change_bus();
   void change_many();
   void change_time();
+  // These are in random_score.cpp.
+  void define_score();
+  void add_music_options(PlayOptions& options, std::string_view sound);
+  void change_state();
+  void synced(Calls calls);
   int below(int count) { return draw_() % count; }
   float between(float low, float high);
   template <class T>

@@ -1,6 +1,7 @@
 // A captured run, rendered again, gives the same bits.
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <random>
 #include <thread>
@@ -70,7 +71,7 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
       for (int step = 0; step < 150; ++step) {
         for (auto calls = random() % 6; calls > 0; --calls) game.step();
         // Rendering outruns real time, and so would leave the loader and the streams far behind.
-        if (step % 8 == 2) must(engine.preload_many({"set", "sub/3", "4", "5"}).wait());
+        if (step % 8 == 2) must(engine.preload_many({"set", "sub/3", "4", "5", "stems", "list"}).wait());
         if (threaded_streams) std::this_thread::sleep_for(1ms);
         Samples block(channels * (1 + random() % 500));
         engine.render(block);
@@ -93,6 +94,50 @@ TEST(Replay, RandomGamesGiveTheSameBits) {
   EXPECT_GT(compared_with_threads, 0);
   EXPECT_GE(audible, seeds * 3 / 4);
   EXPECT_GT(stolen, 10U * seeds);
+}
+
+TEST(Replay, ALiveScoreWithSyncedTransitionsGivesTheSameBits) {
+  const SceneFolder folder;
+  EngineOptions options = prepare_game(folder);
+  options.output = Output::host;
+  Samples live;
+  int transitions = 0;
+  options.on_event = [&](const Event& event) {
+    transitions += event.reason == Reason::replaced && event.start ? 1 : 0;
+  };
+  {
+    Engine engine = must(Engine::open(options));
+    const RandomGame score(engine, seeded(0));
+    must(engine.preload_many({"stems", "list", "2"}).wait());
+    engine.play_music("stems");
+    std::atomic<bool> over = false;
+    std::thread audio([&] {
+      for (Samples block(2 * 200); !over; std::this_thread::sleep_for(500us)) {
+        engine.render(block);
+        live.insert(live.end(), block.begin(), block.end());
+      }
+    });
+    std::mt19937 random(3);
+    for (int call = 0; call < 24; ++call) {
+      const MusicOptions track{.cross_fade = 20ms * (random() % 3),
+                               .bpm = 800,
+                               .curve = FadeCurve::equal_power,
+                               .follow = static_cast<Follow>(random() % 3)};
+      must(engine.sync(std::array{"beat", "bar", "end"}[random() % 3],
+                       [&] { engine.play_music(std::array{"stems", "list", "2"}[call % 3], track); }));
+      must(engine.set_parameter("0", static_cast<float>(call % 2)));
+      const Frames next = engine.now() + static_cast<Frames>(random() % 20000);
+      EXPECT_TRUE(eventually([&] { return engine.now() > next; }));
+      engine.update();
+    }
+    over = true;
+    audio.join();
+    live = slice(live, 2 * engine.latency());
+  }
+  const Replay again = replay(options.capture, folder / "again.wav");
+  EXPECT_GE(transitions, 8);
+  EXPECT_FALSE(again.has_gaps);
+  EXPECT_EQ(first_difference(live, again.samples, 2), -1);
 }
 
 TEST(Replay, ADatedEditThatClashedLeavesACaptureThatOpens) {

@@ -185,6 +185,7 @@ void RenderVoice::begin(RenderContext& context) noexcept {
   context.link.voices[slot_of(spec_.id)].began.set(began_);
   timed_ = spec_.values.timing.beat > 0 || spec_.values.timing.markers != nullptr || spec_.source->marked;
   note_jump();
+  if (joined_) end_with_pass(context);
   context.ranks_stale = true;
   if (entered_)
     context.record(

@@ -306,6 +306,7 @@ class alignas(64) RenderVoice {
   bool driven_ = false;
   bool by_distance_ = false;  // A link on its sound follows its distance.
   bool entered_ = false;      // The renderer has chosen where it begins.
+  bool joined_ = false;       // Another goes on from the end of its pass.
   bool told_held_ = false;    // This and the next are as in its Progress. A step of 0 is none at all.
   dsp::Step told_step_ = 0;
   VoiceDrives* drives_ = nullptr;

@@ -162,13 +162,13 @@ void RenderVoice::enter(const RenderContext& context, Frames frame, const std::o
 }
 
 void RenderVoice::join(RenderContext& context, RenderVoice& before, const Moment& end) noexcept {
-  if (spec_.source->load_state() != LoadState::ready || before.phase_ != Phase::begun || spec_.cross_fade > 0)
-    return;
+  if (spec_.source->load_state() != LoadState::ready || spec_.cross_fade > 0) return;
   const bool ends = (spec_.music && before.spec_.music) || !before.landmarks().goes_on(before.head_.frame);
   if (!ends) return;
   const bool alike = rate_ratio_ == before.rate_ratio_ && ramps_[Ramps::pitch] == before.ramps_[Ramps::pitch];
   if (alike && spec_.region.offset == 0 && !entered_) {
-    spec_.start = std::max(end.frame - before.ring_frames(context), context.clock);
+    spec_.start =
+        std::max(end.frame - before.ring_frames(context), context.clock + before.first_frame(context));
     const double lead =
         end.distance - before.travel_to(context, static_cast<int>(spec_.start - context.clock));
     spec_.region.lead = std::max(std::round(lead * dsp::unit_step) * frames_per_step, 0.0);
@@ -178,6 +178,7 @@ void RenderVoice::join(RenderContext& context, RenderVoice& before, const Moment
 }
 
 void RenderVoice::end_with_pass(RenderContext& context) noexcept {
+  joined_ = true;
   if (phase_ != Phase::begun || order_.tail > 0) return;
   order_.length = landmarks().end_of_pass(head_.frame);
   order_.looping = false;
