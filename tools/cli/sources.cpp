@@ -8,7 +8,7 @@
 
 #include <mixtide/audio_reader.hpp>
 #include "core/src/internal/bus_model.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/open_scene.hpp"
 

@@ -44,6 +44,22 @@ float known(std::optional<float> value, const char* kind, const char* name) {
   return *value;
 }
 
+void list_driven(const std::vector<Driven>& list, const auto& output) {
+  Texts& texts = fresh_texts<mixtide_list_driven>();
+  thread_local std::forward_list<mixtide_target> targets;
+  targets.clear();
+  std::vector<mixtide_driven> all;
+  for (const Driven& each : list) {
+    targets.push_front(target_to_c(each.target, texts));
+    for (const Driven::Cause& cause : each.causes) {
+      all.push_back({0, static_cast<int32_t>(cause.snapshot), texts.keep(cause.name), &targets.front(),
+                     cause.input, cause.value, write_field<float>(each.set, texts),
+                     write_field<float>(each.heard, texts)});
+    }
+  }
+  output.write(all, std::identity());
+}
+
 }  // namespace
 }  // namespace mixtide::detail::capi
 
@@ -129,22 +145,18 @@ mixtide_result mixtide_list_snapshots(mixtide_engine* engine, const char** names
   });
 }
 
-mixtide_result mixtide_list_driven(mixtide_engine* engine, mixtide_voice voice, mixtide_driven* driven,
-                                   size_t size, size_t capacity, size_t* count) {
+mixtide_result mixtide_list_driven(mixtide_engine* engine, mixtide_driven* driven, size_t size,
+                                   size_t capacity, size_t* count) {
+  const ListOutput output(driven, size, capacity, count);
+  return guard([&] { list_driven(cpp(engine).driven(), output); });
+}
+
+mixtide_result mixtide_voice_list_driven(mixtide_engine* engine, mixtide_voice voice, mixtide_driven* driven,
+                                         size_t size, size_t capacity, size_t* count) {
   const ListOutput output(driven, size, capacity, count);
   return guard([&] {
-    Texts& texts = fresh_texts<mixtide_list_driven>();
-    thread_local std::forward_list<mixtide_target> targets;
-    targets.clear();
-    std::vector<mixtide_driven> all;
-    for (const Driven& each : voice != 0 ? cpp(engine).voice(voice).driven() : cpp(engine).driven()) {
-      targets.push_front(target_to_c(each.target, texts));
-      for (const Driven::Cause& cause : each.causes) {
-        all.push_back({0, static_cast<int32_t>(cause.snapshot), texts.keep(cause.name), &targets.front(),
-                       cause.input, cause.value, write_field<float>(each.set, texts),
-                       write_field<float>(each.heard, texts)});
-      }
-    }
-    output.write(all, std::identity());
+    const Voice handle = cpp(engine).voice(voice);
+    if (handle.state() == mixtide::VoiceState::ended) refuse(MIXTIDE_ERROR_STALE, "the voice has ended");
+    list_driven(handle.driven(), output);
   });
 }

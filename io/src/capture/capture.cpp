@@ -6,7 +6,7 @@
 
 #include "core/src/params/effect_params.hpp"
 #include "io/src/internal/paths.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/read_scene.hpp"
 
 namespace mixtide::detail {

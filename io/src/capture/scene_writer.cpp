@@ -9,7 +9,7 @@
 #include <mixtide/scene_json.hpp>
 #include "core/src/params/settings.hpp"
 #include "io/src/internal/paths.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/read_scene.hpp"
 #include "io/src/scene/timeline.hpp"

@@ -8,8 +8,8 @@
 #include <mixtide/limits.hpp>
 #include "io/src/files/response.hpp"
 #include "io/src/internal/paths.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/internal/sofa.hpp"
-#include "io/src/scene/files.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/music_references.hpp"
 #include "io/src/scene/read_scene.hpp"

@@ -6,7 +6,7 @@
 #include "core/src/internal/bus_model.hpp"
 #include "core/src/internal/drive_rules.hpp"
 #include "io/src/internal/paths.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/json_text.hpp"
 #include "io/src/scene/mix_merge.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/src/internal/drive_rules.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/timeline.hpp"
 #include "io/src/scene/values.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "io/src/files/encode/formats.hpp"
 #include "io/src/internal/paths.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/json.hpp"
 #include "io/src/scene/timeline.hpp"
 

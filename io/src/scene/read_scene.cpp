@@ -7,7 +7,7 @@
 #include <mixtide/limits.hpp>
 #include "core/src/internal/drive_rules.hpp"
 #include "io/src/internal/paths.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/migrate.hpp"
 #include "io/src/scene/read_parts.hpp"
 #include "io/src/scene/references.hpp"

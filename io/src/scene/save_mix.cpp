@@ -5,7 +5,7 @@
 #include <mixtide/scene_json.hpp>
 #include "core/src/internal/bus_model.hpp"
 #include "io/src/internal/paths.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/mix_document.hpp"
 
 namespace mixtide {

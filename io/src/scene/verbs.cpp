@@ -1,7 +1,7 @@
 #include "io/src/scene/verbs.hpp"
 
 #include "core/src/internal/mixer_hooks.hpp"
-#include "io/src/scene/files.hpp"
+#include "io/src/internal/scene_files.hpp"
 #include "io/src/scene/problems.hpp"
 
 namespace mixtide::detail::scene {

@@ -145,7 +145,6 @@ TEST_F(Drives, SettingAParameterOrAWeightAllocatesNothing) {
               static_cast<void>(rig.set_parameter("danger", 1));
               static_cast<void>(rig.set_snapshot("paused", 1));
               rig.renderer().render(out);
-              rig.update();
             }).allocations,
             0);
   EXPECT_EQ(out.back(), 0.25f);

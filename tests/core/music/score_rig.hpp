@@ -70,7 +70,9 @@ class ScoreRig : public Rig {
 
  private:
   ScoreRig(MixerOptions options, Shelf* shelf)
-      : Rig(std::move(options), std::unique_ptr<SoundLibrary>(shelf)), shelf_(shelf) {}
+      : Rig(std::move(options), std::unique_ptr<SoundLibrary>(shelf)), shelf_(shelf) {
+    must(bus("music").set_volume(1, 0s));
+  }
 
   Shelf* shelf_;
 };

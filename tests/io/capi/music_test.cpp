@@ -67,6 +67,7 @@ TEST_F(CMusic, BeatsAndMarkersAreReportedAndWaitedFor) {
   mixtide_stats stats;
   EXPECT_OK(mixtide_get_stats(engine, &stats, sizeof stats));
   EXPECT_EQ(stats.synced, 1);
+  mixtide_update(engine);
   events();
   const Samples heard = channel(render(16000), 0);
   EXPECT_EQ(std::ranges::find(heard, 0.5f) - heard.begin(), 24000 - 9600);
@@ -175,7 +176,7 @@ TEST_F(CMusic, AParameterDrivesWhatIsLinkedToIt) {
 
   mixtide_driven driven{};
   std::size_t count = 0;
-  EXPECT_OK(mixtide_list_driven(engine, voice, &driven, sizeof driven, 1, &count));
+  EXPECT_OK(mixtide_voice_list_driven(engine, voice, &driven, sizeof driven, 1, &count));
   ASSERT_EQ(count, 1);
   EXPECT_STREQ(driven.name, "danger");
   EXPECT_EQ(std::tuple(driven.snapshot, driven.input, driven.set), std::tuple(0, 8.0f, 1.0f));
@@ -222,7 +223,7 @@ TEST_F(CMusic, ASnapshotFindsAnEffectAndSlowsABus) {
 
   std::array<mixtide_driven, 2> driven{};
   std::size_t count = 0;
-  EXPECT_OK(mixtide_list_driven(engine, 0, driven.data(), sizeof driven[0], 2, &count));
+  EXPECT_OK(mixtide_list_driven(engine, driven.data(), sizeof driven[0], 2, &count));
   ASSERT_EQ(count, 2);
   const mixtide_driven& trim = driven[driven[0].value == -20 ? 0 : 1];
   EXPECT_STREQ(trim.target->effect_id, "trim");

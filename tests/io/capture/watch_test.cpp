@@ -128,7 +128,8 @@ TEST_F(Watch, WhatIsRemovedGoesBackToItsDefaultAndTheGamesOwnStays) {
 
   const auto plain = [](const char* name, float volume, bool muted) {
     return BusSettings{
-        name, "master", volume, muted, std::vector<Effect>(), std::vector<DuckRule>(), std::vector<Send>()};
+        name,  "master", volume, muted, std::vector<Effect>(), std::vector<DuckRule>(), std::vector<Send>(),
+        false, 1};
   };
   EXPECT_EQ(engine->bus("music").settings(), plain("music", 0.8f, true));
   EXPECT_FALSE(engine->bus("hall"));

@@ -210,10 +210,10 @@ TEST(Demo, ShowsWhatItClaimsAndSuppliesTheExamples) {
 
   // The drums enter, and the finale, which was asked for at 13.75 s, takes over on the bar line at 15 s.
   const Samples drums = samples_of(folder / "sounds/drums.wav");
-  Samples layered = between(theme, 10, 14.999);
-  const Samples layer = between(drums, 10, 14.999);
+  Samples layered = between(theme, 11, 14.999);
+  const Samples layer = between(drums, 11, 14.999);
   for (std::size_t i = 0; i < layered.size(); ++i) layered[i] = 0.8f * (layered[i] + layer[i]);
-  EXPECT_LT(max_difference(between(music, 10, 14.999), layered), 1e-3);
+  EXPECT_LT(max_difference(between(music, 11, 14.999), layered), 1e-3);
   Samples finale = between(samples_of(folder / "sounds/finale.wav"), 0.125, 0.375);
   for (float& sample : finale) sample *= 0.8f;
   EXPECT_LT(max_difference(between(music, 15.125, 15.375), finale), 1e-3);

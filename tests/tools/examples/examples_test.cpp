@@ -212,7 +212,7 @@ TEST_F(Examples, TheMusicExampleChangesOnTheBarAndFollowsItsGame) {
   EXPECT_NEAR(gain(50, 9.2), 0.5, 0.02) << "the menu";
   EXPECT_LT(gain(4000, 9.2), 0.03) << "the menu's lowpass";
   EXPECT_NEAR(gain(4000, 10.6), 1, 0.02) << "after the menu";
-  EXPECT_NEAR(gain(500, 13.2), 1, 0.02) << "the calm again";
+  EXPECT_NEAR(gain(500, 12.9), 1, 0.02) << "the calm again";
 }
 
 TEST_F(Examples, AreQuotedByTheirPages) {

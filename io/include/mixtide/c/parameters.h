@@ -79,10 +79,14 @@ typedef struct mixtide_driven {
   float set;  ///< The target's own value, or MIXTIDE_UNSET.
   float heard;  ///< With all that drives it.
 } mixtide_driven;
-/// Lists those for a voice, or with 0 for the buses. What they point to lasts as text does.
-MIXTIDE_API mixtide_result mixtide_list_driven(mixtide_engine* engine, mixtide_voice voice,
-                                               mixtide_driven* driven, size_t size, size_t capacity,
-                                               size_t* count);
+/// Lists those for the buses. What they point to lasts until either of these two is called again on this
+/// thread.
+MIXTIDE_API mixtide_result mixtide_list_driven(mixtide_engine* engine, mixtide_driven* driven, size_t size,
+                                               size_t capacity, size_t* count);
+/// The same for a voice.
+MIXTIDE_API mixtide_result mixtide_voice_list_driven(mixtide_engine* engine, mixtide_voice voice,
+                                                     mixtide_driven* driven, size_t size, size_t capacity,
+                                                     size_t* count);
 
 #ifdef __cplusplus
 }
