@@ -38,7 +38,7 @@ export function textBox(label, read, write) {
 }
 
 /** @param {Scale} scale @param {number} stored */
-export const spell = ({ unit, show = Number }, stored) => `${numberText(show(stored), unit)} ${unit}`.trim();
+const spell = ({ unit, show = Number }, stored) => `${numberText(show(stored), unit)} ${unit}`.trim();
 
 /**
  * A box that takes only what the scale allows, and says in its units why not.

@@ -9,9 +9,6 @@ export const toDb = (gain) => 20 * Math.log10(gain);
 /** @param {number} db */
 export const fromDb = (db) => 10 ** (db / 20);
 
-/** @param {number} db */
-export const gainAt = (db) => (db === floorDb ? 0 : fromDb(db));
-
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
