@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "dsp/base/bus_kernels.hpp"
 #include "dsp/spatial/speakers.hpp"
 
 namespace mixtide::detail {
@@ -182,15 +181,28 @@ bool Arrangement::has(Frames first, Frames count) const noexcept {
   return all;
 }
 
-dsp::Block Arrangement::read(const Part& part, Frames first, int count) noexcept {
+dsp::Run Arrangement::read(const Part& part, Frames first, int count) noexcept {
   const int channels = part.source->format.channels;
-  const dsp::Block piece = piece_.block(count).planes(0, channels);
   const auto [from, to] = own_frames(part, first, count);
+  const auto& clip = part.source->planes;
+  if (part.step == dsp::unit_step && clip.start[0] != nullptr) {
+    const auto in_place = [&](Frames frame) -> std::array<const void*, 2> {
+      const Frames offset = frame << (clip.in_16_bits ? 1 : 2);
+      return {clip.start[0] + offset, clip.start[1] + offset};
+    };
+    return {.source = in_place(from),
+            .upcoming = in_place(to),
+            .frames = count,
+            .scale = clip.scale,
+            .type = clip.in_16_bits ? dsp::SampleType::int16 : dsp::SampleType::float32};
+  }
+  const dsp::Block piece = piece_.block(count).planes(0, channels);
+  const dsp::Run run{.source = {piece_.pair()[0], piece_.pair()[1]}, .frames = count};
   if (part.step == dsp::unit_step) {
     const auto there = static_cast<int>(std::max<Frames>(to - from, 0));
     if (there > 0) part.source->copy(from, there, piece_.pair(), folded);
-    piece.part(there, count - there + dsp::max_lanes).clear();
-    return piece;
+    piece.part(there, count - there).clear();
+    return run;
   }
   constexpr int lead = dsp::SincTables::max_taps / 2 + 2;
   const Frames at = own_frame(part, first);
@@ -206,12 +218,11 @@ dsp::Block Arrangement::read(const Part& part, Frames first, int count) noexcept
        .table = &tables_.for_step(part.step),
        .fraction = static_cast<std::uint32_t>(first * part.step),
        .frames = count});
-  return piece;
+  return run;
 }
 
 void Arrangement::copy(Frames first, int count, Planes out, int /*from*/) noexcept {
-  const dsp::Block whole{out[0], static_cast<int>(out[1] - out[0]), format.channels, count};
-  whole.clear();
+  for (float* plane : out) std::fill_n(plane, count, 0.0f);
   for_each_piece(first, count, [&](std::size_t index, Frames at, Frames done, Frames frames) {
     const Part& part = parts_[index];
     const LayerGains::Layer* layer = index < gains_.layers.size() ? &gains_.layers[index] : nullptr;
@@ -228,13 +239,13 @@ void Arrangement::copy(Frames first, int count, Planes out, int /*from*/) noexce
     const auto most = static_cast<int>(std::clamp<Frames>(
         unconverted_frames / 2 * dsp::unit_step / part.step & -dsp::max_lanes, dsp::max_lanes, piece_frames));
     for (Frames taken = 0; taken < frames; taken += most) {
-      const dsp::Block into = whole.part(static_cast<int>(done + taken),
-                                         static_cast<int>(std::min<Frames>(frames - taken, most)));
-      const dsp::Block piece = read(part, at + taken, into.frames);
-      const float from = gain_at(into[0]), to = gain_at(into[0] + into.frames);
-      const std::array<float, 2> firsts{from, from}, lasts{to, to};
-      for (int c = 0; c < piece.channels; ++c)
-        dsp::distribute(piece[c], into.planes(c, widened ? 2 : 1), firsts.data(), lasts.data());
+      dsp::Run run = read(part, at + taken, static_cast<int>(std::min<Frames>(frames - taken, most)));
+      run.out = {out[0] + done + taken, out[1] + done + taken};
+      const float gain = gain_at(run.out[0]);
+      const float slope = (gain_at(run.out[0] + run.frames) - gain) / static_cast<float>(run.frames);
+      run.gain = {gain, gain};
+      run.slope = {slope, slope};
+      kernels_[static_cast<int>(dsp::Interpolation::none)][part.source->format.channels - 1].mix(run);
     }
   });
 }
