@@ -81,7 +81,7 @@ HWY_INLINE void distribute_to(const float* source, Block into, const int* channe
   }
   for (int i = 0; i < into.frames; i += lanes()) {
     const Floats x = load(source + i);
-#pragma GCC unroll 4
+#pragma GCC unroll 5
     for (int k = 0; k < Count; ++k) {
       store(hn::MulAdd(x, gain[k], load(out[k] + i)), out[k] + i);
       gain[k] = hn::Add(gain[k], stride[k]);
@@ -97,6 +97,8 @@ void distribute_channel(const float* source, Block into, const float* first, con
     count += static_cast<int>(std::abs(first[c]) + std::abs(last[c]) > 0);
   }
   const int* next = channels;
+  // As every speaker of 5.1 but the LFE.
+  if (count == 5) return distribute_to<5>(source, into, next, first, last);
   for (; count >= 4; count -= 4, next += 4) distribute_to<4>(source, into, next, first, last);
   if (count == 3) distribute_to<3>(source, into, next, first, last);
   if (count == 2) distribute_to<2>(source, into, next, first, last);

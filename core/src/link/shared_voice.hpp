@@ -2,6 +2,8 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
+#include <cstring>
 
 #include <mixtide/event.hpp>
 #include "core/src/link/command.hpp"
@@ -129,10 +131,15 @@ template <class T>
 class Published {
  public:
   void set(const T& value) noexcept {
-    const auto words = std::bit_cast<Words>(value);
     const std::uint32_t version = version_.load(std::memory_order_relaxed);
     version_.store(version + 1, std::memory_order_relaxed);
-    for (std::size_t i = 0; i < words.size(); ++i) words_[i].store(words[i], std::memory_order_release);
+    // Word by word, since a wider copy would wait for the stores that made the value.
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, reinterpret_cast<const std::byte*>(&value) + i * sizeof word, sizeof word);
+      words_[i].store(word, std::memory_order_release);
+    }
     version_.store(version + 2, std::memory_order_release);
   }
 

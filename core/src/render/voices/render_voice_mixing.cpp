@@ -140,7 +140,7 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
 
   Matrix first_matrix;
   if (widely) fill_matrix(context, first_matrix);
-  const dsp::PanGains first_gains = mixed && !widely ? ramps_.gains(stereo_) : dsp::PanGains{};
+  const dsp::PanGains first_gains = mixed && !widely ? ramps_.kept_gains(stereo_) : dsp::PanGains{};
   const float first_move = ramps_[Ramps::move];
   const float first_seek = ramps_[Ramps::seek];
   const bool ramping = ramps_.moving();
@@ -151,7 +151,7 @@ int RenderVoice::render_piece(RenderContext& context, int at, int most, bool mix
   if (planes_[0] == nullptr && spec_.source->layers != nullptr) spec_.source->layers->advance(frames);
 
   if (mixed) {
-    const dsp::PanGains last_gains = ramping && !widely ? ramps_.gains(stereo_) : first_gains;
+    const dsp::PanGains last_gains = ramping && !widely ? ramps_.kept_gains(stereo_) : first_gains;
     const bool whole_steps = run_.step == dsp::unit_step && run_.glide == 0;
     interpolation_ = whole_steps && head_.fraction == 0 ? dsp::Interpolation::none : context.interpolation;
     bus_->fed = true;
@@ -289,7 +289,7 @@ void RenderVoice::plan_steady_quanta(const RenderContext& context) noexcept {
     run_.out = bus_->buffer.pair();
     run_.type = in_16_bits_ ? dsp::SampleType::int16 : dsp::SampleType::float32;
     run_.frames = quantum;
-    run_.gain = ramps_.gains(stereo_);
+    run_.gain = ramps_.kept_gains(stereo_);
     run_.slope = {};
   }
   if (room < 0) return;

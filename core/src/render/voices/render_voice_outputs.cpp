@@ -58,9 +58,10 @@ void RenderVoice::fill_matrix(const RenderContext& context, Matrix& matrix) noex
 
 void RenderVoice::mix_widely(RenderContext& context, int at, const Matrix& first, float first_move,
                              float first_seek) noexcept {
-  const dsp::Block sound = resample(context, first_seek);
+  // The gains are one long chain of sums, which the processor can finish while it resamples.
   Matrix last;
   fill_matrix(context, last);
+  const dsp::Block sound = resample(context, first_seek);
   const bool has_field = first.has_field || last.has_field;
 
   std::array<VoiceSends::Output, VoiceSends::most + 2> outputs;

@@ -3,9 +3,11 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numbers>
+#include <utility>
 
 #include <mixtide/music.hpp>
-#include <numbers>
+
 #include "dsp/base/ramp.hpp"
 #include "dsp/spatial/direction.hpp"
 #include "dsp/spatial/pan.hpp"
@@ -67,7 +69,7 @@ class VoiceRamps {
     if (curved_ != 0) [[unlikely]]
       straighten(stage);
     ramps_[stage].move_to(target, frames);
-    if (!ramps_[stage].moving()) values_[stage] = target;
+    if (!ramps_[stage].moving() && std::exchange(values_[stage], target) != target) gains_kept_ = false;
     moving_ = (moving_ & ~(1U << stage)) | static_cast<unsigned>(ramps_[stage].moving()) << stage;
   }
   /// For a gain of 0..1. On a curve, its ramp is that of the angle whose sine it is.
@@ -104,6 +106,7 @@ class VoiceRamps {
   }
 
   void advance(int frames) noexcept {
+    if (moving_ != 0) gains_kept_ = false;
     for (unsigned rest = moving_; rest != 0; rest &= rest - 1) {
       const int stage = std::countr_zero(rest);
       ramps_[stage].advance(frames);
@@ -154,6 +157,14 @@ class VoiceRamps {
     return sum;
   }
 
+  /// gains() on two speakers, worked out once for the end of one run and the start of the next.
+  dsp::PanGains kept_gains(bool stereo) noexcept {
+    if (std::exchange(gains_kept_, true)) return gains_;
+    const dsp::PanGains now = gains(stereo);
+    gains_ = now;
+    return now;
+  }
+
   /// The voice's own gain now.
   float level() const noexcept {
     return values_[volume] * values_[fade] * values_[distance] * values_[boost] *
@@ -181,6 +192,8 @@ class VoiceRamps {
 
   unsigned moving_ = 0;
   unsigned curved_ = 0;
+  bool gains_kept_ = false;
+  dsp::PanGains gains_{};
   std::array<float, count> values_{};
   std::array<dsp::Ramp, count> ramps_{};
 };
