@@ -54,7 +54,11 @@ class Launch {
       if (const Send* lost = control_.resolve(option(MIXTIDE_FIELD(sends)), sends_.emplace(), !given_.sends))
         return refuse({Outcome::failed, Reason::unknown_bus}, missing_bus(lost->to));
     }
-    for_each_row(space_params, [&](const auto& param) { extended_ |= option(param.field).has_value(); });
+    // Not `|=`, for which GCC reads each flag wider than it was written, and so waits for the write.
+    for_each_row(space_params, [&](const auto& param) {
+      if (option(param.field)) [[unlikely]]
+        extended_ = true;
+    });
     if constexpr (!Plain) {
       extended_ |= option(MIXTIDE_FIELD(bpm)) || option(MIXTIDE_FIELD(markers));
       if (!valid_markers(given_.markers) || !valid(given_.follow))
