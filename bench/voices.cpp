@@ -59,6 +59,7 @@ void against_peers(benchmark::State& state, const Session& session, const Worklo
   const Score score = compose(workload);
   Heat heat;
   std::vector<Entrant> entrants;
+  entrants.reserve(session.engines.size());
   for (const Contestant& engine : session.engines) {
     // An engine with no such resampler runs its linear one, under a name that keeps it out of the ratio.
     entrants.push_back({engine.plays(workload) ? engine.id : engine.id + "_linear",

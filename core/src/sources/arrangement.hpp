@@ -67,7 +67,8 @@ class Arrangement final : public Source {
   /// Calls `visit(part, its_frame, done, count)` for each piece of a part that lies in those frames.
   template <class Visit>
   void for_each_piece(Frames first, Frames count, Visit visit) const noexcept;
-  /// Gives a run that reads a part's frames at the arrangement's rate: in its clip, or else in scratch memory.
+  /// Gives a run that reads a part's frames at the arrangement's rate: in its clip, or else in scratch
+  /// memory.
   dsp::Run read(const Part& part, Frames first, int count) noexcept;
   void follow_parts(Frames frame, Frames fading, bool looping) noexcept;
   void follow_playlist(Frames frame, Frames fading, bool looping) noexcept;

@@ -17,7 +17,9 @@ std::string_view text_at(const Json& object, std::string_view key) {
 std::string part_named(const Json& object, const Json& member) {
   const std::string& key = member.key;
   if (member.kind != Json::Kind::string) return {};
-  if (key == "parent" || key == "trigger" || (key == "to" && object.find("do") == nullptr) || key == "bus" || key == "send") return "buses";
+  if (key == "parent" || key == "trigger" || (key == "to" && object.find("do") == nullptr) || key == "bus" ||
+      key == "send")
+    return "buses";
   if (key == "sound" || key == "parameter") return key + "s";
   if (key == "as") return "sounds";
   if (key != "name") return {};

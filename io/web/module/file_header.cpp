@@ -13,7 +13,7 @@ void put_bytes(std::string& bytes, const Plain&... values) {
 
 template <class... Plain>
 void take_bytes(std::string_view& bytes, Plain&... values) {
-  ((std::memcpy(&values, bytes.data(), sizeof values), bytes.remove_prefix(sizeof values)), ...);
+  (bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&values), sizeof values)), ...);
 }
 
 }  // namespace

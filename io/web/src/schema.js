@@ -3,6 +3,26 @@
 /** @typedef {readonly number[] | {x?: number, y?: number, z?: number}} Position */
 
 /**
+ * @typedef {object} Cone
+ * @property {number} [inner] 0 to 360.
+ * @property {number} [outer] 0 to 360.
+ * @property {number} [outerGain] Amplitude. 0 to 1.
+ */
+
+/**
+ * @typedef {object} Space
+ * @property {"offset" | "direction"} [panning]
+ * @property {number} [minDistance] 0 or more.
+ * @property {number} [maxDistance] 0 or more.
+ * @property {"linear" | "inverse" | "exponential"} [attenuation]
+ * @property {number} [rolloff] 0 or more.
+ * @property {number} [radius] 0 or more.
+ * @property {number} [speedOfSound] 1e-06 or more.
+ * @property {number} [doppler] 0 or more.
+ * @property {boolean} [leftHanded]
+ */
+
+/**
  * @typedef {object} Settings
  * @property {number} [rate] Hz. 8000 to 384000.
  * @property {number} [quantum] 32 to 1024.
@@ -13,7 +33,10 @@
  * @property {"sinc" | "cubic" | "linear"} [resampler]
  * @property {boolean} [limiter]
  * @property {number} [seed]
+ * @property {"stereo" | "headphones" | "quad" | "5.1" | "7.1" | "automatic"} [speakers]
  * @property {number} [cacheBytes]
+ * @property {string} [hrtf]
+ * @property {Space} [space]
  */
 
 /**
@@ -30,19 +53,46 @@
  * @property {number} [maxDistance] 0 or more.
  * @property {"linear" | "inverse" | "exponential"} [attenuation]
  * @property {number} [rolloff] 0 or more.
+ * @property {Position} [velocity]
+ * @property {number} [doppler] 0 or more.
+ * @property {Position} [direction]
+ * @property {Cone} [cone] 0 to 360.
+ * @property {number} [spread] 0 to 1.
+ * @property {number} [radius] 0 or more.
+ * @property {boolean} [relative]
+ * @property {number} [listener] 0 to 3.
  * @property {Position} [position]
  * @property {number} [priority]
+ * @property {number} [bpm] 1 to 10000.
+ * @property {number} [beatsPerBar] 1 to 1000.
+ * @property {number} [firstBeat] Seconds. 0 or more.
+ * @property {"linear" | "equalPower"} [curve]
  * @property {number} [loopStart] Seconds. 0 or more.
  * @property {number} [loopEnd] Seconds. 0 or more.
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
  * @property {boolean} [compressed]
+ * @property {Send[]} [sends]
+ * @property {Record<string, number | number[]>} [markers]
+ * @property {Record<string, number>} [layers]
+ * @property {Record<string, number>} [parameters]
+ */
+
+/**
+ * @typedef {object} SoundLayer
+ * @property {string} file
+ * @property {number} [volume] Amplitude. 0 to 1.
+ * @property {boolean} [loop]
  */
 
 /**
  * @typedef {object} SoundDefinition
- * @property {string | string[]} files
+ * @property {Record<string, string | SoundLayer>} [layers]
+ * @property {string | string[]} [files]
+ * @property {string} [intro]
+ * @property {"random" | "shuffle" | "sequence"} [order]
+ * @property {boolean} [playlist]
  * @property {number} [maxInstances] 0 or more.
  * @property {number} [cooldown]
  * @property {string} [bus]
@@ -57,14 +107,67 @@
  * @property {number} [maxDistance] 0 or more.
  * @property {"linear" | "inverse" | "exponential"} [attenuation]
  * @property {number} [rolloff] 0 or more.
+ * @property {Position} [velocity]
+ * @property {number} [doppler] 0 or more.
+ * @property {Position} [direction]
+ * @property {Cone} [cone] 0 to 360.
+ * @property {number} [spread] 0 to 1.
+ * @property {number} [radius] 0 or more.
+ * @property {boolean} [relative]
+ * @property {number} [listener] 0 to 3.
  * @property {Position} [position]
  * @property {number} [priority]
+ * @property {number} [bpm] 1 to 10000.
+ * @property {number} [beatsPerBar] 1 to 1000.
+ * @property {number} [firstBeat] Seconds. 0 or more.
+ * @property {"linear" | "equalPower"} [curve]
  * @property {number} [loopStart] Seconds. 0 or more.
  * @property {number} [loopEnd] Seconds. 0 or more.
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
  * @property {boolean} [compressed]
+ * @property {Send[]} [sends]
+ * @property {Record<string, number | number[]>} [markers]
+ */
+
+/**
+ * @typedef {object} Parameter
+ * @property {number} [value]
+ * @property {number} [glide]
+ */
+
+/**
+ * @typedef {object} MixTarget
+ * @property {string} [bus]
+ * @property {number | string} [effect]
+ * @property {string} [send]
+ * @property {string} [sound]
+ * @property {string} [layer]
+ * @property {string} key
+ */
+
+/**
+ * @typedef {object} ParameterLink
+ * @property {string} parameter
+ * @property {string} [bus]
+ * @property {number | string} [effect]
+ * @property {string} [send]
+ * @property {string} [sound]
+ * @property {string} [layer]
+ * @property {string} key
+ * @property {(readonly number[])[]} points
+ */
+
+/**
+ * @typedef {object} SnapshotValue
+ * @property {string} [bus]
+ * @property {number | string} [effect]
+ * @property {string} [send]
+ * @property {string} [sound]
+ * @property {string} [layer]
+ * @property {string} key
+ * @property {number} value
  */
 
 /**
@@ -92,6 +195,7 @@
  * @property {Effect[]} [effects]
  * @property {DuckRule | DuckRule[] | null} [duck]
  * @property {Send[]} [sends]
+ * @property {number} [pitch] 0.015625 to 8.
  * @property {boolean} [remove]
  */
 
@@ -99,11 +203,15 @@
  * @typedef {object} Mix
  * @property {BusSettings[]} [buses]
  * @property {Record<string, SoundDefinition>} [sounds]
+ * @property {Record<string, Parameter>} [parameters]
+ * @property {ParameterLink[]} [links]
+ * @property {Record<string, SnapshotValue[]>} [snapshots]
  */
 
 /**
  * @typedef {object} FilterEffect
  * @property {"filter"} type
+ * @property {string} [id]
  * @property {"lowpass" | "highpass" | "bandpass" | "notch" | "allpass" | "peaking" | "lowshelf" | "highshelf"} [filter]
  * @property {number} [frequency] Hz. 10 or more.
  * @property {number} [q] -40 to 1000.
@@ -113,6 +221,7 @@
 /**
  * @typedef {object} ReverbEffect
  * @property {"reverb"} type
+ * @property {string} [id]
  * @property {number} [seconds] Seconds. 0.05 to 60.
  * @property {number} [wet] 0 to 1.
  * @property {number} [damping] 0 to 1.
@@ -123,6 +232,7 @@
 /**
  * @typedef {object} CompressorEffect
  * @property {"compressor"} type
+ * @property {string} [id]
  * @property {number} [thresholdDb] dB. -100 to 0.
  * @property {number} [ratio] 1 to 1000.
  * @property {number} [kneeDb] dB. 0 to 60.
@@ -134,15 +244,26 @@
 /**
  * @typedef {object} GainEffect
  * @property {"gain"} type
+ * @property {string} [id]
  * @property {number} [gainDb] dB. -144 to 24.
  */
 
 /**
  * @typedef {object} DelayEffect
  * @property {"delay"} type
+ * @property {string} [id]
  * @property {number} [time] Seconds. 0.001 to 10.
  * @property {number} [feedback] 0 to 0.99.
  * @property {number} [wet] 0 to 1.
+ */
+
+/**
+ * @typedef {object} ConvolutionEffect
+ * @property {"convolution"} type
+ * @property {string} file
+ * @property {string} [id]
+ * @property {number} [wet] 0 to 1.
+ * @property {boolean} [normalize] 0 to 1.
  */
 
 /**
@@ -152,13 +273,16 @@
  *   | CompressorEffect
  *   | GainEffect
  *   | DelayEffect
+ *   | ConvolutionEffect
  * )} Effect
  */
 
 /**
  * @typedef {object} PlayAction
  * @property {"play"} do
+ * @property {SoundDefinition} [parts]
  * @property {string} sound
+ * @property {string} [as]
  * @property {string} [id]
  * @property {string} [bus]
  * @property {number} [volume] Amplitude. 0 to 1.
@@ -172,22 +296,46 @@
  * @property {number} [maxDistance] 0 or more.
  * @property {"linear" | "inverse" | "exponential"} [attenuation]
  * @property {number} [rolloff] 0 or more.
+ * @property {Position} [velocity]
+ * @property {number} [doppler] 0 or more.
+ * @property {Position} [direction]
+ * @property {Cone} [cone] 0 to 360.
+ * @property {number} [spread] 0 to 1.
+ * @property {number} [radius] 0 or more.
+ * @property {boolean} [relative]
+ * @property {number} [listener] 0 to 3.
  * @property {Position} [position]
  * @property {number} [priority]
+ * @property {number} [bpm] 1 to 10000.
+ * @property {number} [beatsPerBar] 1 to 1000.
+ * @property {number} [firstBeat] Seconds. 0 or more.
+ * @property {"linear" | "equalPower"} [curve]
  * @property {number} [loopStart] Seconds. 0 or more.
  * @property {number} [loopEnd] Seconds. 0 or more.
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
  * @property {boolean} [compressed]
+ * @property {Send[]} [sends]
+ * @property {Record<string, number | number[]>} [markers]
+ * @property {Record<string, number>} [layers]
+ * @property {Record<string, number>} [parameters]
+ * @property {number} [first]
+ * @property {number} [seed]
+ * @property {number[]} [loaded]
+ * @property {number} [lead] 0 to 1000000.
  * @property {number} [start]
  * @property {number} [late]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
  * @typedef {object} MusicAction
  * @property {"music"} do
+ * @property {SoundDefinition} [parts]
  * @property {string} sound
+ * @property {string} [as]
  * @property {string} [id]
  * @property {string} [bus]
  * @property {number} [volume] Amplitude. 0 to 1.
@@ -201,17 +349,40 @@
  * @property {number} [maxDistance] 0 or more.
  * @property {"linear" | "inverse" | "exponential"} [attenuation]
  * @property {number} [rolloff] 0 or more.
+ * @property {Position} [velocity]
+ * @property {number} [doppler] 0 or more.
+ * @property {Position} [direction]
+ * @property {Cone} [cone] 0 to 360.
+ * @property {number} [spread] 0 to 1.
+ * @property {number} [radius] 0 or more.
+ * @property {boolean} [relative]
+ * @property {number} [listener] 0 to 3.
  * @property {Position} [position]
  * @property {number} [priority]
+ * @property {number} [bpm] 1 to 10000.
+ * @property {number} [beatsPerBar] 1 to 1000.
+ * @property {number} [firstBeat] Seconds. 0 or more.
+ * @property {"linear" | "equalPower"} [curve]
  * @property {number} [loopStart] Seconds. 0 or more.
  * @property {number} [loopEnd] Seconds. 0 or more.
  * @property {number} [offset] Seconds. 0 or more.
  * @property {number} [fadeIn] Seconds. 0 or more.
  * @property {boolean} [stream]
  * @property {boolean} [compressed]
+ * @property {Send[]} [sends]
+ * @property {Record<string, number | number[]>} [markers]
+ * @property {Record<string, number>} [layers]
+ * @property {Record<string, number>} [parameters]
  * @property {number} [crossFade]
+ * @property {boolean | "beat"} [follow]
+ * @property {number} [first]
+ * @property {number} [seed]
+ * @property {number[]} [loaded]
+ * @property {number} [lead] 0 to 1000000.
  * @property {number} [start]
  * @property {number} [late]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -231,9 +402,21 @@
  * @property {number} [maxDistance] 0 or more.
  * @property {"linear" | "inverse" | "exponential"} [attenuation]
  * @property {number} [rolloff] 0 or more.
+ * @property {Position} [velocity]
+ * @property {number} [doppler] 0 or more.
+ * @property {Position | null} [direction]
+ * @property {Cone | null} [cone] 0 to 360.
+ * @property {number} [spread] 0 to 1.
+ * @property {number} [radius] 0 or more.
+ * @property {boolean} [relative]
+ * @property {number | null} [listener] 0 to 3.
  * @property {Position | null} [position]
  * @property {number} [priority]
+ * @property {Send[]} [sends]
+ * @property {Record<string, number>} [layers]
  * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -242,6 +425,9 @@
  * @property {string} id
  * @property {number} to
  * @property {number} [over]
+ * @property {"linear" | "equalPower"} [curve]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -249,6 +435,8 @@
  * @property {"seek"} do
  * @property {string} id
  * @property {number} to
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -258,6 +446,10 @@
  * @property {string} [sound]
  * @property {string} [bus]
  * @property {number} [over]
+ * @property {number} [start]
+ * @property {boolean} [join]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -268,6 +460,8 @@
  * @property {string} [bus]
  * @property {number} [over]
  * @property {boolean} [alone]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -278,12 +472,16 @@
  * @property {string} [bus]
  * @property {number} [over]
  * @property {boolean} [alone]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
  * @typedef {object} StopMusicAction
  * @property {"stopMusic"} do
  * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -291,6 +489,8 @@
  * @property {"bus"} do
  * @property {BusSettings[]} buses
  * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -298,19 +498,72 @@
  * @property {"listener"} do
  * @property {Position} [position]
  * @property {number} [angle]
+ * @property {Position | null} [forward]
+ * @property {Position} [up]
+ * @property {Position} [velocity]
+ * @property {Position | null} [focus]
+ * @property {number} [index] 0 to 3.
+ * @property {boolean} [enabled]
  * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
  * @typedef {object} PreloadAction
  * @property {"preload"} do
  * @property {string} sound
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
  * @typedef {object} UnloadAction
  * @property {"unload"} do
  * @property {string} sound
+ * @property {string} [sync]
+ * @property {string} [syncTo]
+ */
+
+/**
+ * @typedef {object} SpeakersAction
+ * @property {"speakers"} do
+ * @property {"stereo" | "headphones" | "quad" | "5.1" | "7.1" | "automatic"} to
+ * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
+ */
+
+/**
+ * @typedef {object} ParameterAction
+ * @property {"parameter"} do
+ * @property {string} name
+ * @property {string} [id]
+ * @property {number} to
+ * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
+ */
+
+/**
+ * @typedef {object} SnapshotAction
+ * @property {"snapshot"} do
+ * @property {string} name
+ * @property {number} [to] Amplitude. 0 to 1.
+ * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
+ */
+
+/**
+ * @typedef {object} LinksAction
+ * @property {"links"} do
+ * @property {Record<string, Parameter>} [parameters]
+ * @property {ParameterLink[]} [links]
+ * @property {Record<string, SnapshotValue[]>} [snapshots]
+ * @property {number} [over]
+ * @property {string} [sync]
+ * @property {string} [syncTo]
  */
 
 /**
@@ -328,6 +581,10 @@
  *   | ListenerAction
  *   | PreloadAction
  *   | UnloadAction
+ *   | SpeakersAction
+ *   | ParameterAction
+ *   | SnapshotAction
+ *   | LinksAction
  * )} Action
  */
 
@@ -344,6 +601,14 @@ export const voiceParams = {
   maxDistance: { usual: 1000, low: 0, high: Infinity, scaled: false },
   attenuation: { usual: "inverse", low: -Infinity, high: Infinity, scaled: false },
   rolloff: { usual: 1, low: 0, high: Infinity, scaled: false },
+  velocity: { usual: [0, 0, 0], low: -1e+30, high: 1e+30, scaled: false },
+  doppler: { usual: 1, low: 0, high: Infinity, scaled: false },
+  direction: { usual: null, low: -1e+30, high: 1e+30, scaled: false },
+  cone: { usual: null, low: 0, high: 360, scaled: false },
+  spread: { usual: 0, low: 0, high: 1, scaled: false },
+  radius: { usual: null, low: 0, high: Infinity, scaled: false },
+  relative: { usual: false, low: -Infinity, high: Infinity, scaled: false },
+  listener: { usual: null, low: 0, high: 3, scaled: false },
   position: { usual: null, low: -1e+30, high: 1e+30, scaled: false },
   priority: { usual: 0, low: -Infinity, high: Infinity, scaled: false },
 };

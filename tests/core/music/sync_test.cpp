@@ -217,7 +217,8 @@ double error_after_ten_minutes(bool stream, std::size_t block) {
   do {
     render();
   } while (peak(out) == 0 && rendered < 700 * 48000);
-  return static_cast<double>(rendered - static_cast<Frames>(block) + onset(out) / 2) - wanted;
+  const Frames heard = rendered - static_cast<Frames>(block) + onset(channel(out, 0));
+  return static_cast<double>(heard) - wanted;
 }
 
 TEST(TenMinutes, ASyncedStartIsWithinAFrameOfTheArithmetic) {

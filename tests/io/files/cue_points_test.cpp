@@ -60,7 +60,7 @@ TEST(CuePoints, AWavsAreFoundWhereverTheyStandAndInEitherByteOrder) {
     const std::string labels =
         wav.part("LIST", "adtl" + wav.part("ltxt", wav.number(7) + std::string(16, 'x')) +
                              wav.label(7, "chorus\0"s) + wav.label(2, "hit\0"s));
-    std::vector files{wav.file(info + points + labels), wav.file("", labels + info + points),
+    std::vector files{wav.file((info + points).append(labels)), wav.file("", (labels + info).append(points)),
                       wav.file(points, labels)};
     if (!wav.big) {
       const std::string unstated = little(UINT32_MAX, 4);

@@ -26,9 +26,8 @@ Json parse_request(const std::string& body, const std::vector<std::string_view>&
   return json;
 }
 
-const Json& demand(const Json& value, bool fits, const char* key, const char* wanted) {
+void demand(bool fits, const char* key, const char* wanted) {
   if (!fits) throw Refusal(Status::bad_request, fmt::format("\"{}\" must be {}", key, wanted));
-  return value;
 }
 
 }  // namespace
@@ -41,22 +40,26 @@ PlainBuses Link::live_buses() const {
 
 std::string Asked::text(const char* key, const std::optional<std::string>& otherwise) const {
   const Json value = json.value(key, otherwise ? Json(*otherwise) : Json());
-  return demand(value, value.is_string(), key, "a string");
+  demand(value.is_string(), key, "a string");
+  return value;
 }
 
 bool Asked::flag(const char* key) const {
   const Json value = json.value(key, Json());
-  return demand(value, value.is_boolean(), key, "true or false");
+  demand(value.is_boolean(), key, "true or false");
+  return value;
 }
 
 std::uint64_t Asked::whole(const char* key) const {
   const Json value = json.value(key, Json(0U));
-  return demand(value, value.is_number_unsigned(), key, "a whole number from 0");
+  demand(value.is_number_unsigned(), key, "a whole number from 0");
+  return value;
 }
 
 double Asked::amount(const char* key) const {
   const Json value = json.value(key, Json(0));
-  return demand(value, value.is_number() && value >= 0, key, "a number from 0");
+  demand(value.is_number() && value >= 0, key, "a number from 0");
+  return value;
 }
 
 const std::vector<Route>& routes() {

@@ -26,6 +26,7 @@ float doppler_ratio(double sound, double listener, double voice) noexcept {
 
 SpaceValues::SpaceValues(const Space& given) noexcept {
   for_each_row(space_settings, [&](const auto& setting) {
+    // NOLINTNEXTLINE(bugprone-optional-value-conversion): most of these are not optional here
     if (setting.field(given)) setting.field(*this) = *setting.field(given);
   });
 }

@@ -73,7 +73,7 @@ double RenderVoice::frames_for(const RenderContext& context, double distance) co
   // While the pitch moves and the point is near, it goes frame by frame.
   if (const double later = speed_on(context, horizon);
       later != speed && distance < std::max(speed, later) * horizon) {
-    for (; at < horizon && distance >= speed; speed = speed_on(context, ++at)) distance -= speed;
+    while (at < horizon && distance >= speed) distance -= std::exchange(speed, speed_on(context, ++at));
   }
   return at + distance / speed;
 }

@@ -169,8 +169,7 @@ void Document::save() {
   Entries now = or_refuse(text->entries());
   disk_.read();
   const bool undisturbed = disk_.latest()->text->same_text(*text);
-  base_ = undisturbed ? disk_.latest()
-                      : std::make_shared<const Version>(Version{std::move(text), std::move(now)});
+  base_ = undisturbed ? disk_.latest() : std::make_shared<const Version>(Version{text, std::move(now)});
   entries_ = base_->entries;
   renames_.clear();
   gesture_.clear();
