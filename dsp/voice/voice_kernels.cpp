@@ -78,20 +78,31 @@ class CopySink {
   Floats scale_;
 };
 
-HWY_INLINE void prefetch(std::uintptr_t address) {
+[[maybe_unused]] HWY_INLINE void prefetch(std::uintptr_t address) {
   dsp::prefetch(std::bit_cast<const void*>(address));
 }
 
 template <class Sample, class Reader, class Sink>
 HWY_NOINLINE void pump(const Run& run) {
-  // A little more than a sample, which covers a run that is pitched up or ends inside a cache line.
-  constexpr std::uintptr_t prefetch_bytes_per_frame = sizeof(Sample) + 1;
   Reader reader(run);
   Sink sink(run, std::is_integral_v<Sample> ? run.scale * Reader::unit : 1);
   const int frames = run.frames;
-  const auto upcoming = std::bit_cast<std::array<std::uintptr_t, 2>>(run.upcoming);
   Floats left = hn::Zero(df);
   Floats right = hn::Zero(df);
+#if HWY_TARGET == HWY_WASM
+  // One copy of the reader, since a page downloads it.
+  for (int at = 0; at < frames; at += lanes) {
+    reader.next(at, left, right);
+    if (at + lanes > frames) [[unlikely]] {
+      left = hn::IfThenElseZero(hn::FirstN(df, frames - at), left);
+      right = hn::IfThenElseZero(hn::FirstN(df, frames - at), right);
+    }
+    sink.put(at, left, right);
+  }
+#else
+  // A little more than a sample, which covers a run that is pitched up or ends inside a cache line.
+  constexpr std::uintptr_t prefetch_bytes_per_frame = sizeof(Sample) + 1;
+  const auto upcoming = std::bit_cast<std::array<std::uintptr_t, 2>>(run.upcoming);
   int at = 0;
   // The reader keeps a vector ahead of the sink, so that neither waits for the other.
   reader.next(0, left, right);
@@ -103,6 +114,7 @@ HWY_NOINLINE void pump(const Run& run) {
   }
   const auto wanted = hn::FirstN(df, frames - at);
   sink.put(at, hn::IfThenElseZero(wanted, left), hn::IfThenElseZero(wanted, right));
+#endif
 }
 
 /// Serves a 16-bit run with a kernel for floats, by converting its frames a piece at a time.

@@ -9,14 +9,10 @@ if(TARGET mixtide_cli)
   mixtide_node_program(mixtide_cli)
 endif()
 
-# A page downloads all of it, so only the kernels are optimised for speed alone, and the rest of the audio thread's
-# code for both speed and size.
-target_compile_options(mixtide_io_objects PRIVATE -Oz -flto)
+# A page downloads all of it, so the signal processing is optimised for both speed and size, and the rest for size.
+target_compile_options(mixtide_dsp_objects PRIVATE -Os -flto)
 target_compile_options(mixtide_core_objects PRIVATE -Oz -flto)
-set_source_files_properties(${PROJECT_BINARY_DIR}/core/CMakeFiles/mixtide_core_objects.dir/Unity/unity_render_cxx.cxx
-  TARGET_DIRECTORY mixtide_core_objects PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto")
-set_source_files_properties(${PROJECT_BINARY_DIR}/dsp/CMakeFiles/mixtide_dsp_objects.dir/Unity/unity_main_cxx.cxx
-  TARGET_DIRECTORY mixtide_dsp_objects PROPERTIES COMPILE_OPTIONS -Os)
+target_compile_options(mixtide_io_objects PRIVATE -Oz -flto)
 set_target_properties(mixtide_dsp_objects mixtide_core_objects mixtide_io_objects
   PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
@@ -27,4 +23,12 @@ mixtide_configure(mixtide_web)
 set_target_properties(mixtide_web PROPERTIES OUTPUT_NAME module SUFFIX .wasm)
 target_compile_options(mixtide_web PRIVATE -Oz -flto)
 target_link_libraries(mixtide_web PRIVATE mixtide_dsp_objects mixtide_core_objects mixtide_io_objects)
-target_link_options(mixtide_web PRIVATE -Oz --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY -sINITIAL_MEMORY=4MB)
+target_link_options(mixtide_web PRIVATE -Oz --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY -sINITIAL_MEMORY=4MB
+  -sMALLOC=emmalloc)
+# For gzip's sake the link inlines no further, and puts functions of like name side by side. So the names stay until
+# that is done.
+set(passes --one-caller-inline-max-function-size=19 --traps-never-happen -Oz --reorder-functions-by-name)
+list(JOIN passes , passes)
+target_link_options(mixtide_web PRIVATE -Wl,-mllvm=-inline-threshold=-20000 --profiling-funcs
+  -sBINARYEN_EXTRA_PASSES=${passes})
+add_custom_command(TARGET mixtide_web POST_BUILD COMMAND ${CMAKE_STRIP} $<TARGET_FILE:mixtide_web>)

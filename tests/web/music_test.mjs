@@ -35,8 +35,8 @@ test("an intro joins its loop, and a synced track starts on the bar unless it is
     await held.wait();
     const calm = audio.playMusic("calm");
     const cue = await audio.sync("end", () => audio.play("list"), calm);
-    audio.at(12000, () => void audio.sync("bar", () => audio.playMusic("list")));
     const taken = await cue.cancel();
+    audio.at(12000, () => void audio.sync("bar", () => audio.playMusic("list")));
     const left = await render();
     await audio.voices();
     const frames = [9599, 9600, 19199, 20000, 28799, 28800];

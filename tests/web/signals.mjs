@@ -62,9 +62,9 @@ export function wav(frames, sample, loop, cue) {
 }
 
 /** @param {number[]} heard @param {number[]} wanted */
-export function assertNear(heard, wanted) {
+export function assertNear(heard, wanted, within = 1e-5) {
   assert.ok(
-    wanted.every((value, i) => Math.abs(heard[i] - value) < 1e-5),
+    wanted.every((value, i) => Math.abs(heard[i] - value) < within),
     `${heard} is not ${wanted}`,
   );
 }

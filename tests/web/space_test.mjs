@@ -33,8 +33,8 @@ test("a voice is heard from its direction, with its cone and doppler, by the nea
   assertNear([info.index, info.azimuth, info.coneGain, info.doppler].map(Number), [1, 90, 0.5, 1 / 0.9]);
   assert.deepEqual(info.sends, [{ to: "ui", gain: 2 }]);
   assert.deepEqual([listener.enabled, listener.forward, listener.focus], [true, { x: 0, y: 0, z: -1 }, null]);
-  // Half by distance, half by the cone, and three times with the send.
-  assertNear(levels, [0, 0.375]);
+  // Half by distance, half by the cone, and three times with the send. Resampling 16 bits is good to 80 dB.
+  assertNear(levels, [0, 0.375], 0.375e-4);
 });
 
 test("surround has its own channels where the context has them, and is folded down elsewhere", async () => {

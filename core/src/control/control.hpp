@@ -35,7 +35,7 @@ struct Control {
 
   Lock lock() { return options.thread_safe ? Lock(mutex) : Lock(); }
   /// Locks, and counts the dated calls whose frame has come as made.
-  [[gnu::always_inline]] Lock enter() {
+  MIXTIDE_INLINE Lock enter() {
     Lock held = lock();
     if (timeline.engaged()) [[unlikely]]
       timeline.catch_up();
@@ -67,7 +67,7 @@ struct Control {
     return Command{.op = Op::stop, .ramp = frames > link.size.declick ? frames : default_ramp}.with(reason);
   }
   /// What follows from a new value for a row of `voice_params`.
-  [[gnu::always_inline]] void note_set(Slot& slot, int index) noexcept {
+  MIXTIDE_INLINE void note_set(Slot& slot, int index) noexcept {
     with_row(voice_params, index, [&](const Param& param) {
       if (param.ranks) voices.pool.reorder(slot, param.ramps);
     });

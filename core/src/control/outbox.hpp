@@ -34,7 +34,7 @@ class Outbox {
   };
 
   /// Control must have the command's value already.
-  [[gnu::always_inline]] void post(const Command& command) {
+  MIXTIDE_INLINE void post(const Command& command) {
     if (clear_ && stage(command)) [[likely]]
       return publish();
     post_slowly({command.op, command.target, command.generation, command.ramp, command.low, command.high});
@@ -67,7 +67,7 @@ class Outbox {
         ramps{};  // For volume, mute, pause, pitch and effects, where those are held.
   };
 
-  [[gnu::always_inline]] bool stage(const Command& command) noexcept {
+  MIXTIDE_INLINE bool stage(const Command& command) noexcept {
     if (command.op == Op::play && renderer_full()) return false;
     if (!link_.commands.stage(command.op, command.target, command.generation, command.ramp, command.low,
                               command.high))
@@ -75,7 +75,7 @@ class Outbox {
     plays_sent_ += static_cast<int>(command.op == Op::play);
     return true;
   }
-  [[gnu::always_inline]] void publish() noexcept {
+  MIXTIDE_INLINE void publish() noexcept {
     if (holds_ == 0) link_.commands.publish();
   }
   bool stage_or_drain(const Command& command) noexcept {

@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/src/internal/inlining.hpp"
+
 namespace mixtide::detail {
 
 /// A ring from one thread to one other, which never allocates once built. Several items can be made visible
@@ -24,7 +26,7 @@ class Channel {
   /// Producer. False when full. The consumer sees the item after the next publish(). It is put together in
   /// place, since a copy would stall on the narrow stores that made the original.
   template <class... Fields>
-  [[gnu::always_inline]] bool stage(Fields... fields) noexcept {
+  MIXTIDE_INLINE bool stage(Fields... fields) noexcept {
     const std::size_t place = staged_;
     if (place == limit_) [[unlikely]] {
       limit_ = popped_.load(std::memory_order_acquire) + capacity_;

@@ -8,6 +8,7 @@
 
 #include <mixtide/clip.hpp>
 
+#include "core/src/internal/markers.hpp"
 #include "core/src/link/region.hpp"
 #include "core/src/params/voice_params.hpp"
 
@@ -37,11 +38,6 @@ struct Pass {
   Frames end = endless;
   std::array<Cues, 2> cues{};
 };
-
-inline Markers in_order(Markers markers) {
-  std::ranges::sort(markers, {}, [](const Marker& marker) { return std::tie(marker.time, marker.name); });
-  return markers;
-}
 
 /// NaN and infinity become silence, as does anything so large that summing voices could overflow.
 inline float clean_sample(float sample) noexcept {

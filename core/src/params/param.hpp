@@ -13,6 +13,8 @@
 #include <mixtide/effects.hpp>
 #include <mixtide/mixer_options.hpp>
 
+#include "core/src/internal/inlining.hpp"
+
 /// Reaches the field of this name in whichever struct it is given: a C++ one, a C one or the engine's own.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define MIXTIDE_FIELD(name) [](auto& holder) -> auto& { return holder.name; }
@@ -60,29 +62,28 @@ constexpr Row<Field> row(Field field, const Param& param) {
 
 /// Calls `act(row)` for each row, in order.
 template <class... Rows, class Act>
-[[gnu::always_inline]] constexpr void for_each_row(const std::tuple<Rows...>& table,
-                                                   [[maybe_unused]] Act act) {
+MIXTIDE_INLINE constexpr void for_each_row(const std::tuple<Rows...>& table, [[maybe_unused]] Act act) {
   (act(std::get<Rows>(table)), ...);
 }
 
 /// Calls `act(row, index)` likewise.
 template <class... Rows, class Act>
-[[gnu::always_inline]] constexpr void for_each_numbered_row(const std::tuple<Rows...>& table,
-                                                            [[maybe_unused]] Act act) {
+MIXTIDE_INLINE constexpr void for_each_numbered_row(const std::tuple<Rows...>& table,
+                                                    [[maybe_unused]] Act act) {
   [[maybe_unused]] int index = 0;
   (act(std::get<Rows>(table), index++), ...);
 }
 
 /// Calls `act(row)` for the row of that index.
 template <class... Rows, class Act>
-[[gnu::always_inline]] constexpr void with_row(const std::tuple<Rows...>& table, [[maybe_unused]] int wanted,
-                                               [[maybe_unused]] Act act) {
+MIXTIDE_INLINE constexpr void with_row(const std::tuple<Rows...>& table, [[maybe_unused]] int wanted,
+                                       [[maybe_unused]] Act act) {
   static_cast<void>(((wanted-- == 0 && (act(std::get<Rows>(table)), true)) || ...));
 }
 
 /// Calls `act.template operator()<Index>()`, for code that needs a row as a constant.
 template <int Count, int Index = 0, class Act>
-[[gnu::always_inline]] constexpr void with_index(int wanted, Act act) {
+MIXTIDE_INLINE constexpr void with_index(int wanted, Act act) {
   if constexpr (Index < Count)
     wanted == Index ? act.template operator()<Index>() : with_index<Count, Index + 1>(wanted, act);
 }
@@ -163,7 +164,7 @@ constexpr bool valid(const Values&... values) noexcept {
 
 /// `value`, brought into the parameter's range.
 template <class T>
-[[gnu::always_inline]] constexpr T clamped(const Param& param, const T& value) noexcept {
+MIXTIDE_INLINE constexpr T clamped(const Param& param, const T& value) noexcept {
   if constexpr (is_optional<T>) {
     return value ? T(clamped(param, *value)) : T();
   } else if constexpr (std::same_as<T, Position>) {
@@ -186,8 +187,7 @@ template <class T>
 
 /// Whether every field of `holder` that the table lists is valid.
 template <class... Rows, class Holder>
-[[gnu::always_inline]] constexpr bool all_valid(const std::tuple<Rows...>& table,
-                                                const Holder& holder) noexcept {
+MIXTIDE_INLINE constexpr bool all_valid(const std::tuple<Rows...>& table, const Holder& holder) noexcept {
   return (valid(std::get<Rows>(table).field(holder)) && ...);
 }
 

@@ -37,17 +37,13 @@ Marker cue_point(std::string_view label, std::string_view id, Seconds time) {
   return {name.empty() ? std::string(id) : name, time};
 }
 
-void sort_by_time(std::vector<Marker>& markers) {
-  std::ranges::sort(markers, {}, [](const Marker& marker) { return std::tie(marker.time, marker.name); });
-}
-
 std::vector<Marker> tidy_cue_points(std::vector<Marker> markers, Seconds length, Warnings& warnings) {
   const auto outside = [&](const Marker& marker) {
     return marker.time < Seconds{0} || marker.time > length + chapter_step;
   };
   if (std::erase_if(markers, outside) > 0) warnings.add("cue points that lie outside its sound are left out");
   for (Marker& marker : markers) marker.time = std::min(marker.time, length);
-  sort_by_time(markers);
+  markers = in_order(std::move(markers));
   if (markers.size() > most_cue_points) {
     markers.resize(most_cue_points);
     warnings.add(fmt::format("cue points past the limit of {} are left out", most_cue_points));

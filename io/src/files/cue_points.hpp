@@ -1,6 +1,7 @@
 // A file's cue points, which become its sound's markers.
 #pragma once
 
+#include "core/src/internal/markers.hpp"
 #include "io/src/files/decode/decoder.hpp"
 
 namespace mixtide::detail {
@@ -12,8 +13,6 @@ inline constexpr std::size_t longest_cue_name = 255;
 
 /// Named by its label, made valid, or else by its id.
 Marker cue_point(std::string_view label, std::string_view id, Seconds time);
-/// And at one time, by name.
-void sort_by_time(std::vector<Marker>& markers);
 /// Those of a file whose sound is `length` long, in order of time.
 std::vector<Marker> tidy_cue_points(std::vector<Marker> markers, Seconds length, Warnings& warnings);
 

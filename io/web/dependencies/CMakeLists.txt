@@ -5,7 +5,7 @@ project(mixtide_web_dependencies LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(made ${PROJECT_BINARY_DIR}/include)
 include_directories(${made})
-add_compile_options(-w -Os -flto)
+add_compile_options(-w -Oz -flto)
 
 # library(<name> IN <folder> FILES <sources> [INCLUDE <folders>] [DEFINE <macros>] [HEADERS <files and folders>])
 # Installs it with a pkg-config module of that name.
@@ -43,7 +43,6 @@ package(hwy hwy)
 library(fmt IN fmtlib FILES src/format.cc INCLUDE include HEADERS include/fmt)
 target_compile_definitions(fmt PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','" FMT_USE_LONG_DOUBLE=0 FMT_USE_FLOAT128=0
   FMT_USE_INT128=0)
-target_compile_options(fmt PRIVATE -Oz)
 package(fmt fmt)
 
 library(gtest IN googletest
@@ -84,19 +83,19 @@ foreach(file mapping0.c res0.c)
   target_sources(vorbis PRIVATE ${PROJECT_BINARY_DIR}/${file})
 endforeach()
 
-# Only frames that are fed to it, to floats at their own rate.
+# Only layer III frames that are fed to it, to floats at their own rate.
 set(API_VERSION 47)
 set(BUILD_NO_LARGENAME 1)
 set(INCLUDE_STDLIB_H "#include <stdlib.h>")
 set(INCLUDE_SYS_TYPE_H "#include <sys/types.h>")
 configure_file(${SOURCES}/mpg123/src/libmpg123/mpg123.h.in ${made}/mpg123.h)
 file(WRITE ${PROJECT_BINARY_DIR}/mpg123/config.h "")
-set(files dct64 format frame id3 index layer1 layer2 layer3 libmpg123 optimize parse readers synth_real tabinit
+set(files dct64 feature format frame id3 index layer3 libmpg123 optimize parse readers synth_real tabinit
   ../compat/compat ../compat/compat_str)
 list(TRANSFORM files APPEND .c)
 set(has DIRENT_H INTTYPES_H LIMITS_H STDINT_H STDIO_H STDLIB_H STRERROR STRING_H STRINGS_H SYS_STAT_H SYS_TYPES_H UNISTD_H)
 list(TRANSFORM has PREPEND HAVE_)
-set(without 8BIT 16BIT 32BIT DOWNSAMPLE EQUALIZER ERETURN ERRORMSG ICY ID3V2 MOREINFO NTOM STRING WARNING)
+set(without 8BIT 16BIT 32BIT DOWNSAMPLE EQUALIZER ERETURN ERRORMSG ICY ID3V2 LAYER1 LAYER2 MOREINFO NTOM STRING WARNING)
 list(TRANSFORM without PREPEND NO_)
 library(libmpg123 IN mpg123/src/libmpg123 FILES ${files} INCLUDE . .. ../compat HEADERS fmt123.h
   DEFINE ${has} ${without} OPT_GENERIC RUNTIME_TABLES REAL_IS_FLOAT IEEE_FLOAT FRAME_INDEX INDEX_SIZE=0 lfs_alias_t=off_t

@@ -5,6 +5,13 @@
 #include "io/src/device/backends/sound_system.hpp"
 #include "tests/io/device/game.hpp"
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#define MIXTIDE_LEAK_CHECK
+#endif
+#endif
+
 namespace mixtide::test {
 namespace {
 
@@ -82,6 +89,10 @@ TEST(AlsaDevice, APlugIsTakenForTheCardBehindIt) {
 }
 
 TEST(AlsaDevice, ACardsOwnChannelMapIsFollowed) {
+#ifdef MIXTIDE_LEAK_CHECK
+  const __lsan::ScopedDisabler
+      unchecked;  // ALSA's null device never frees the map that it is configured with.
+#endif
   NoDevice machine;
   machine.configure_alsa("pcm.!default { type null; chmap [ \"FL,FR,FC,LFE,RL,RR\" ] }\n");
   machine.use();

@@ -78,8 +78,7 @@ pack_web() (
   node "$web_build/bin/write_schema.js" >"$sources/schema.js"
   local tsc=(node_modules/.bin/tsc --allowJs --strict --target es2024 --module nodenext --types node)
   "${tsc[@]}" "$sources/index.js" --declaration --emitDeclarationOnly --outDir "$package/types" >&2
-  # The comments are in the types, and a page need not download them.
-  "${tsc[@]}" "$sources"/*.js --noCheck --removeComments --outDir "$package/src" >&2
+  node minify.js "$sources" "$package/src"
   for library in highway fmtlib kissfft libogg libvorbis mpg123; do
     cp "$ports_cache/src/$library/debian/copyright" "$package/licences/$library.txt"
   done

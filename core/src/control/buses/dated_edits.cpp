@@ -111,7 +111,8 @@ void BusTable::make_edit(const Command& command, bool dated) {
   if (!disturbed) return lay(now_, edit->changes);
 
   std::vector<BusChange> changes = edit->changes;
-  const auto made = std::make_shared<BusEdit>(*edit);
+  // Not a whole copy, since the renderer may be handing this parcel back.
+  const auto made = std::make_shared<BusEdit>(BusEdit{{}, changes, edit->ramp, edit->serial});
   if (const std::optional<Error> clash = fit(changes, now_)) {
     const std::string message =
         "part of a dated edit was dropped, as the buses had changed since: " + clash->message();

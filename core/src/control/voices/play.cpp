@@ -325,7 +325,7 @@ VoiceId launch(Control& control, const PlayRequest& request, const PlayOptions& 
   return launch<false>(*this, request, given);
 }
 
-[[gnu::flatten]] VoiceId Control::play(const Clip& clip, const PlayOptions& given) {
+MIXTIDE_FLATTEN VoiceId Control::play(const Clip& clip, const PlayOptions& given) {
   if (timeline.books() || (clip && Access::data(clip)->file) || given.bpm || given.markers || given.layers ||
       given.parameters) [[unlikely]]
     return play(PlayRequest{.clip = &clip}, given);

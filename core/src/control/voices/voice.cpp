@@ -13,7 +13,7 @@ using detail::voice_param;
 
 /// Runs `act(control, slot)` if the voice is still there and `allowed`.
 template <class Act>
-[[gnu::always_inline]] inline bool act_on(const Voice& voice, bool allowed, Act act) {
+MIXTIDE_INLINE inline bool act_on(const Voice& voice, bool allowed, Act act) {
   Control* control = detail::registry::find(detail::Access::key(voice));
   if (control == nullptr || !allowed) return false;
   const auto lock = control->enter();
@@ -23,7 +23,7 @@ template <class Act>
 
 /// Sets a row of `voice_params`.
 template <int Index, class Value>
-[[gnu::flatten]] bool set(const Voice& voice, Value given, Over over = {}) {
+MIXTIDE_FLATTEN bool set(const Voice& voice, Value given, Over over = {}) {
   constexpr const auto& param = std::get<Index>(detail::voice_params);
   return act_on(voice, valid(given, over), [&](Control& control, Slot& slot) {
     if (Index == voice_param("loop") && slot.source->kind == detail::Source::Kind::custom) return false;

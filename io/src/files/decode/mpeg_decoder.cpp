@@ -19,6 +19,8 @@ class MpegDecoder final : public Decoder {
     if (handle_ == nullptr) return Error(ErrorCode::limit, "out of memory");
     if (run_->count == 0 && run_->stated_count > 0)
       return bad_file("the MP3 file is cut short before any audio");
+    if (run_->header.layer < 3 && mpg123_feature(MPG123_FEATURE_DECODE_LAYER2) == 0)
+      return bad_file(fmt::format("this build reads MP3, but not MP{}", run_->header.layer));
     mpg123_param(handle_, MPG123_FLAGS,
                  MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_IGNORE_INFOFRAME | MPG123_NO_READAHEAD, 0);
     mpg123_param(handle_, MPG123_INDEX_SIZE, 0, 0);

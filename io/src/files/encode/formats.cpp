@@ -71,7 +71,7 @@ Result<> resolve_markers(WriteOptions& options) {
     const bool fits = time >= Seconds{0} && time.count() * options.rate < UINT32_MAX;
     if (!fits) return invalid("a cue point at {} s cannot be stored", time.count());
   }
-  sort_by_time(options.markers);
+  options.markers = in_order(std::move(options.markers));
   return {};
 }
 
