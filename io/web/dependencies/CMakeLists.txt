@@ -89,7 +89,8 @@ set(BUILD_NO_LARGENAME 1)
 set(INCLUDE_STDLIB_H "#include <stdlib.h>")
 set(INCLUDE_SYS_TYPE_H "#include <sys/types.h>")
 configure_file(${SOURCES}/mpg123/src/libmpg123/mpg123.h.in ${made}/mpg123.h)
-file(WRITE ${PROJECT_BINARY_DIR}/mpg123/config.h "")
+# Its one sscanf is for the info frame, which it is told to ignore.
+file(WRITE ${PROJECT_BINARY_DIR}/mpg123/config.h "#include <stdio.h>\n#define sscanf(...) 0\n")
 set(files dct64 feature format frame id3 index layer3 libmpg123 optimize parse readers synth_real tabinit
   ../compat/compat ../compat/compat_str)
 list(TRANSFORM files APPEND .c)

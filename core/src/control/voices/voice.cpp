@@ -74,10 +74,11 @@ bool detail::set_values(const Voice& voice, const action::Set& change) {
                       with_index<voice_param_count>(index, [&]<int Index> {
                         constexpr const auto& param = std::get<Index>(voice_params);
                         const auto& value = param.field(change.to);
-                        if (value) set<Index>(voice, *value, change.over);
                         if constexpr (param.clearable) {
-                          if (!value && std::ranges::count(change.cleared, param.key) > 0)
+                          if (value || std::ranges::count(change.cleared, param.key) > 0)
                             set<Index>(voice, value, change.over);
+                        } else if (value) {
+                          set<Index>(voice, *value, change.over);
                         }
                       });
                     }
