@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # The variables are shared with cross.sh.
 # Linux ARM64: built against Debian's arm64 packages, and run under qemu.
 port=arm64
-short_suites=(dsp core)
+short_suites=(dsp)
 # An arm64 client cannot share memory with this machine's JACK server, and the soak test would take too long.
 left_out=(Jack CApiDevice Cocos.AColdEffect 'NoDeviceAtStart.(TakesOne|AFrozen)'
   'DevicePlayback.(Reaches|Suspend|EnginesAnd|CountsXruns|RefusesAMissing)' Soak)
