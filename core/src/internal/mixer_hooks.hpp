@@ -44,6 +44,8 @@ MIXTIDE_API std::vector<std::string> defined_sounds(Mixer& mixer);
 MIXTIDE_API void stop_unloaded(Mixer& mixer, const Clip& clip);
 /// Stops a name's voices likewise, which reaches streams too.
 MIXTIDE_API void stop_unloaded(Mixer& mixer, std::string_view sound);
+/// Stops the voices that read a file as an intro, a layer or part of a playlist likewise.
+MIXTIDE_API void stop_arranged(Mixer& mixer, std::string_view file);
 /// Queues an event for update(), stamped with the present frame.
 MIXTIDE_API void post_event(Mixer& mixer, Event event);
 /// For as long as the result is kept, a play of this name need not allocate. Drop it under lock().

@@ -71,6 +71,21 @@ void ClipCache::drop(Entry& entry) {
   note_idle(entry);
 }
 
+void ClipCache::unload_clip(Mixer& mixer, Entry& entry) {
+  for (const auto& spelling : entry.names) stop_arranged(mixer, spelling.first);
+  if (entry.clip) stop_unloaded(mixer, entry.clip);
+  drop(entry);
+}
+
+void ClipCache::unload(Mixer& mixer, Entry& entry) {
+  for (const auto& spelling : entry.names) stop_unloaded(mixer, spelling.first);
+  unload_clip(mixer, entry);
+}
+
+void ClipCache::unload_all(Mixer& mixer) {
+  while (!cached_.empty()) unload_clip(mixer, *cached_.back());
+}
+
 CacheStats ClipCache::stats() const {
   CacheStats stats{.budget = budget_};
   for (const Entry* entry : cached_) {

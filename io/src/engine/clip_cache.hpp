@@ -33,9 +33,6 @@ class ClipCache {
     std::weak_ptr<const void> streams{};  ///< Its streams share this, so that unload() can find their names.
     std::size_t place = 0;                ///< In cached().
     bool idle = false;                    ///< In line to be forgotten.
-
-    /// Whether a voice may be playing it.
-    bool in_use() const noexcept { return (clip && clip.shared()) || !streams.expired(); }
   };
   using HoldName = std::function<std::shared_ptr<const void>(std::string_view)>;
 
@@ -51,6 +48,10 @@ class ClipCache {
   void put(Entry& entry, Clip clip, bool added = false);
   void touch(Entry& entry) noexcept { entry.last_used = ++uses_; }
   void drop(Entry& entry);
+  /// Drops it, and stops its voices, streamed ones too.
+  void unload(Mixer& mixer, Entry& entry);
+  /// Drops every clip, and stops their voices.
+  void unload_all(Mixer& mixer);
   /// In no order.
   const std::vector<Entry*>& cached() const noexcept { return cached_; }
 
@@ -66,6 +67,7 @@ class ClipCache {
 
  private:
   void note_idle(Entry& entry);
+  void unload_clip(Mixer& mixer, Entry& entry);
 
   std::filesystem::path root_;
   bool on_disk_;

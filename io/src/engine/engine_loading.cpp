@@ -1,6 +1,5 @@
 // The engine's verbs for loading and for the cache.
 #include <algorithm>
-#include <set>
 
 #include "core/src/internal/sound_rules.hpp"
 #include "core/src/internal/stream_hooks.hpp"
@@ -17,17 +16,6 @@ std::vector<std::string> files_of(const Mixer& mixer, const std::string& sound) 
   std::vector<std::string> files;
   detail::for_each_file(*definition, [&](const std::string& file) { files.push_back(file); });
   return files;
-}
-
-/// A voice of several files is known only by its definition's name. Stops those with a file that `goes`.
-void stop_arranged(Engine& engine, const std::function<bool(const std::string& file)>& goes) {
-  std::set<std::string> sounds;
-  for (VoiceInfo& voice : engine.voices()) sounds.insert(std::move(voice.sound));
-  for (const std::string& sound : sounds) {
-    const auto definition = engine.sound_definition(sound);
-    if (definition && detail::is_arranged(*definition) && std::ranges::any_of(files_of(engine, sound), goes))
-      detail::stop_unloaded(engine, sound);
-  }
 }
 
 bool settled(const Clip& clip) noexcept {
@@ -123,30 +111,17 @@ void Engine::add_clip(const std::string& name, Clip clip) {
 
 void Engine::unload(const std::string& sound) {
   const auto held = detail::lock(*this);
-  detail::ClipCache& cache = services_->cache;
-  std::set<std::filesystem::path> in_use;
   for (const std::string& file : files_of(*this, sound)) {
-    detail::ClipCache::Entry& entry = cache.entry(file);
-    if (entry.in_use()) in_use.insert(entry.sound.path);
-    for (const auto& spelling : entry.names) detail::stop_unloaded(*this, spelling.first);
-    if (entry.clip) detail::stop_unloaded(*this, entry.clip);
+    detail::ClipCache::Entry& entry = services_->cache.entry(file);
     services_->unprime(&entry);
-    cache.drop(entry);
+    services_->cache.unload(*this, entry);
   }
-  if (!in_use.empty())
-    stop_arranged(*this,
-                  [&](const std::string& file) { return in_use.contains(cache.entry(file).sound.path); });
 }
 
 void Engine::unload_all() {
   const auto held = detail::lock(*this);
-  detail::ClipCache& cache = services_->cache;
   services_->unprime(nullptr);
-  stop_arranged(*this, [&](const std::string& file) { return static_cast<bool>(cache.entry(file).clip); });
-  while (!cache.cached().empty()) {
-    detail::stop_unloaded(*this, cache.cached().back()->clip);
-    cache.drop(*cache.cached().back());
-  }
+  services_->cache.unload_all(*this);
 }
 
 void Engine::add_decoder(DecoderFactory decoder) {

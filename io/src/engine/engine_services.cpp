@@ -113,11 +113,10 @@ Stream EngineServices::prime(std::string_view name) {
 }
 
 void EngineServices::unprime(const ClipCache::Entry* entry) {
-  std::erase_if(primed_, [&](const auto& each) {
-    const bool goes = entry == nullptr || each.first == entry->sound.path;
-    if (goes) abandon(each.second);
-    return goes;
-  });
+  const auto [first, last] =
+      entry != nullptr ? primed_.equal_range(entry->sound.path) : std::pair(primed_.begin(), primed_.end());
+  for (auto each = first; each != last; ++each) abandon(each->second);
+  primed_.erase(first, last);
 }
 
 Stream EngineServices::stream_of(const Clip& clip) {

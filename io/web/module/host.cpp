@@ -212,7 +212,7 @@ Result<std::string> Host::make_edit(std::string_view name, const Node& call) {
   if (name == "undefineParameter") mixer_->undefine_parameter(subject);
   if (name == "undefineSnapshot") mixer_->undefine_snapshot(subject);
   if (name == "unlink") mixer_->unlink(subject, mix.snapshots.begin()->second.at(0).target);
-  if (name == "unloadAll") library_->unload_all();
+  if (name == "unloadAll") library_->cache.unload_all(*mixer_);
   if (name == "trimCache") library_->cache.trim(size);
   if (name == "setCacheBudget") library_->cache.set_budget(size);
   return no_value({});
@@ -280,9 +280,7 @@ void Host::preload(const std::string& name) {
 }
 
 void Host::unload(const std::string& name) {
-  for (const std::string& file : files_of(name)) library_->unload(file);
-  if (const auto definition = mixer_->sound_definition(name); definition && detail::is_arranged(*definition))
-    detail::stop_unloaded(*mixer_, name);
+  for (const std::string& file : files_of(name)) library_->cache.unload(*mixer_, library_->cache.entry(file));
 }
 
 }  // namespace mixtide::web

@@ -124,20 +124,6 @@ Stream Library::stream_of(const Clip& clip) {
       .stream;
 }
 
-void Library::unload(std::string_view name) {
-  detail::ClipCache::Entry& entry = cache.entry(name);
-  for (const auto& spelling : entry.names) detail::stop_unloaded(*mixer_, spelling.first);
-  if (entry.clip) detail::stop_unloaded(*mixer_, entry.clip);
-  cache.drop(entry);
-}
-
-void Library::unload_all() {
-  while (!cache.cached().empty()) {
-    detail::stop_unloaded(*mixer_, cache.cached().back()->clip);
-    cache.drop(*cache.cached().back());
-  }
-}
-
 void Library::update() {
   cache.trim();
   pump();

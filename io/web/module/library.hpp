@@ -28,9 +28,6 @@ class Library final : public SoundLibrary {
   Clip add(std::string_view name, std::string_view url, Storage storage);
   /// Past the cache, which may hold it folded to stereo, unless it was added.
   Clip load_response(std::string_view name);
-  /// Stops a file's voices, and frees its clip once they have faded.
-  void unload(std::string_view name);
-  void unload_all();
   /// Takes what has come from the worker, and asks for what is needed next.
   void pump();
 

@@ -197,4 +197,10 @@ void detail::stop_unloaded(Mixer& mixer, std::string_view sound) {
   stop_voices_of(control, control.sounds.find(sound));
 }
 
+void detail::stop_arranged(Mixer& mixer, std::string_view file) {
+  Control& control = Access::control(mixer);
+  const auto held = control.enter();
+  control.sounds.for_each_arranged(file, [&](const Sound& sound) { stop_voices_of(control, &sound); });
+}
+
 }  // namespace mixtide

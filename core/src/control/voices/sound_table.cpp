@@ -4,6 +4,8 @@
 #include "core/src/params/bus_params.hpp"
 #include "core/src/params/voice_params.hpp"
 
+#include "core/src/internal/sound_rules.hpp"
+
 namespace mixtide::detail {
 
 SoundRef SoundTable::intern(std::string_view name) {
@@ -60,6 +62,8 @@ const Sound& SoundTable::define(std::string_view name, SoundDefinition definitio
   sound->markers = markers ? std::make_shared<const Markers>(in_order(*markers)) : nullptr;
   sound->definition = std::make_unique<SoundDefinition>(std::move(definition));
   ++sound->holds;
+  if (is_arranged(*sound->definition))
+    for_each_file(*sound->definition, [&](std::string_view file) { parts_.emplace(file, sound.get()); });
   return *sound.get();
 }
 
@@ -67,6 +71,7 @@ void SoundTable::undefine(std::string_view name) {
   const auto found = sounds_.find(name);
   if (found == sounds_.end() || !found->second.definition) return;
   Sound& sound = found->second;
+  for_each_file(*sound.definition, [&](std::string_view file) { parts_.erase({file, &sound}); });
   sound.definition.reset();
   for (const Sound* file : std::exchange(sound.files, {})) release(*file);
   release(sound);

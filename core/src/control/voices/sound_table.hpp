@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <random>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -89,6 +90,12 @@ class SoundTable {
   void undefine(std::string_view name);
   std::map<std::string, SoundDefinition> definitions() const;
   std::vector<std::string> defined_names() const;
+  /// Calls `act(sound)` for each definition whose voices read this file among others.
+  template <class Act>
+  void for_each_arranged(std::string_view file, Act act) const {
+    for (auto part = parts_.lower_bound({file, nullptr}); part != parts_.end() && part->first == file; ++part)
+      act(*part->second);
+  }
   /// Definitions that name a removed bus now name its heir, and lose their sends to it.
   void rehome(std::string_view bus, std::string_view heir);
 
@@ -121,6 +128,7 @@ class SoundTable {
   };
 
   std::unordered_map<std::string, Sound, Hash, std::equal_to<>> sounds_;
+  std::set<std::pair<std::string_view, const Sound*>> parts_;  // The names are those in the definitions.
   std::array<Sound*, 1024> idle_{};
   std::size_t idled_ = 0;
   std::mt19937_64 random_;  // Used without a distribution, whose results differ between standard libraries.
