@@ -104,13 +104,16 @@ test("a compressed clip starts at once, and its voices go on past what it holds 
   native(project.folder, "convert", "tone.wav", "-o", "tone.ogg");
   const { clip, error } = await kit.evaluate(async ({ offline, sleep }) => {
     const { audio, render } = await offline(16000);
-    const clip = await audio.load("tone.ogg", "compressed");
+    const loaded = await audio.load("tone.ogg", "compressed");
     audio.play("tone.ogg", { pan: -1, volume: 0.5 });
     audio.play("tone.ogg", { pan: -1, volume: 0.5, compressed: true });
     // An offline context would outrun the worker.
     await sleep(1000);
     const left = await render();
-    return { clip, error: Math.max(...left.map((x, frame) => Math.abs(x - 0.5 * Math.sin(frame / 10)))) };
+    return {
+      clip: loaded,
+      error: Math.max(...left.map((x, frame) => Math.abs(x - 0.5 * Math.sin(frame / 10)))),
+    };
   });
   assert.ok(clip.compressed && clip.frames === 96000 && clip.bytes < 64000, JSON.stringify(clip));
   assert.ok(error < 0.05, `${error}`);

@@ -56,7 +56,12 @@ export function wav(frames, sample, loop, cue) {
       new Int16Array(frames).map((_, frame) => Math.round(32768 * sample(frame))),
     ),
     ...(loop ? [chunk("smpl", Uint32Array.of(0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, ...loop, 0, 0))] : []),
-    ...(cue ? [chunk("cue ", Uint32Array.of(1, 1, cue.frame, 0x61746164, 0, 0, cue.frame)), chunk("LIST", label(cue.name))] : []),
+    ...(cue
+      ? [
+          chunk("cue ", Uint32Array.of(1, 1, cue.frame, 0x61746164, 0, 0, cue.frame)),
+          chunk("LIST", label(cue.name)),
+        ]
+      : []),
   ]);
   return Buffer.concat([Buffer.from("RIFF"), Buffer.from(Uint32Array.of(body.length).buffer), body]);
 }

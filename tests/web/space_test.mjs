@@ -8,9 +8,18 @@ const project = new Project();
 after(() => project.close());
 afterEach(() => assert.deepEqual(project.faults.splice(0), []));
 
-project.write("half.wav", wav(48000, () => 0.5));
-project.write("tone.wav", wav(48000, (frame) => 0.25 * Math.sin((frame * Math.PI) / 6)));
-project.write("public/echo.wav", wav(1001, (frame) => (frame === 1000 ? 0.5 : 0)));
+project.write(
+  "half.wav",
+  wav(48000, () => 0.5),
+);
+project.write(
+  "tone.wav",
+  wav(48000, (frame) => 0.25 * Math.sin((frame * Math.PI) / 6)),
+);
+project.write(
+  "public/echo.wav",
+  wav(1001, (frame) => (frame === 1000 ? 0.5 : 0)),
+);
 project.write(
   "public/cave.json",
   `{"buses": [{"name": "cave", "effects": [{"type": "convolution", "file": "echo.wav", "wet": 1, "normalize": false}]}]}`,
@@ -28,7 +37,11 @@ test("a voice is heard from its direction, with its cone and doppler, by the nea
     voice.setSends([{ to: "ui", gain: 2 }], 0);
     const channels = await renderAll();
     const [{ listener: index, azimuth, coneGain, doppler, sends }] = await audio.voices();
-    return { info: { index, azimuth, coneGain, doppler, sends }, listener: audio.listener(1), levels: channels.map((it) => it[4000]) };
+    return {
+      info: { index, azimuth, coneGain, doppler, sends },
+      listener: audio.listener(1),
+      levels: channels.map((it) => it[4000]),
+    };
   });
   assertNear([info.index, info.azimuth, info.coneGain, info.doppler].map(Number), [1, 90, 0.5, 1 / 0.9]);
   assert.deepEqual(info.sends, [{ to: "ui", gain: 2 }]);
@@ -40,7 +53,10 @@ test("a voice is heard from its direction, with its cone and doppler, by the nea
 test("surround has its own channels where the context has them, and is folded down elsewhere", async () => {
   const heard = await kit.evaluate(async ({ offline }) => {
     const results = [];
-    for (const [speakers, channels] of /** @type {const} */ ([["automatic", 6], ["5.1", 2]])) {
+    for (const [speakers, channels] of /** @type {const} */ ([
+      ["automatic", 6],
+      ["5.1", 2],
+    ])) {
       const { audio, renderAll } = await offline(4800, { speakers }, channels);
       await audio.load("half.wav");
       audio.play("half.wav", { position: [0, 10] });
@@ -49,7 +65,10 @@ test("surround has its own channels where the context has them, and is folded do
     }
     return results;
   });
-  assert.deepEqual(heard.map(({ layout }) => layout), ["5.1", "5.1"]);
+  assert.deepEqual(
+    heard.map(({ layout }) => layout),
+    ["5.1", "5.1"],
+  );
   assertNear(heard[0].levels, [0, 0, 0.5, 0, 0, 0.25]);
   assertNear(heard[1].levels, [0.5 * Math.SQRT1_2, 0.75 * Math.SQRT1_2]);
 });
@@ -75,7 +94,12 @@ for (const fromFile of [false, true]) {
     const { levels, cause } = await kit.evaluate(async ({ offline, refusal }, inFile) => {
       const { audio, render } = await offline(4800, inFile ? { mix: "public/cave.json" } : {});
       await audio.load("half.wav");
-      const effect = /** @type {const} */ ({ type: "convolution", file: "public/echo.wav", wet: 1, normalize: false });
+      const effect = /** @type {const} */ ({
+        type: "convolution",
+        file: "public/echo.wav",
+        wet: 1,
+        normalize: false,
+      });
       const refused = refusal(audio.bus("ui").setEffects([{ ...effect, file: "none.wav" }]));
       if (!inFile) void audio.apply({ buses: [{ name: "cave", effects: [effect] }] }, 0);
       audio.play("half.wav", { bus: "cave", pan: -1, start: 2000 });

@@ -24,11 +24,15 @@ export class Bus {
   /** Changes several settings at once. @param {Omit<BusSettings, "name">} settings @param {number} [over] */
   set(settings, over) {
     const { name } = this;
-    const done = this.#link.ask({ event: { ...withResponses(settings, this.#responses.need), do: "bus", name, over }, needs: name });
+    const done = this.#link.ask({
+      event: { ...withResponses(settings, this.#responses.need), do: "bus", name, over },
+      needs: name,
+    });
     const { volume, pitch, muted } = settings;
     if (Number.isFinite(volume))
       this.#link.expect(`volume ${name}`, Math.min(Math.max(Number(volume), 0), 1));
-    if (Number.isFinite(pitch)) this.#link.expect(`pitch ${name}`, Math.min(Math.max(Number(pitch), 1 / 64), 8));
+    if (Number.isFinite(pitch))
+      this.#link.expect(`pitch ${name}`, Math.min(Math.max(Number(pitch), 1 / 64), 8));
     if (muted !== undefined) this.#link.expect(`muted ${name}`, muted);
     return done;
   }

@@ -63,7 +63,10 @@ export class Emitter {
     const others = { bus: { usual: "sfx", scaled: false }, sends: { usual: [], scaled: false } };
     const changes = Object.entries({ ...voiceParams, ...others })
       .filter(([key]) => from[key] !== to[key] && JSON.stringify(from[key]) !== JSON.stringify(to[key]))
-      .map(([key, { usual, scaled }]) => [key, to[key] ?? (scaled ? usual : (defined[key] ?? space[key] ?? usual))]);
+      .map(([key, { usual, scaled }]) => [
+        key,
+        to[key] ?? (scaled ? usual : (defined[key] ?? space[key] ?? usual)),
+      ]);
     if (changes.length > 0) this.#voice?.set(Object.fromEntries(changes));
   }
 }

@@ -104,9 +104,10 @@ export class Engine {
       "sound" in action && action.sound !== undefined ? { sound: this.#nameOf(action.sound) } : {};
     const { need } = this.#responses;
     if (action.do === "unload") this.#responses.drop(this.#nameOf(action.sound));
-    if (action.do === "bus") action = withResponses(action, need);
-    const edits = "buses" in action && Array.isArray(action.buses) ? { buses: action.buses.map((bus) => withResponses(bus, need)) } : {};
-    this.#link.send({ event: { ...action, ...named, ...edits } });
+    // A bus event is one edit, or has a list of them.
+    const edit = action.do === "bus" ? withResponses(/** @type {{}} */ (action), need) : {};
+    const list = action.do === "bus" ? action.buses?.map((bus) => withResponses(bus, need)) : undefined;
+    this.#link.send({ event: { ...action, ...named, ...edit, buses: list } });
   }
   /** @param {Sound} sound @param {number} [over] */
   stopSound(sound, over) {
@@ -233,7 +234,11 @@ export class Engine {
   }
   /** Removes the links from a parameter to a target. @param {string} parameter @param {MixTarget} target */
   unlink(parameter, target) {
-    this.#link.send({ call: "unlink", name: parameter, mix: { snapshots: { target: [{ ...target, value: 0 }] } } });
+    this.#link.send({
+      call: "unlink",
+      name: parameter,
+      mix: { snapshots: { target: [{ ...target, value: 0 }] } },
+    });
   }
   /** What links and snapshots are doing to the buses. @returns {Promise<Driven[]>} */
   driven() {

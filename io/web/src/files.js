@@ -16,7 +16,9 @@ export function withResponses(bus, rename) {
 function withSoundFiles(sound, rename) {
   const layers = Object.entries(sound.layers ?? {}).map(([name, layer]) => [
     name,
-    typeof layer === "object" && "file" in layer ? { ...layer, file: rename(String(layer.file)) } : rename(String(layer)),
+    typeof layer === "object" && "file" in layer
+      ? { ...layer, file: rename(String(layer.file)) }
+      : rename(String(layer)),
   ]);
   return {
     ...sound,
@@ -28,7 +30,10 @@ function withSoundFiles(sound, rename) {
 
 /** @param {Mix} mix @param {Rename} renameSound @param {Rename} renameResponse @returns {Mix} */
 export function withFiles(mix, renameSound, renameResponse = renameSound) {
-  const sounds = Object.entries(mix.sounds ?? {}).map(([name, it]) => [name, withSoundFiles(it, renameSound)]);
+  const sounds = Object.entries(mix.sounds ?? {}).map(([name, it]) => [
+    name,
+    withSoundFiles(it, renameSound),
+  ]);
   const buses = mix.buses?.map((bus) => withResponses(bus, renameResponse));
   return { ...mix, buses, sounds: Object.fromEntries(sounds) };
 }

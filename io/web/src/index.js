@@ -53,7 +53,10 @@ async function compile() {
 
 /** @template {object} T @param {T | undefined} under @param {Partial<T> | undefined} over @returns {Partial<T>} */
 function overlaid(under, over) {
-  return { ...under, ...Object.fromEntries(Object.entries(over ?? {}).filter(([, value]) => value !== undefined)) };
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over ?? {}).filter(([, value]) => value !== undefined)),
+  };
 }
 
 /**

@@ -18,8 +18,16 @@ export class Status {
     const flag = () => next() !== 0;
     const readPoint = () => ({ x: next(), y: next(), z: next() });
     const maybePoint = () => (flag() ? readPoint() : null);
-    const readListener = (/** @type {number} */ index) => ({ index, enabled: flag(), position: readPoint(), angle: next(),
-      up: readPoint(), velocity: readPoint(), forward: maybePoint(), focus: maybePoint() });
+    const readListener = (/** @type {number} */ index) => ({
+      index,
+      enabled: flag(),
+      position: readPoint(),
+      angle: next(),
+      up: readPoint(),
+      velocity: readPoint(),
+      forward: maybePoint(),
+      focus: maybePoint(),
+    });
     const readBus = () => ({
       volume: next(),
       pitch: next(),

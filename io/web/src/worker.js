@@ -28,7 +28,8 @@ const files = new Map();
 let mixFiles = 0;
 
 /** What the decoder's latest call has given and told. */
-let result = /** @type {{bytes?: Uint8Array, error?: string, mix?: import("./schema.js").Mix, settings?: object}} */ ({});
+let result =
+  /** @type {{bytes?: Uint8Array, error?: string, mix?: import("./schema.js").Mix, settings?: object}} */ ({});
 /** @type {(path: string) => number} */
 let findFile = () => 0;
 

@@ -10,7 +10,8 @@ git -C origin add -A
 git -C origin -c user.name=test -c user.email= commit -qm Snapshot
 
 new_consumer user
-settings+=(-DUSE=embedded -DURL="file://$work/origin")
+# Unoptimised, since no cache can serve a build from another folder.
+settings+=(-DUSE=embedded -DURL="file://$work/origin" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0)
 cmake -S user -B user/build "${settings[@]}"
 
 echo "-- Nothing is forced on the project"
@@ -22,12 +23,6 @@ if grep -E '^(BUILD_TESTING|CPACK_\w+|CMAKE_CXX_COMPILER_LAUNCHER):' user/build/
   fail "those settings came with the library"
 fi
 
-# What was fetched is built from a folder as deep inside it as a preset's is. The sources then have the relative
-# paths that they had in the main build, which is what lets ccache serve them.
-if command -v ccache >/dev/null; then settings+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
-export CCACHE_BASEDIR=$work
-build=user/mixtide/build/user
-cmake -S user -B $build "${settings[@]}" -DFETCHCONTENT_FULLY_DISCONNECTED=ON
-cmake --build $build
-expect_mixes_file $build/mix_file
-expect_cpp_programs $build
+cmake --build user/build
+expect_mixes_file user/build/mix_file
+expect_cpp_programs user/build

@@ -8,7 +8,7 @@ set(CMAKE_CXX_STANDARD 11)
 
 if(USE STREQUAL "embedded")
   include(FetchContent)
-  FetchContent_Declare(mixtide GIT_REPOSITORY ${URL} GIT_TAG main SOURCE_DIR ${PROJECT_SOURCE_DIR}/mixtide)
+  FetchContent_Declare(mixtide GIT_REPOSITORY ${URL} GIT_TAG main)
   FetchContent_MakeAvailable(mixtide)
 elseif(USE STREQUAL "core")
   find_package(mixtide 1.0 REQUIRED COMPONENTS core)
