@@ -168,8 +168,9 @@ void Document::save() {
   if (const auto saved = text->save(); !saved) throw refuse(Status::refused, saved.error().message());
   Entries now = or_refuse(text->entries());
   disk_.read();
-  const bool undisturbed = disk_.latest()->text->same_text(*text);
-  base_ = undisturbed ? disk_.latest() : std::make_shared<const Version>(Version{text, std::move(now)});
+  base_ = disk_.latest();
+  if (!base_->text->same_text(*text))
+    base_ = std::make_shared<const Version>(Version{std::move(text), std::move(now)});
   entries_ = base_->entries;
   renames_.clear();
   gesture_.clear();
